@@ -1,0 +1,95 @@
+"""What can be asked of a match. `at` is the time of asking, in Unix seconds."""
+
+from dataclasses import dataclass
+
+from hustings.bot.core.outcomes import Ballot, Cause, Reason, Summary
+from hustings.bot.core.refusals import Problem
+from hustings.bot.core.seats import Occupant, Role
+
+
+@dataclass(frozen=True, slots=True)
+class TakeSeat:
+    at: float
+    role: Role
+    occupant: Occupant
+
+
+@dataclass(frozen=True, slots=True)
+class FreeSeat:
+    at: float
+    role: Role
+    identifier: str
+
+
+@dataclass(frozen=True, slots=True)
+class StartClock:
+    """The model's call has begun, or the person has their baton card."""
+
+    at: float
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Speak:
+    at: float
+    turn: int
+    role: Role
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class GiveUpTurn:
+    at: float
+    turn: int
+    cause: Cause
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    at: float
+    turn: int
+    ballots: tuple[Ballot, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SumUp:
+    at: float
+    turn: int
+    summary: Summary
+
+
+@dataclass(frozen=True, slots=True)
+class Expire:
+    """End whatever is past its deadline. Early or repeated, it does nothing."""
+
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Recover:
+    """The host is back, and was last known to be running at `last_alive`."""
+
+    at: float
+    last_alive: float
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    at: float
+    reason: Reason = Reason.STOPPED
+    problem: Problem | None = None
+
+
+Command = (
+    TakeSeat | FreeSeat | StartClock | Speak | GiveUpTurn | Score | SumUp | Expire | Pause | Resume | Recover | Stop
+)

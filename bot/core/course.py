@@ -1,0 +1,57 @@
+"""The course of a match: what follows once the baton is free."""
+
+from hustings.bot.core.clocks import fresh_clock
+from hustings.bot.core.events import Event, MatchEnded, MatchStarted, RoundScored, TurnOpened
+from hustings.bot.core.outcomes import Reason, Scorecard, Status, Summary, Verdict, Winner
+from hustings.bot.core.plan import StepKind
+from hustings.bot.core.scoring import any_ballot, winner_on_points
+from hustings.bot.core.seats import SIDES, opponent
+from hustings.bot.core.state import Match
+
+MISSES_TO_END = 2
+
+
+def what_follows(state: Match, at: float) -> list[Event]:
+    """The next events that need no command, or none if the match is waiting for somebody."""
+    if state.ended or state.paused or state.baton:
+        return []
+    if state.status is Status.WAITING:
+        return [MatchStarted(at)] if all(seat.occupant for seat in state.seats.values()) else []
+    if verdict := _ended_by_misses(state):
+        return [MatchEnded(at, verdict)]
+    return _next_step(state, at) or [completion(state, at, None)]
+
+
+def completion(state: Match, at: float, summary: Summary | None) -> MatchEnded:
+    return MatchEnded(at, Verdict(Reason.COMPLETED, winner_on_points(state.scorecards), summary))
+
+
+def _ended_by_misses(state: Match) -> Verdict | None:
+    for side in SIDES if state.misses else ():
+        blameless = [miss.cause.blameless for miss in state.misses_in_a_row(side)]
+        if blameless.count(False) >= MISSES_TO_END:
+            return Verdict(Reason.FORFEIT, Winner(opponent(side)))
+        if blameless.count(True) >= MISSES_TO_END:
+            return Verdict(Reason.INTERRUPTED)
+    return None
+
+
+def _next_step(state: Match, at: float) -> list[Event]:
+    for index in range(state.step + 1, len(state.terms.plan)):
+        step = state.terms.plan[index]
+        if step.kind is StepKind.JUDGE and (scorecard := _scorecard_without_judge(state, step.round)):
+            return [RoundScored(at, index, scorecard)]
+        if step.kind is StepKind.SUM_UP and not any_ballot(state.scorecards):
+            continue
+        return [
+            TurnOpened(at, turn, index, role, *fresh_clock(state.seats[role], at))
+            for turn, role in enumerate(step.roles, len(state.turn_roles) + 1)
+        ]
+    return []
+
+
+def _scorecard_without_judge(state: Match, round_number: int) -> Scorecard | None:
+    for miss in state.misses:
+        if miss.round == round_number and miss.cause.blameless:
+            return Scorecard(round_number, unjudged=miss.cause)
+    return None if state.speeches_in(round_number) else Scorecard(round_number)

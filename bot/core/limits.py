@@ -1,0 +1,30 @@
+"""The fixed limits on what may be asked for, and the checks that name them."""
+
+import unicodedata
+
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import one_line
+
+TOPIC_CHARACTERS = 500
+NAME_CHARACTERS = 64
+MAX_ROUNDS = 20
+MAX_TURN_SECONDS = 24 * 3600
+MAX_SPEECH_CHARACTERS = 20_000
+PERSON_MIN_CHARACTERS = 15  # so that "wait" doesn't spend a turn
+
+
+def line_of_text(value: str, field: str, limit: int) -> str:
+    text = one_line(value)
+    if not any(unicodedata.category(character)[0] not in "CZ" for character in text):
+        raise Refusal(Code.EMPTY, field=field)
+    if len(text) > limit:
+        raise Refusal(Code.OVER_LIMIT, field=field, length=len(text), limit=limit)
+    return text
+
+
+def whole_number(value: object, field: str, highest: int, lowest: int = 1) -> int:
+    """Read 3, 3.0, "3" and a full-width "３" alike."""
+    digits = unicodedata.normalize("NFKC", str(value)).strip().removesuffix(".0")
+    if digits.isdecimal() and len(digits) < 12 and lowest <= int(digits) <= highest:
+        return int(digits)
+    raise Refusal(Code.OUT_OF_RANGE, field=field, lowest=lowest, highest=highest)

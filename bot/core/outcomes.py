@@ -1,0 +1,130 @@
+"""How turns, rounds and matches end."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from hustings.bot.core.refusals import Problem
+from hustings.bot.core.seats import Role
+
+DIMENSIONS = ("logic", "evidence", "persuasion", "rebuttal")
+MAX_SCORE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    turn: int
+    round: int
+    role: Role
+    text: str
+    at: float
+
+
+class Cause(StrEnum):
+    """Why a turn was missed, or a round left unjudged."""
+
+    TIMEOUT = "timeout"
+    REFUSED = "refused"
+    UNUSABLE = "unusable"  # asked twice, a model gave no speech or no readable ballot
+    PROVIDER = "provider"
+    HOST = "host"
+
+    @property
+    def blameless(self) -> bool:
+        return self in (Cause.PROVIDER, Cause.HOST)
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    turn: int
+    round: int
+    role: Role
+    cause: Cause
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """One side's part of a ballot."""
+
+    role: Role
+    logic: float
+    evidence: float
+    persuasion: float
+    rebuttal: float
+    reason: str
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return (self.logic, self.evidence, self.persuasion, self.rebuttal)
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot:
+    model: str
+    marks: tuple[Marks, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scorecard:
+    """A judged side with no marks missed its turn, and scores 0."""
+
+    round: int
+    ballots: tuple[Ballot, ...] = ()
+    unjudged: Cause | None = None
+
+    def marks_for(self, side: Role) -> list[Marks]:
+        return [marks for ballot in self.ballots for marks in ballot.marks if marks.role is side]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The judge's words on the whole debate. They decide nothing."""
+
+    text: str
+    pro_strengths: tuple[str, ...] = ()
+    con_strengths: tuple[str, ...] = ()
+    key_moments: tuple[str, ...] = ()
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    ACTIVE = "active"
+    COMPLETED = "completed"
+    TIMEOUT = "timeout"
+    STOPPED = "stopped"
+
+
+class Reason(StrEnum):
+    """Why a match ended."""
+
+    COMPLETED = "completed"
+    FORFEIT = "forfeit"
+    LOBBY_EXPIRED = "lobby_expired"
+    STOPPED = "stopped"
+    MODEL_FAILED = "model_failed"
+    INTERRUPTED = "interrupted"  # a seat lost two turns running through no fault of its own
+    CHAT_GONE = "chat_gone"
+
+    @property
+    def status(self) -> Status:
+        if self is Reason.COMPLETED:
+            return Status.COMPLETED
+        return Status.TIMEOUT if self in (Reason.FORFEIT, Reason.LOBBY_EXPIRED) else Status.STOPPED
+
+
+class Winner(StrEnum):
+    PRO = "pro"
+    CON = "con"
+    DRAW = "draw"
+    NONE = "none"
+
+    @property
+    def side(self) -> Role | None:
+        return Role(self.value) if self in (Winner.PRO, Winner.CON) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    reason: Reason
+    winner: Winner = Winner.NONE
+    summary: Summary | None = None
+    problem: Problem | None = None

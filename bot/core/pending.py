@@ -1,0 +1,25 @@
+"""The work that a match is owed, derived from its state alone, so that recovery is the ordinary path."""
+
+from dataclasses import dataclass
+
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.state import Match, Turn
+
+LOBBY = 0  # stands in for a turn id, which begins at 1
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    deadlines: dict[int, float]  # by turn id
+    calls: tuple[Turn, ...]
+
+
+def pending(state: Match) -> Pending:
+    model_turns = tuple(turn for turn in state.baton if state.seats[turn.role].kind is SeatKind.MODEL)
+    if state.paused:
+        # A call under way is already being paid for, so it may finish. Its answer waits for the resume.
+        return Pending({}, tuple(turn for turn in model_turns if turn.ticking))
+    if state.status is Status.WAITING:
+        return Pending({LOBBY: state.lobby_deadline}, ())
+    return Pending({turn.id: turn.deadline for turn in state.baton if turn.deadline is not None}, model_turns)

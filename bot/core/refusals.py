@@ -1,0 +1,81 @@
+"""Why something was refused. The sentence for each code, with its cure, is in the locale catalogues."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+
+class Code(StrEnum):
+    # Playing
+    ENDED = auto()
+    PAUSED = auto()
+    NOT_PAUSED = auto()
+    NOT_YOUR_TURN = auto()
+    TURN_OVER = auto()
+    TOO_SHORT = auto()
+    TOO_LONG = auto()
+    BAD_BALLOT = auto()
+    # Taking a seat
+    SEAT_TAKEN = auto()
+    SEAT_RESERVED = auto()
+    ALREADY_SEATED = auto()
+    NO_SEAT_LEFT = auto()
+    NOTHING_WAITING = auto()
+    NOT_FOUND = auto()
+    NO_EMPTY_BOT_SEAT = auto()
+    # Asking for a match
+    EMPTY = auto()
+    OVER_LIMIT = auto()
+    OUT_OF_RANGE = auto()
+    LENGTHS_CROSSED = auto()
+    UNKNOWN_LANGUAGE = auto()
+    UNKNOWN_SEAT = auto()
+    UNKNOWN_MEMBER = auto()
+    NEEDS_CHAT = auto()
+    NEEDS_SERVER = auto()
+    JUDGE_NOT_MODEL = auto()
+    ANY_BOT_NEEDS_ADMIN = auto()
+    MEMBER_BUSY = auto()
+    COMMUNITY_BUSY = auto()
+    HOST_BUSY = auto()
+    # Models
+    NO_MODEL = auto()
+    NAME_A_MODEL = auto()
+    MODEL_NOT_ALLOWED = auto()
+    MISSING_KEY = auto()
+    MISSING_ENDPOINT = auto()
+    BAD_KEY = auto()
+    NO_BALANCE = auto()
+    NO_SUCH_MODEL = auto()
+    LOCAL_NOT_INSTALLED = auto()
+    LOCAL_UNAVAILABLE = auto()
+    ENGLISH_ONLY = auto()
+    # Chats
+    UNCLAIMED = auto()
+    CHAT_NOT_ALLOWED = auto()
+    WRONG_CLAIM_CODE = auto()
+    NO_MATCH_HERE = auto()
+    NOT_IN_CHARGE = auto()
+    MISSING_PERMISSIONS = auto()
+    REPLY_UNREADABLE = auto()
+    # The host
+    STORAGE_DOWN = auto()
+    INTERNAL = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A refusal as it is kept in the log."""
+
+    code: Code
+    values: dict[str, str | int]
+
+
+class Refusal(Exception):
+    def __init__(self, code: Code, **values: str | int) -> None:
+        super().__init__(code)
+        self.code = code
+        self.problem = Problem(code, values)
+
+
+class SetupError(Exception):
+    """The host cannot start as it is set up. The message, for the operator, names the cure."""

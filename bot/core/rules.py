@@ -1,0 +1,156 @@
+"""The one place that decides what a command does, whoever sends it.
+
+Invariants:
+- Only the seats of one step hold the baton, and steps run forwards, so no turn opens past the round cap.
+- A command for a turn names it, so a late answer cannot land in a later turn.
+- Nothing follows MatchEnded.
+- No text in a speech has any effect but its length.
+"""
+
+from hustings.bot.core import clocks, commands, course, events
+from hustings.bot.core.outcomes import MAX_SCORE, Cause, Miss, Reason, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.plan import StepKind
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Admission, SeatKind
+from hustings.bot.core.state import Match, Turn, apply, replay
+from hustings.bot.core.terms import Terms
+from hustings.bot.core.text import clean
+
+Decision = tuple[list[events.Event], Match]
+
+
+def create(terms: Terms, at: float) -> Decision:
+    created = events.MatchCreated(at, terms)
+    following, state = _settle(replay([created]), [], at)
+    return [created, *following], state
+
+
+def decide(state: Match, command: commands.Command) -> Decision:
+    """The events that a command causes and the state after them. Raises Refusal if the rules forbid it."""
+    if state.ended:
+        raise Refusal(Code.ENDED)
+    return _settle(state, _direct_effects(state, command), command.at)
+
+
+def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
+    happened: list[events.Event] = []
+    while effects := effects or course.what_follows(state, at):
+        for event in effects:
+            state = apply(state, event)
+        happened += effects
+        effects = []
+    return happened, state
+
+
+def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:
+    at = command.at
+    match command:
+        case commands.TakeSeat():
+            return [_take_seat(state, command)]
+        case commands.FreeSeat():
+            return _free_seat(state, command)
+        case commands.StartClock():
+            return clocks.started(state, _open_turn(state, command.turn), at)
+        case commands.Speak():
+            return [_speak(state, command)]
+        case commands.GiveUpTurn():
+            return [_missed(state, _open_turn(state, command.turn), command.cause, at)]
+        case commands.Score():
+            return [_score(state, command)]
+        case commands.SumUp():
+            _open_turn(state, command.turn, StepKind.SUM_UP)
+            return [course.completion(state, at, command.summary)]
+        case commands.Expire():
+            return _expire(state, at)
+        case commands.Pause():
+            _require_running(state)
+            return [events.MatchPaused(at)]
+        case commands.Resume():
+            if state.paused_at is None:
+                raise Refusal(Code.NOT_PAUSED)
+            return clocks.resumed(state, at, state.paused_at)
+        case commands.Recover():
+            return clocks.recovered(state, at, command.last_alive)
+        case commands.Stop():
+            return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem))]
+
+
+def _require_running(state: Match) -> None:
+    if state.paused:
+        raise Refusal(Code.PAUSED)
+
+
+def _open_turn(state: Match, turn_id: int, kind: StepKind | None = None) -> Turn:
+    turn = state.open_turn(turn_id)
+    if turn is None:
+        raise Refusal(Code.TURN_OVER if 0 < turn_id <= len(state.turn_roles) else Code.NOT_YOUR_TURN)
+    _require_running(state)
+    if kind and turn.step.kind is not kind:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    return turn
+
+
+def _take_seat(state: Match, command: commands.TakeSeat) -> events.Event:
+    seat, identity = state.seats[command.role], command.occupant.identity
+    if seat.occupant:
+        raise Refusal(Code.SEAT_TAKEN)
+    if seat.reserved_for and seat.reserved_for.id != identity:
+        raise Refusal(Code.SEAT_RESERVED, name=seat.reserved_for.name)
+    if seat.admission is Admission.OPEN and any(other.identity == identity for other in state.seats.values()):
+        raise Refusal(Code.ALREADY_SEATED)
+    return events.SeatTaken(command.at, command.role, command.occupant)
+
+
+def _free_seat(state: Match, command: commands.FreeSeat) -> list[events.Event]:
+    seat = state.seats[command.role]
+    in_lobby = state.status is Status.WAITING and not state.paused
+    if in_lobby and seat.kind is SeatKind.BOT and seat.occupant and seat.identifier == command.identifier:
+        return [events.SeatFreed(command.at, command.role)]
+    return []
+
+
+def _speak(state: Match, command: commands.Speak) -> events.Event:
+    turn = _open_turn(state, command.turn, StepKind.SPEAK)
+    if turn.role is not command.role:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    seat, text = state.seats[turn.role], clean(command.text)
+    if len(text) < seat.min_length:
+        raise Refusal(Code.TOO_SHORT, length=len(text), limit=seat.min_length)
+    if len(text) > seat.max_length:
+        raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
+    return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
+
+
+def _score(state: Match, command: commands.Score) -> events.Event:
+    round_number = _open_turn(state, command.turn, StepKind.JUDGE).step.round
+    speakers = sorted(speech.role for speech in state.speeches_in(round_number))
+    valid = all(
+        sorted(marks.role for marks in ballot.marks) == speakers
+        and all(0 <= score <= MAX_SCORE for marks in ballot.marks for score in marks.scores)
+        for ballot in command.ballots
+    )
+    if not (command.ballots and valid):
+        raise Refusal(Code.BAD_BALLOT)
+    return events.RoundScored(command.at, state.step, Scorecard(round_number, command.ballots))
+
+
+def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
+    match turn.step.kind:
+        case StepKind.SPEAK:
+            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause))
+        case StepKind.JUDGE:
+            return events.RoundScored(at, state.step, Scorecard(turn.step.round, unjudged=cause))
+        case StepKind.SUM_UP:
+            return course.completion(state, at, None)
+
+
+def _expire(state: Match, at: float) -> list[events.Event]:
+    if state.paused:
+        return []
+    if state.status is Status.WAITING and at >= state.lobby_deadline:
+        return [events.MatchEnded(at, Verdict(Reason.LOBBY_EXPIRED))]
+    return [
+        _missed(state, turn, clocks.cause_of_expiry(state, turn), at)
+        for turn in state.baton
+        if turn.deadline is not None and at >= turn.deadline
+    ]

@@ -1,0 +1,47 @@
+"""The arithmetic of a debate. Exact throughout: totals round half up, and equal sums draw."""
+
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from hustings.bot.core.outcomes import Scorecard, Winner
+from hustings.bot.core.seats import Role
+
+_TENTH = Decimal("0.1")
+_ZERO = Decimal("0.0")
+
+
+def _mean(scores: Sequence[float]) -> Decimal:
+    if not scores:
+        return _ZERO
+    return (sum(Decimal(str(score)) for score in scores) / Decimal(len(scores))).quantize(_TENTH, ROUND_HALF_UP)
+
+
+def dimension_score(scorecard: Scorecard, side: Role, dimension: str) -> Decimal:
+    return _mean([getattr(marks, dimension) for marks in scorecard.marks_for(side)])
+
+
+def round_total(scorecard: Scorecard, side: Role) -> Decimal:
+    return _mean([score for marks in scorecard.marks_for(side) for score in marks.scores])
+
+
+def match_total(scorecards: Sequence[Scorecard], side: Role) -> Decimal:
+    return sum((round_total(scorecard, side) for scorecard in scorecards), _ZERO)
+
+
+def percent_score(scorecards: Sequence[Scorecard], side: Role) -> int:
+    """The mean total of the judged rounds, out of 100."""
+    judged = sum(scorecard.unjudged is None for scorecard in scorecards)
+    if not judged:
+        return 0
+    return int((match_total(scorecards, side) * 10 / judged).to_integral_value(ROUND_HALF_UP))
+
+
+def any_ballot(scorecards: Sequence[Scorecard]) -> bool:
+    return any(scorecard.ballots for scorecard in scorecards)
+
+
+def winner_on_points(scorecards: Sequence[Scorecard]) -> Winner:
+    if not any_ballot(scorecards):
+        return Winner.NONE
+    lead = match_total(scorecards, Role.PRO) - match_total(scorecards, Role.CON)
+    return Winner.PRO if lead > 0 else Winner.CON if lead < 0 else Winner.DRAW

@@ -1,0 +1,75 @@
+"""Seats, and who sits in them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    PRO = "pro"
+    CON = "con"
+    JUDGE = "judge"
+
+
+SIDES = (Role.PRO, Role.CON)
+
+
+def opponent(side: Role) -> Role:
+    return Role.CON if side is Role.PRO else Role.PRO
+
+
+class SeatKind(StrEnum):
+    MODEL = "model"
+    PERSON = "person"
+    BOT = "bot"
+
+
+class Admission(StrEnum):
+    """How a seat is filled."""
+
+    FIXED = "fixed"  # when the match is created
+    NAMED = "named"  # by one member, once they accept
+    OPEN = "open"  # by the first person to ask
+    INVITE = "invite"  # by the outside bot that holds its invite
+    ANY_BOT = "any_bot"  # by the first outside bot to ask
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A person in a chat. The id is unique across platforms."""
+
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Occupant:
+    identifier: str  # public, ASCII, unique in the match
+    name: str
+    identity: str  # private: a model's full name, a member's id, or a digest of a bot's name and uuid
+    guest: bool = False  # a bot whose uuid is too short to prove who it is
+    demo: bool = False  # a model too small for its judgement to be trusted
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    role: Role
+    kind: SeatKind
+    admission: Admission
+    turn_seconds: int
+    min_length: int
+    max_length: int
+    occupant: Occupant | None = None
+    reserved_for: Member | None = None
+    seated_at: float | None = None
+
+    @property
+    def identifier(self) -> str:
+        return self.occupant.identifier if self.occupant else ""
+
+    @property
+    def name(self) -> str:
+        return self.occupant.name if self.occupant else ""
+
+    @property
+    def identity(self) -> str:
+        return self.occupant.identity if self.occupant else ""

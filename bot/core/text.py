@@ -1,0 +1,44 @@
+"""Cleaning and cutting untrusted text. Lengths are in code points."""
+
+import re
+
+CUT_MARK = " […]"
+
+# Control characters would drive a terminal, and a lone surrogate cannot be stored as UTF-8.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e\u2066-\u2069]")
+_SENTENCE_END = re.compile(r"(?:(?<!\d)[.!?]|(?<=\d\d)[.!?])[\"'”’)*_]*(?=\s)|[。！？][”’」）*_]*|\S(?=\n\n)")
+_FENCE = re.compile(r"^ {0,3}```", re.MULTILINE)
+_CLOSING_FENCE = "\n```\n"
+
+
+def clean(text: str) -> str:
+    return _UNSAFE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def natural_break(text: str, earliest: int, latest: int) -> int:
+    """The last sentence end in this range, else the last space, else `latest`."""
+    ends = [found.end() for found in _SENTENCE_END.finditer(text[: latest + 1])]
+    space = text.rfind(" ", earliest, latest + 1)
+    return max((end for end in ends if earliest <= end <= latest), default=space if space > 0 else latest)
+
+
+def cut_at_sentence(text: str, min_length: int, max_length: int) -> str:
+    """End the text early with a visible mark, within both limits."""
+    room = max_length - len(CUT_MARK) - (len(_CLOSING_FENCE) if _FENCE.search(text) else 0)
+    if room < 1:
+        return text[: max_length - 1] + "…"
+    latest = min(room, len(text))
+    earliest = min(max(min_length, latest // 3), latest)
+    kept = text[: natural_break(text + " ", earliest, latest)]
+    if len(_FENCE.findall(kept)) % 2:
+        kept += _CLOSING_FENCE
+    marked = kept + CUT_MARK
+    return marked if len(marked) >= min_length else shorten(text, max_length)

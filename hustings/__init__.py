@@ -1,0 +1,1 @@
+"""Hustings hosts judged debates. Its subpackages are internal and may change."""
