@@ -1,0 +1,1 @@
+"""The database: the event log and the records beside it."""

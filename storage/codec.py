@@ -1,0 +1,43 @@
+"""Events as they are stored: a type name, a payload version and JSON."""
+
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from hustings.bot.core import events
+
+VERSION = 1
+
+# Spelled out, so that renaming a class cannot change what is stored.
+TYPES: dict[str, type[events.Event]] = {
+    "match_created": events.MatchCreated,
+    "seat_taken": events.SeatTaken,
+    "seat_freed": events.SeatFreed,
+    "lobby_extended": events.LobbyExtended,
+    "match_started": events.MatchStarted,
+    "turn_opened": events.TurnOpened,
+    "clock_set": events.ClockSet,
+    "speech_given": events.SpeechGiven,
+    "turn_missed": events.TurnMissed,
+    "round_scored": events.RoundScored,
+    "match_paused": events.MatchPaused,
+    "match_resumed": events.MatchResumed,
+    "match_ended": events.MatchEnded,
+}
+_NAMES = {event_type: name for name, event_type in TYPES.items()}
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[events.Event]:
+    return TypeAdapter(TYPES[name])
+
+
+def encode(event: events.Event) -> tuple[str, str]:
+    name = _NAMES[type(event)]
+    return name, _adapter(name).dump_json(event).decode()
+
+
+def decode(name: str, version: int, payload: str) -> events.Event:
+    if version > VERSION or name not in TYPES:
+        raise ValueError(f"The event {name} (version {version}) was written by a newer Hustings.")
+    return _adapter(name).validate_json(payload)

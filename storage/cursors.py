@@ -1,0 +1,44 @@
+"""What each chat has been told, and in which messages."""
+
+from sqlalchemy import Connection, select
+
+from hustings.storage.log import MATCHES
+from hustings.storage.tables import CursorRow, PostRow, table_of
+from hustings.storage.writer import Writer
+
+CURSORS = table_of(CursorRow)
+POSTS = table_of(PostRow)
+
+
+class Cursors:
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+
+    async def owed(self, platform: str) -> list[str]:
+        """The matches whose chat has yet to hear the end."""
+        query = select(CURSORS.c.match_id).where(CURSORS.c.platform == platform, CURSORS.c.done.is_(False))
+        return await self._writer.run(lambda connection: list(connection.scalars(query)))
+
+    async def load(self, match_id: str) -> tuple[CursorRow, list[PostRow]]:
+        def read(connection: Connection) -> tuple[CursorRow, list[PostRow]]:
+            cursor = connection.execute(CURSORS.select().where(CURSORS.c.match_id == match_id)).mappings().one()
+            posts = connection.execute(POSTS.select().where(POSTS.c.match_id == match_id)).mappings()
+            return CursorRow(**cursor), [PostRow(**post) for post in posts]
+
+        return await self._writer.run(read)
+
+    async def save(self, cursor: CursorRow) -> None:
+        statement = CURSORS.update().where(CURSORS.c.match_id == cursor.match_id)
+        statement = statement.values(place=cursor.place, seq=cursor.seq, done=cursor.done)
+        await self._writer.run(lambda connection: connection.execute(statement))
+
+    async def save_post(self, post: PostRow) -> None:
+        def write(connection: Connection) -> None:
+            connection.execute(POSTS.delete().where(POSTS.c.match_id == post.match_id, POSTS.c.slot == post.slot))
+            connection.execute(POSTS.insert(), post.model_dump())
+
+        await self._writer.run(write)
+
+    async def match_with_thread(self, platform: str, thread: str) -> str | None:
+        query = select(CURSORS.c.match_id).where(CURSORS.c.platform == platform, CURSORS.c.place == thread)
+        return await self._writer.first(query.join(MATCHES).where(MATCHES.c.chat != thread))

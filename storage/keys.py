@@ -1,0 +1,41 @@
+"""Invites and seat keys as they are stored: only their digests."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+from sqlalchemy import Connection
+
+from hustings.bot.core.seats import Role
+from hustings.storage.tables import KeyRow, table_of
+
+KEYS = table_of(KeyRow)
+
+
+class Purpose(StrEnum):
+    INVITE = "invite"
+    SEAT = "seat"
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    digest: str
+    role: Role
+    purpose: Purpose
+    issued_at: float
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
+
+
+def replace_keys(connection: Connection, match_id: str, keys: Sequence[Key]) -> None:
+    connection.execute(KEYS.delete().where(KEYS.c.match_id == match_id))
+    if keys:
+        connection.execute(KEYS.insert(), [{"match_id": match_id, **asdict(key)} for key in keys])
+
+
+def read_keys(connection: Connection, match_id: str) -> tuple[Key, ...]:
+    rows = connection.execute(KEYS.select().where(KEYS.c.match_id == match_id).order_by(KEYS.c.issued_at))
+    return tuple(Key(row.digest, Role(row.role), Purpose(row.purpose), row.issued_at) for row in rows)

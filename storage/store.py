@@ -1,0 +1,30 @@
+"""The open database, as one object."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from hustings.storage.claims import Claims
+from hustings.storage.cursors import Cursors
+from hustings.storage.database import connect
+from hustings.storage.facts import Facts
+from hustings.storage.ledger import Ledger
+from hustings.storage.log import Log
+from hustings.storage.writer import Writer
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    log: Log
+    ledger: Ledger
+    cursors: Cursors
+    claims: Claims
+    facts: Facts
+
+
+@asynccontextmanager
+async def open_store(path: Path | None) -> AsyncIterator[Store]:
+    with connect(path) as connection:
+        async with aclosing(Writer(connection)) as writer:
+            yield Store(Log(writer), Ledger(writer), Cursors(writer), Claims(writer), Facts(writer))

@@ -1,0 +1,125 @@
+"""The tables. Times are Unix seconds. A change here needs a migration."""
+
+from sqlalchemy import BigInteger, Double, Index, Table, Text
+from sqlmodel import Field, SQLModel
+
+
+class MatchRow(SQLModel, table=True):
+    """A summary of a match, written in the same commit as its events."""
+
+    __tablename__ = "matches"
+    __table_args__ = (
+        Index("ix_matches_status", "status"),
+        Index("ix_matches_public", "public", "created_at"),
+        Index("ix_matches_chat", "community", "chat", "created_at"),
+    )
+
+    id: str = Field(primary_key=True)
+    kind: str
+    topic: str = Field(sa_type=Text)
+    public: bool
+    community: str | None
+    chat: str | None
+    rounds: int
+    round: int
+    status: str
+    winner: str | None
+    created_at: float = Field(sa_type=Double)
+    updated_at: float = Field(sa_type=Double)
+
+
+def _match_key() -> str:
+    """Deleting a match's summary row erases all that belongs to it."""
+    return Field(primary_key=True, foreign_key="matches.id", ondelete="CASCADE")  # type: ignore[no-any-return]
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "events"
+
+    match_id: str = _match_key()
+    seq: int = Field(primary_key=True)
+    type: str
+    version: int
+    payload: str = Field(sa_type=Text)
+
+
+class KeyRow(SQLModel, table=True):
+    """The digest of an invite or a seat's key."""
+
+    __tablename__ = "keys"
+    __table_args__ = (Index("ix_keys_digest", "digest"),)
+
+    match_id: str = _match_key()
+    digest: str = Field(primary_key=True)
+    role: str
+    purpose: str
+    issued_at: float = Field(sa_type=Double)
+
+
+class CursorRow(SQLModel, table=True):
+    """How many of a match's events its chat has been told."""
+
+    __tablename__ = "cursors"
+    __table_args__ = (Index("ix_cursors_owed", "platform", "done"), Index("ix_cursors_place", "platform", "place"))
+
+    match_id: str = _match_key()
+    platform: str
+    place: str | None  # the match's thread, or the chat itself; unset until that is settled
+    seq: int
+    done: bool
+
+
+class PostRow(SQLModel, table=True):
+    """A message in a chat, under the name that the match knows it by."""
+
+    __tablename__ = "posts"
+
+    match_id: str = _match_key()
+    slot: str = Field(primary_key=True)
+    place: str
+    message_id: str
+
+
+class CallRow(SQLModel, table=True):
+    """One request to a model. It has no foreign key, because spend outlives an erased match."""
+
+    __tablename__ = "calls"
+    __table_args__ = (Index("ix_calls_match", "match_id"), Index("ix_calls_started", "started_at"))
+
+    id: str = Field(primary_key=True)
+    match_id: str
+    community: str | None
+    member: str | None
+    role: str
+    round: int
+    model: str
+    started_at: float = Field(sa_type=Double)
+    outcome: str = "unfinished"
+    duration_ms: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    estimated: bool = False
+    picodollars: int | None = Field(default=None, sa_type=BigInteger)  # whole, so sums are exact; unset if unknown
+
+
+class ClaimRow(SQLModel, table=True):
+    __tablename__ = "claims"
+
+    community: str = Field(primary_key=True)
+    member: str
+    claimed_at: float = Field(sa_type=Double)
+
+
+class FactRow(SQLModel, table=True):
+    """One of the few things that the host remembers about itself."""
+
+    __tablename__ = "facts"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+def table_of(row_type: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(row_type.__tablename__)]
