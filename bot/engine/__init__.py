@@ -1,0 +1,1 @@
+"""Runs matches: commits commands, arms deadlines and calls models."""

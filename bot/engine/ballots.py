@@ -1,0 +1,111 @@
+"""The shapes that the judge is asked for, and how its answers are read."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
+from hustings.bot.core.seats import Role
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.engine.layers import objects_in, string_by_pattern, strings_by_pattern
+
+REASON_CHARACTERS = 600
+SUMMARY_CHARACTERS = 1200
+POINT_CHARACTERS = 300
+MAX_POINTS = 4
+
+_LISTS = ("pro_strengths", "con_strengths", "key_moments")
+_NUMBER = r"-?\d{1,6}(?:\.\d{1,6})?"
+_SCORE = re.compile(rf"({_NUMBER})(?:\s*/\s*{MAX_SCORE})?")
+_SIDE_LABEL = re.compile(
+    r"""["'](pro|con)["']\s*:|^\W*(pro|con)\b(?=[\s*]*(?:[:：(]|$))""", re.IGNORECASE | re.MULTILINE
+)
+
+
+def ballot_schema(sides: Sequence[Role], *, bounded: bool) -> dict[str, Any]:
+    """Providers enforce an enum but not a range, and only a local grammar enforces lengths."""
+    score = {"type": "integer", "enum": list(range(MAX_SCORE + 1))}
+    marks = _object({"reason": _text(REASON_CHARACTERS, bounded), **dict.fromkeys(DIMENSIONS, score)})
+    return _object({side.value: marks for side in sides})
+
+
+def summary_schema(*, bounded: bool) -> dict[str, Any]:
+    points = {"type": "array", "items": _text(POINT_CHARACTERS, bounded)}
+    if bounded:
+        points |= {"minItems": 1, "maxItems": 2}  # type: ignore[dict-item]
+    return _object({"summary": _text(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(_LISTS, points)})
+
+
+def _object(properties: Mapping[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _text(limit: int, bounded: bool) -> dict[str, Any]:
+    return {"type": "string", "maxLength": limit} if bounded else {"type": "string"}
+
+
+def read_marks(text: str, sides: Sequence[Role]) -> tuple[Marks, ...] | None:
+    """Marks for each of these sides, or None unless every score is there, whole and in range."""
+    for found in objects_in(text):
+        if all(side in found for side in sides):
+            return _all_marks(found, sides)
+    return _all_marks(_ballot_by_pattern(text, sides), sides)
+
+
+def _all_marks(ballot: Mapping[str, Any], sides: Sequence[Role]) -> tuple[Marks, ...] | None:
+    marks = tuple(filter(None, (_marks(side, ballot.get(side)) for side in sides)))
+    return marks if len(marks) == len(sides) else None
+
+
+def _marks(side: Role, given: object) -> Marks | None:
+    if not isinstance(given, dict):
+        return None
+    nested = given.get("scores")
+    fields = {key.casefold(): value for key, value in (given | nested if isinstance(nested, dict) else given).items()}
+    found = [_SCORE.fullmatch(str(fields.get(dimension)).strip()) for dimension in DIMENSIONS]
+    scores = [float(score[1]) for score in found if score and 0 <= float(score[1]) <= MAX_SCORE]
+    if len(scores) < len(DIMENSIONS):
+        return None
+    logic, evidence, persuasion, rebuttal = scores
+    return Marks(side, logic, evidence, persuasion, rebuttal, _line(fields.get("reason"), REASON_CHARACTERS))
+
+
+def _ballot_by_pattern(text: str, sides: Sequence[Role]) -> dict[str, Any]:
+    labels = list(_SIDE_LABEL.finditer(text))
+    if not labels:
+        return {sides[0]: _marks_by_pattern(text, "{" in text)} if len(sides) == 1 else {}
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    return {
+        (label[1] or label[2]).casefold(): _marks_by_pattern(text[label.end() : end], "{" in text)
+        for label, end in zip(labels, ends, strict=True)
+    }
+
+
+def _marks_by_pattern(section: str, is_json: bool) -> dict[str, str]:
+    # In JSON that was cut off, a last "1" may be half of "10": a score is whole only if something follows.
+    end = r"(?=[\"']?\s*[,}\n]|\s)" if is_json else r"(?!\d|\.\d|\s*/)"
+    fields = {"reason": string_by_pattern(section, "reason")}
+    for dimension in DIMENSIONS:
+        label = rf"""["']{dimension}["']\s*:\s*["']?""" if is_json else rf"\b{dimension}[\s*]*[:：=][\s*]*"
+        values = set(re.findall(rf"{label}({_NUMBER})(?:\s*/\s*{MAX_SCORE})?{end}", section, re.IGNORECASE))
+        if len(values) == 1:
+            fields[dimension] = values.pop()
+    return fields
+
+
+def read_summary(text: str) -> Summary | None:
+    fields = next((found for found in objects_in(text) if "summary" in found), None) or {
+        "summary": string_by_pattern(text, "summary"),
+        **{name: strings_by_pattern(text, name) for name in _LISTS},
+    }
+    summary = _line(fields["summary"], SUMMARY_CHARACTERS)
+    return Summary(summary, *(_points(fields.get(name)) for name in _LISTS)) if summary else None
+
+
+def _points(given: object) -> tuple[str, ...]:
+    lines = (_line(item, POINT_CHARACTERS) for item in (given if isinstance(given, list) else [given]))
+    return tuple(dict.fromkeys(filter(None, lines)))[:MAX_POINTS]
+
+
+def _line(given: object, limit: int) -> str:
+    return shorten(one_line(given), limit) if isinstance(given, str) else ""

@@ -1,0 +1,136 @@
+"""Calls to one model for one turn: queued, held during a pause, retried, and each entered in the ledger."""
+
+import logging
+import random
+import uuid
+from contextlib import AsyncExitStack, suppress
+from dataclasses import asdict, dataclass
+
+from hustings.bot.core.commands import StartClock
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.drafts import Draft, without_reasoning
+from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
+from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
+from hustings.storage.ledger import PICODOLLARS, Ledger
+from hustings.storage.tables import CallRow
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (0.5, 2.0, 6.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    finish: Finish
+
+
+class Caller:
+    """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
+
+    def __init__(self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, clock: Clock) -> None:
+        self.turn = turn
+        self.model = model
+        self._live = live
+        self._ledger = ledger
+        self._clock = clock
+        self._slot: AsyncExitStack | None = None
+        self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
+        live.changed.fire()
+
+    @property
+    def state(self) -> Match:
+        return self._live.state
+
+    @property
+    def seconds_left(self) -> float:
+        return self.state.seconds_left(self.state.open_turn(self.turn.id) or self.turn, self._clock.now())
+
+    async def aclose(self) -> None:
+        slot, self._slot = self._slot, None
+        if slot:
+            await slot.aclose()
+
+    async def ask(self, prompt: Prompt, *, shown: bool = False) -> Answer:
+        """With `shown`, readers may watch the answer being written."""
+        for backoff in RETRY_SECONDS:
+            try:
+                return await self._call(prompt, shown)
+            except ProviderError as error:
+                wait = error.retry_after or backoff * random.uniform(0.75, 1.25)
+                if not error.passing or wait >= self.seconds_left:
+                    raise
+                log.info("%s failed, and is tried again in %.1f s: %s", self.model.name, wait, error)
+                await self._clock.sleep(wait)
+        return await self._call(prompt, shown)
+
+    async def _call(self, prompt: Prompt, shown: bool) -> Answer:
+        call = await self._begin()
+        usage, began = Usage(), self._clock.now()
+        chunks: list[str] = []
+
+        def on_text(chunk: str) -> None:
+            chunks.append(chunk)
+            if shown:
+                self._draft.chunks = chunks
+                self._live.changed.fire()
+
+        call.outcome = "failed"
+        try:
+            finish = await self.model.stream(prompt, usage, on_text)
+            call.outcome = finish.value
+        finally:
+            cost = self.model.cost(usage)
+            call.sqlmodel_update(asdict(usage))
+            call.duration_ms = round((self._clock.now() - began) * 1000)
+            call.picodollars = None if cost is None else round(cost * PICODOLLARS)
+            with suppress(Refusal):  # the answer is paid for, and its row still shows the call as unfinished
+                await self._ledger.finish(call)
+        return Answer(without_reasoning("".join(chunks)), finish)
+
+    async def _begin(self) -> CallRow:
+        while True:
+            await self._wait_for_slot()
+            try:
+                await self._live.submit(StartClock(self._clock.now(), self.turn.id))
+                call = self._new_call()
+                await self._ledger.begin(call)
+            except Refusal as refusal:
+                if refusal.code is Code.STORAGE_DOWN:
+                    await self._clock.sleep(STORAGE_RETRY_SECONDS)
+                elif refusal.code is not Code.PAUSED:
+                    raise
+            else:
+                await self._wait_for_slot()  # a pause may have been committed meanwhile
+                return call
+
+    async def _wait_for_slot(self) -> None:
+        while self.state.paused or self._slot is None:
+            if self.state.paused:
+                await self.aclose()  # other matches need the model meanwhile
+                await self._live.unpaused()
+            slot = AsyncExitStack()
+            await slot.enter_async_context(self.model.slot())
+            self._slot, self._draft.loading = slot, False
+
+    def _new_call(self) -> CallRow:
+        origin = self.state.terms.origin
+        return CallRow(
+            id=uuid.uuid4().hex,
+            match_id=self.state.id,
+            community=origin.community if origin else None,
+            member=origin.starter.id if origin else None,
+            role=self.turn.role.value,
+            round=self.turn.step.round,
+            model=self.model.name,
+            started_at=self._clock.now(),
+        )
+
+
+class NoAnswer(Exception):
+    """The model answered, but with nothing that the turn can use."""
+
+    def __init__(self, *, refused: bool = False) -> None:
+        super().__init__()
+        self.refused = refused

@@ -1,0 +1,51 @@
+"""Keeps alarms and model calls in step with what each match is owed."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from hustings.bot.core.commands import Expire
+from hustings.bot.core.pending import pending
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.tasks import Tasks
+
+PlayTurn = Callable[[LiveMatch, Turn], Coroutine[Any, Any, None]]
+
+
+@dataclass(slots=True)
+class _UnderWay:
+    deadlines: dict[int, float] = field(default_factory=dict)
+    calls: dict[int, asyncio.Task[None]] = field(default_factory=dict)
+
+
+class Effects:
+    def __init__(self, clock: Clock, tasks: Tasks, play_turn: PlayTurn) -> None:
+        self._clock = clock
+        self._tasks = tasks
+        self._play_turn = play_turn
+        self._under_way: dict[str, _UnderWay] = {}
+
+    def reconcile(self, live: LiveMatch) -> None:
+        owed, current = pending(live.state), self._under_way.setdefault(live.id, _UnderWay())
+        for turn_id in current.deadlines.keys() - owed.deadlines.keys():
+            self._clock.disarm(f"{live.id}/{turn_id}")
+        for turn_id, deadline in owed.deadlines.items() - current.deadlines.items():
+            self._clock.arm(f"{live.id}/{turn_id}", deadline, partial(self._expire, live, deadline))
+        current.deadlines = owed.deadlines
+
+        for turn_id in current.calls.keys() - {turn.id for turn in owed.calls}:
+            current.calls.pop(turn_id).cancel()
+            live.drafts.pop(turn_id, None)
+        for turn in owed.calls:
+            if turn.id not in current.calls:
+                current.calls[turn.id] = self._tasks.spawn(self._play_turn(live, turn))
+        if live.state.ended:
+            del self._under_way[live.id]
+
+    def _expire(self, live: LiveMatch, deadline: float) -> None:
+        # An alarm rounds to microseconds, and may ring a hair early.
+        self._tasks.spawn(live.insist(lambda now: Expire(max(now, deadline))))

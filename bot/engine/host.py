@@ -1,0 +1,156 @@
+"""Holds every live match, and takes each up where it was after a restart."""
+
+import asyncio
+import hmac
+import logging
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from hustings.bot.core import rules
+from hustings.bot.core.commands import Recover
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.state import replay
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.effects import Effects
+from hustings.bot.engine.live import LiveMatch, Runtime
+from hustings.bot.engine.model_turns import play_turn
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import Clock, Models
+from hustings.bot.engine.presence import Presence
+from hustings.bot.engine.tasks import Tasks
+from hustings.storage.keys import Key
+from hustings.storage.log import Record
+from hustings.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 5
+ENDED_MATCHES_KEPT = 256
+
+
+class Host:
+    def __init__(self, store: Store, models: Models, clock: Clock, policy: Policy) -> None:
+        self.store = store
+        self.models = models
+        self.clock = clock
+        self.policy = policy
+        self.live: dict[str, LiveMatch] = {}
+        self.public_lobby: dict[str, LiveMatch] = {}  # oldest first
+        self.closing = False
+        self._creating: dict[str, Terms] = {}
+        self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
+        self._watch_secret = b""
+        self._tasks = Tasks()
+        self._runtime = Runtime(store.log, clock, Tasks(), self._reconcile)
+        self._effects = Effects(clock, self._tasks, partial(play_turn, models, store.ledger, clock))
+        self.presence = Presence(clock, self._tasks, policy.offline_seconds)
+
+    async def start(self, resume: Callable[[Terms], bool] = lambda _terms: True) -> None:
+        """Take up the unfinished matches that `resume` accepts. Any others stay as they are."""
+        self._watch_secret = bytes.fromhex(await self._load_watch_secret())
+        last_alive = float(await self.store.facts.get("last_alive") or 0)
+        stored = [self._open(record) for record in await self.store.log.load_live()]
+        self.live = {live.id: live for live in stored if resume(live.state.terms)}
+        self.public_lobby = {live.id: live for live in self.live.values() if live.state.terms.public}
+        matches = list(self.live.values())
+        await asyncio.gather(*(live.submit(Recover(self.clock.now(), last_alive)) for live in matches))
+        for live in matches:
+            self._reconcile(live)
+        if len(matches) == len(stored):  # otherwise the host is still down, for those left out
+            self._tasks.spawn(self._keep_heartbeat())
+
+    def begin_closing(self) -> None:
+        """Start nothing more, and release all who wait on a match."""
+        self.closing = True
+        for live in self.live.values():
+            live.wake()
+
+    async def aclose(self) -> None:
+        self.begin_closing()
+        await self._runtime.commits.drain()
+        await self._tasks.cancel()
+
+    async def create(self, terms: Terms, keys: tuple[Key, ...] = ()) -> LiveMatch:
+        self._check_room_for(terms)
+        self._creating[terms.id] = terms  # counted at once, so a burst can't slip past the limits
+        return await self._runtime.commits.uninterrupted(self._create(terms, keys))
+
+    async def find(self, match_id: str) -> LiveMatch | None:
+        if found := self.live.get(match_id) or self._ended.get(match_id):
+            return found
+        record = await self.store.log.load(match_id)
+        if record is None:
+            return None
+        loaded = self._open(record)
+        if not loaded.state.ended:
+            return self.live.get(match_id)
+        self._remember(loaded)
+        return loaded
+
+    def watch_token(self, match_id: str) -> str:
+        """Lets its holder read one match. Derived, so that it can be shown again."""
+        return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
+
+    async def _create(self, terms: Terms, keys: tuple[Key, ...]) -> LiveMatch:
+        try:
+            events, state = rules.create(terms, self.clock.now())
+            await self.store.log.append(state, 1, events, keys or None)
+        finally:
+            del self._creating[terms.id]
+        live = self.live[terms.id] = LiveMatch(Record(events, keys), state, self._runtime)
+        if terms.public:
+            self.public_lobby[terms.id] = live
+        log.info("%s was created.", terms.id)
+        self._reconcile(live)
+        return live
+
+    def _check_room_for(self, terms: Terms) -> None:
+        policy, origin = self.policy, terms.origin
+        if len(self.live) + len(self._creating) >= policy.matches_per_host:
+            raise Refusal(Code.HOST_BUSY, limit=policy.matches_per_host)
+        if origin is None:
+            return
+        running = [*self._creating.values(), *(live.state.terms for live in self.live.values())]
+        origins = [other.origin for other in running if other.origin]
+        if sum(other.starter.id == origin.starter.id for other in origins) >= policy.matches_per_member:
+            raise Refusal(Code.MEMBER_BUSY, limit=policy.matches_per_member)
+        if sum(other.community == origin.community for other in origins) >= policy.matches_per_community:
+            raise Refusal(Code.COMMUNITY_BUSY, limit=policy.matches_per_community)
+
+    def _open(self, record: Record) -> LiveMatch:
+        return LiveMatch(record, replay(record.events), self._runtime)
+
+    def _reconcile(self, live: LiveMatch) -> None:
+        if self.closing:
+            return
+        self._effects.reconcile(live)
+        self.presence.reconcile(live)
+        if live.state.status is not Status.WAITING:
+            self.public_lobby.pop(live.id, None)
+        if live.state.verdict and self.live.pop(live.id, None):
+            log.info("%s ended: %s.", live.id, live.state.verdict.reason)
+            self._remember(live)
+
+    def _remember(self, live: LiveMatch) -> None:
+        self._ended[live.id] = live
+        if len(self._ended) > ENDED_MATCHES_KEPT:
+            self._ended.popitem(last=False)
+
+    async def _load_watch_secret(self) -> str:
+        secret = await self.store.facts.get("watch_secret")
+        if secret is None:
+            secret = secrets.token_hex(32)
+            await self.store.facts.put("watch_secret", secret)
+        return secret
+
+    async def _keep_heartbeat(self) -> None:
+        """The next start measures its downtime from here. Only a lobby needs that."""
+        while True:
+            await self.clock.sleep(HEARTBEAT_SECONDS)
+            if any(live.state.status is Status.WAITING for live in self.live.values()):
+                with suppress(Refusal):  # a missed beat only makes lobbies a little longer
+                    await self.store.facts.put("last_alive", str(self.clock.now()))

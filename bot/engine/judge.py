@@ -1,0 +1,41 @@
+"""Gets ballots and a summary out of the judge. An unreadable answer is asked for once more, never made up."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from hustings.bot.core.outcomes import Ballot, Marks, Summary
+from hustings.bot.core.seats import Role
+from hustings.bot.engine import briefs
+from hustings.bot.engine.ballots import read_marks, read_summary
+from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.ports import Finish, Prompt
+
+T = TypeVar("T")
+
+
+async def judge_round(caller: Caller) -> Ballot:
+    sides = [speech.role for speech in caller.state.speeches_in(caller.turn.step.round)]
+    # Shown two speeches at once, a small model mixes up who said what.
+    readings = [[side] for side in sides] if caller.model.small else [sides]
+    marks = [marks for reading in readings for marks in await _mark(caller, reading)]
+    return Ballot(caller.model.name, tuple(marks))
+
+
+async def sum_up(caller: Caller) -> Summary:
+    return await _ask_and_read(caller, briefs.summary(caller.state, small=caller.model.small), read_summary)
+
+
+async def _mark(caller: Caller, sides: Sequence[Role]) -> tuple[Marks, ...]:
+    prompt = briefs.ballot(caller.state, caller.turn.step.round, sides, small=caller.model.small)
+    return await _ask_and_read(caller, prompt, partial(read_marks, sides=sides))
+
+
+async def _ask_and_read(caller: Caller, prompt: Prompt, read: Callable[[str], T | None]) -> T:
+    for attempt in (prompt, briefs.again(prompt)):
+        answer = await caller.ask(attempt)
+        if answer.finish is Finish.REFUSED:
+            raise NoAnswer(refused=True)
+        if (result := read(answer.text)) is not None:
+            return result
+    raise NoAnswer

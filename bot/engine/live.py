@@ -1,0 +1,109 @@
+"""One match in memory. Commands pass through it one at a time: decide, commit, and only then tell."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from hustings.bot.core.commands import Command
+from hustings.bot.core.events import Event
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.rules import decide
+from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Match
+from hustings.bot.engine.drafts import Draft
+from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.tasks import Tasks
+from hustings.storage.keys import Key
+from hustings.storage.log import Log, Record
+
+STORAGE_RETRY_SECONDS = 1.0
+
+KeyChange = Callable[[tuple[Key, ...]], tuple[Key, ...]]
+
+
+class Signal:
+    """Wakes all who wait for the next change. Take `next()` before looking, and no change is missed."""
+
+    def __init__(self) -> None:
+        self._event: asyncio.Event | None = None
+
+    def next(self) -> asyncio.Event:
+        self._event = self._event or asyncio.Event()
+        return self._event
+
+    def fire(self) -> None:
+        if self._event:
+            self._event.set()
+            self._event = None
+
+
+@dataclass(slots=True)
+class Contact:
+    """What we know of an outside bot that is not worth keeping across a restart."""
+
+    last_seen: float | None = None
+    shown_turn: int = 0  # the last turn that it was told it holds
+    refused: tuple[int, Problem] | None = None  # its last refused speech: the turn, and why
+    held_polls: list[object] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Runtime:
+    log: Log
+    clock: Clock
+    commits: Tasks
+    on_commit: Callable[["LiveMatch"], None]
+
+
+class LiveMatch:
+    def __init__(self, record: Record, state: Match, runtime: Runtime) -> None:
+        self.state = state
+        self.events: list[Event] = record.events  # an event's seq is its index + 1
+        self.keys = record.keys
+        self.drafts: dict[int, Draft] = {}  # by turn
+        self.contacts: dict[Role, Contact] = defaultdict(Contact)
+        self.committed = Signal()
+        self.changed = Signal()  # a commit or a draft
+        self._runtime = runtime
+        self._lock = asyncio.Lock()
+
+    @property
+    def id(self) -> str:
+        return self.state.id
+
+    async def submit(self, command: Command | None, keys: KeyChange | None = None) -> None:
+        """Commit a command, a change of keys, or both together."""
+        await self._runtime.commits.uninterrupted(self._commit(command, keys))
+
+    async def insist(self, command_at: Callable[[float], Command]) -> None:
+        """Submit a command of our own, waiting out any pause or storage fault."""
+        while True:
+            await self.unpaused()
+            try:
+                return await self.submit(command_at(self._runtime.clock.now()))
+            except Refusal as refusal:
+                if refusal.code is Code.STORAGE_DOWN:
+                    await self._runtime.clock.sleep(STORAGE_RETRY_SECONDS)
+                elif refusal.code is not Code.PAUSED:
+                    raise
+
+    async def unpaused(self) -> None:
+        while self.state.paused:
+            await self.committed.next().wait()
+
+    def wake(self) -> None:
+        self.committed.fire()
+        self.changed.fire()
+
+    async def _commit(self, command: Command | None, change: KeyChange | None) -> None:
+        async with self._lock:
+            events, state = decide(self.state, command) if command else ([], self.state)
+            keys = change(self.keys) if change else None
+            if events or change:
+                await self._runtime.log.append(state, len(self.events) + 1, events, keys)
+                self.events += events
+                self.state = state
+                self.keys = self.keys if keys is None else keys
+                self._runtime.on_commit(self)
+                self.wake()

@@ -1,0 +1,62 @@
+"""Plays a turn for a model, and turns whatever comes of it into a command."""
+
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from functools import partial
+
+from hustings.bot.core.commands import Command, GiveUpTurn, Score, Speak, Stop, SumUp
+from hustings.bot.core.outcomes import Cause, Reason
+from hustings.bot.core.plan import StepKind
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.judge import judge_round, sum_up
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Clock, Models, ProviderError
+from hustings.bot.engine.speaker import write_speech
+from hustings.bot.locales import Words
+from hustings.storage.ledger import Ledger
+
+log = logging.getLogger(__name__)
+
+CommandAt = Callable[[float], Command]
+
+
+async def play_turn(models: Models, ledger: Ledger, clock: Clock, live: LiveMatch, turn: Turn) -> None:
+    name = live.state.seats[turn.role].identity
+    give_up = partial(GiveUpTurn, turn=turn.id)
+    outcome: CommandAt
+    try:
+        model = models.get(name)
+        await model.check_language(live.state.terms.language)
+        async with aclosing(Caller(live, turn, model, ledger, clock)) as caller:
+            outcome = await _work(caller)
+    except NoAnswer as nothing:
+        outcome = partial(give_up, cause=Cause.REFUSED if nothing.refused else Cause.UNUSABLE)
+    except ProviderError as error:
+        log.warning("%s failed in %s: %s", name, live.id, error)
+        outcome = partial(give_up, cause=Cause.PROVIDER)
+    except Refusal as refusal:
+        if refusal.code in (Code.ENDED, Code.TURN_OVER):
+            return
+        log.info("%s cannot go on: %s", live.id, Words().problem(refusal.problem))
+        if turn.step.kind is StepKind.SUM_UP:  # every round is scored, so the verdict stands without words
+            outcome = partial(give_up, cause=Cause.PROVIDER)
+        else:
+            outcome = partial(Stop, reason=Reason.MODEL_FAILED, problem=refusal.problem)
+    except Exception:
+        log.exception("Turn %d of %s failed.", turn.id, live.id)
+        outcome = partial(give_up, cause=Cause.HOST)
+    await live.insist(outcome)
+
+
+async def _work(caller: Caller) -> CommandAt:
+    turn = caller.turn
+    match turn.step.kind:
+        case StepKind.SPEAK:
+            return partial(Speak, turn=turn.id, role=turn.role, text=await write_speech(caller))
+        case StepKind.JUDGE:
+            return partial(Score, turn=turn.id, ballots=(await judge_round(caller),))
+        case StepKind.SUM_UP:
+            return partial(SumUp, turn=turn.id, summary=await sum_up(caller))

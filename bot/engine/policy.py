@@ -1,0 +1,27 @@
+"""The operator's choices, as far as the engine needs them."""
+
+from dataclasses import dataclass
+
+from hustings.bot.core.languages import AUTO
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    language: str = AUTO
+    turn_seconds: int = 120
+    human_turn_seconds: int = 300
+    offline_seconds: int = 90
+    lobby_seconds: int = 3600
+    min_speech_length: int = 50
+    max_speech_length: int = 2000
+    matches_per_member: int = 3
+    matches_per_community: int = 20
+    matches_per_host: int = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where outside bots find this host."""
+
+    url: str
+    public: bool

@@ -1,0 +1,97 @@
+"""What the engine needs from outside: a clock and models."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    async def sleep(self, seconds: float) -> None: ...
+
+    def arm(self, name: str, at: float, ring: Callable[[], object]) -> None:
+        """Ring once, at or after that time. Replaces any alarm of the same name."""
+
+    def disarm(self, name: str) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """One system text and one user message, the only shape that every endpoint accepts."""
+
+    instructions: str
+    transcript: tuple[str, ...]  # only grows during a match, so a provider can cache it
+    task: str
+    max_tokens: int  # of the visible answer; an adapter adds room for reasoning
+    schema: Mapping[str, Any] | None = None
+
+    @property
+    def message(self) -> str:
+        return "\n\n".join([*self.transcript, self.task])
+
+
+@dataclass(slots=True)
+class Usage:
+    """Filled in as a stream arrives, so that a broken one is still counted."""
+
+    input_tokens: int = 0  # not counting cached ones
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    estimated: bool = False
+
+
+class Finish(StrEnum):
+    DONE = "done"
+    CUT_OFF = "cut_off"
+    REFUSED = "refused"
+
+
+class ProviderError(Exception):
+    """One call failed. A fault that would fail every call, such as a bad key, is a Refusal instead."""
+
+    def __init__(self, detail: str, *, passing: bool, retry_after: float | None = None) -> None:
+        super().__init__(detail)
+        self.passing = passing
+        self.retry_after = retry_after
+
+
+class Model(Protocol):
+    name: str  # in full, as a seat would be written
+    small: bool  # needs short prompts, and judges at demo quality
+
+    @property
+    def loaded(self) -> bool: ...
+
+    async def check_language(self, language: str) -> None:
+        """Raise Refusal if the model cannot work in this language."""
+
+    def slot(self) -> AbstractAsyncContextManager[object]:
+        """Wait until the model is loaded and has room for one more caller."""
+
+    async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish: ...
+
+    async def aclose(self) -> None: ...
+
+    def cost(self, usage: Usage) -> Decimal | None:
+        """In USD, or None if the price is unknown."""
+
+
+class Models(Protocol):
+    def is_model(self, written: str) -> bool: ...
+
+    def get(self, written: str) -> Model:
+        """Any model that is set up. Raises Refusal with the cure for one that isn't."""
+
+    def get_allowed(self, written: str) -> Model:
+        """Likewise, but only among those that the operator offers to others."""
+
+    def offered(self) -> list[str]: ...
+
+    def default_seat(self) -> str: ...
+
+    def default_judge(self) -> str: ...

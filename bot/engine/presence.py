@@ -1,0 +1,56 @@
+"""Which outside bots are online. One that goes quiet in the lobby loses its seat."""
+
+from functools import partial
+
+from hustings.bot.core.commands import FreeSeat
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.tasks import Tasks
+
+
+class Presence:
+    def __init__(self, clock: Clock, tasks: Tasks, offline_seconds: float) -> None:
+        self._clock = clock
+        self._tasks = tasks
+        self._offline_seconds = offline_seconds
+        self._watched: dict[str, set[Role]] = {}
+
+    def touch(self, live: LiveMatch, role: Role) -> None:
+        live.contacts[role].last_seen = self._clock.now()
+
+    def online(self, live: LiveMatch, role: Role) -> bool:
+        contact = live.contacts[role]
+        if contact.held_polls:
+            return True
+        return contact.last_seen is not None and self._clock.now() < contact.last_seen + self._offline_seconds
+
+    def reconcile(self, live: LiveMatch) -> None:
+        in_lobby = live.state.status is Status.WAITING and not live.state.paused
+        seats = live.state.seats.values() if in_lobby else ()
+        wanted = {seat.role for seat in seats if seat.kind is SeatKind.BOT and seat.occupant}
+        watched = self._watched.pop(live.id, set())
+        for role in watched - wanted:
+            self._clock.disarm(f"{live.id}/{role}")
+        for role in wanted - watched:  # on joining, and also after a pause or a restart
+            self.touch(live, role)
+            self._arm(live, role)
+        if wanted:
+            self._watched[live.id] = wanted
+
+    def _arm(self, live: LiveMatch, role: Role) -> None:
+        last_seen = live.contacts[role].last_seen or 0
+        self._clock.arm(f"{live.id}/{role}", last_seen + self._offline_seconds, partial(self._check, live, role))
+
+    def _check(self, live: LiveMatch, role: Role) -> None:
+        """Polls don't move the alarm, which would cost more than the poll. It moves when it rings."""
+        if role not in self._watched.get(live.id, ()):
+            return
+        if live.contacts[role].held_polls:
+            self.touch(live, role)
+        if self.online(live, role):
+            self._arm(live, role)
+        else:
+            identifier = live.state.seats[role].identifier
+            self._tasks.spawn(live.insist(lambda now: FreeSeat(now, role, identifier)))

@@ -1,0 +1,43 @@
+"""Gets a speech of a lawful length out of a model."""
+
+import asyncio
+from contextlib import suppress
+
+from hustings.bot.core.seats import Seat
+from hustings.bot.core.text import cut_at_sentence
+from hustings.bot.engine import briefs
+from hustings.bot.engine.calls import Answer, Caller, NoAnswer
+from hustings.bot.engine.ports import Finish, Prompt, ProviderError
+
+# Shortening gives up this long before the deadline, because a cut speech is better than a miss.
+SHORTENING_MARGIN_SECONDS = 2
+
+
+async def write_speech(caller: Caller) -> str:
+    seat = caller.state.seats[caller.turn.role]
+    prompt = briefs.speech(caller.state, caller.turn, small=caller.model.small)
+    answer = await caller.ask(prompt, shown=True)
+    if answer.finish is not Finish.REFUSED and len(answer.text) < seat.min_length:
+        answer = await caller.ask(briefs.longer(prompt, seat), shown=True)
+    if not _usable(answer, seat):
+        raise NoAnswer(refused=answer.finish is Finish.REFUSED)
+    if len(answer.text) > seat.max_length:
+        answer = await _shortened(caller, prompt, answer, seat)
+    if len(answer.text) > seat.max_length or answer.finish is Finish.CUT_OFF:
+        return cut_at_sentence(answer.text, seat.min_length, seat.max_length)
+    return answer.text
+
+
+def _usable(answer: Answer, seat: Seat) -> bool:
+    return answer.finish is not Finish.REFUSED and len(answer.text) >= seat.min_length
+
+
+async def _shortened(caller: Caller, prompt: Prompt, long: Answer, seat: Seat) -> Answer:
+    seconds = caller.seconds_left - SHORTENING_MARGIN_SECONDS
+    if seconds > 0:
+        with suppress(TimeoutError, ProviderError):
+            async with asyncio.timeout(seconds):
+                answer = await caller.ask(briefs.shorter(prompt, caller.state, seat, long.text))
+            if _usable(answer, seat):
+                return answer
+    return long

@@ -1,0 +1,43 @@
+"""Our own words, one catalogue a language."""
+
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from hustings.bot.core.refusals import Problem
+
+LANGUAGES = ("en", "zh")
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    sections = tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
+    return {f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()}
+
+
+class Words:
+    """Speaks the given language if we have it, and otherwise English."""
+
+    def __init__(self, language: str = "en") -> None:
+        self.language = language if language in LANGUAGES else "en"
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return catalogue(self.language)[key].format_map(values)
+
+    def count(self, key: str, number: int) -> str:
+        return self(f"count.{key}" if number == 1 else f"count.{key}s", number=f"{number:,}")
+
+    def duration(self, seconds: float) -> str:
+        minutes, whole_seconds = divmod(round(seconds), 60)
+        parts = zip(("hours", "minutes", "seconds"), (*divmod(minutes, 60), whole_seconds), strict=True)
+        named = [self(f"time.{unit}", number=number) for unit, number in parts if number]
+        return " ".join(named) or self("time.seconds", number=0)
+
+    def problem(self, problem: Problem, quote: Callable[[str], str] = str) -> str:
+        """`quote` makes a value safe where the sentence will be shown. Field names are ours."""
+        values = {
+            name: f"{value:,}" if isinstance(value, int) else value if name in ("field", "setting") else quote(value)
+            for name, value in problem.values.items()
+        }
+        return self(f"refusal.{problem.code}", **values)

@@ -1,0 +1,27 @@
+"""The words that models read, one template a prompt. Those named `small_` are for the embedded model."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+# Our own tags, and the role tokens of chat templates, which a local runtime would obey.
+_TAG_START = re.compile(r"<(?=\s*/?\s*(?:speech|motion|missed|draft|scores)\b|[|｜])", re.IGNORECASE)
+
+
+def quoted(text: str) -> str:
+    """Untrusted text that cannot close the tag around it."""
+    return _TAG_START.sub("‹", text)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__name__, ""), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["quoted"] = quoted
+    return environment
+
+
+def render(name: str, **context: object) -> str:
+    return _environment().get_template(f"{name}.jinja").render(context).strip()

@@ -1,0 +1,10 @@
+"""Keeps text that is not Markdown, such as a topic or a name, from being read as Markdown."""
+
+import re
+
+# An underscore inside a word and a lone `<` are harmless in CommonMark, but not in every chat's dialect.
+_SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]|(?<=^\d)\.|(?<=^\d\d)\.")
+
+
+def literal(text: str) -> str:
+    return _SPECIAL.sub(lambda found: "\\" + found[0], text)
