@@ -1,0 +1,1 @@
+"""Claude, OpenAI-style endpoints and the embedded model."""

@@ -1,0 +1,150 @@
+"""Which models there are, which are the defaults, and which the operator offers to others."""
+
+import re
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+
+from hustings.adapters.models import prices
+from hustings.adapters.models.local_files import LocalSetup
+from hustings.adapters.models.remote import Endpoint
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.engine.ports import Model, Usage
+
+LOCAL = "local"
+OPENAI_PREFIX = "openai:"
+# Newest first. An alias means the first of its line that has a known price.
+ALIASES = {
+    "sonnet": ("claude-sonnet-5-6", "claude-sonnet-5-5", "claude-sonnet-5"),
+    "opus": ("claude-opus-5-6", "claude-opus-5-5", "claude-opus-5"),
+    "haiku": ("claude-haiku-5-5", "claude-haiku-4-5"),
+}
+_FULL_NAME = re.compile(r"claude-[\w.@:-]{1,100}|openai: ?[\w./@:+-]{1,200}", re.IGNORECASE | re.ASCII)
+
+
+def is_model(written: str) -> bool:
+    return written.casefold() in (*ALIASES, LOCAL) or bool(_FULL_NAME.fullmatch(written))
+
+
+def full_name(written: str) -> str:
+    folded = written.casefold()
+    if line := ALIASES.get(folded):
+        priced = (name for name in line if prices.price(Usage(), name, prices.ANTHROPIC_URL) is not None)
+        return next(priced, line[0])
+    if folded.startswith(OPENAI_PREFIX):
+        return OPENAI_PREFIX + written[len(OPENAI_PREFIX) :].strip()  # an endpoint's names are case-sensitive
+    return folded
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSetup:
+    local: LocalSetup
+    anthropic_key: str | None = field(default=None, repr=False)
+    anthropic_url: str | None = None
+    openai_key: str | None = field(default=None, repr=False)
+    openai_url: str | None = None
+    default: str | None = None
+    judge: str | None = None
+    allowed: tuple[str, ...] | None = None
+
+
+class Catalogue:
+    """Each SDK takes seconds to import, so it is imported only once one of its models is wanted."""
+
+    def __init__(self, setup: ModelSetup) -> None:
+        self._setup = setup
+        self._models: dict[str, Model] = {}
+        self._closing = AsyncExitStack()
+
+    async def aclose(self) -> None:
+        await self._closing.aclose()
+
+    def import_sdks(self) -> None:
+        """For a server, whose loop must not stall when a model is first used."""
+        if self._setup.anthropic_key:
+            import_module("hustings.adapters.models.claude")
+        if self._has_openai:
+            import_module("hustings.adapters.models.openai_style")
+
+    def is_model(self, written: str) -> bool:
+        return is_model(written)
+
+    def get(self, written: str) -> Model:
+        name = full_name(written)
+        if name not in self._models:
+            self.check_set_up(written)
+            self._models[name] = self._build(name)
+        return self._models[name]
+
+    def get_allowed(self, written: str) -> Model:
+        offered = self.offered()
+        if full_name(written) in map(full_name, offered):
+            return self.get(written)
+        self.check_set_up(written)
+        raise Refusal(Code.MODEL_NOT_ALLOWED, model=written, allowed=", ".join(offered) or "-")
+
+    def offered(self) -> list[str]:
+        setup = self._setup
+        named = [setup.default, setup.judge, *((*ALIASES, LOCAL) if setup.allowed is None else setup.allowed)]
+        offered: dict[str, str] = {}
+        for written in filter(is_model, filter(None, named)):
+            with suppress(Refusal):
+                self.check_set_up(written)
+                offered.setdefault(full_name(written), written)
+        return list(offered.values())
+
+    def default_seat(self) -> str:
+        setup = self._setup
+        if setup.default:
+            return setup.default
+        usual = "sonnet" if setup.anthropic_key else None if self._has_openai or not _has_local() else LOCAL
+        if setup.allowed and (usual is None or full_name(usual) not in map(full_name, setup.allowed)):
+            return setup.allowed[0]
+        if usual is None:
+            raise Refusal(Code.NAME_A_MODEL if self._has_openai else Code.NO_MODEL)
+        return usual
+
+    def default_judge(self) -> str:
+        return self._setup.judge or self.default_seat()
+
+    @property
+    def _has_openai(self) -> bool:
+        return bool(self._setup.openai_url or self._setup.openai_key)
+
+    def check_set_up(self, written: str) -> None:
+        name = full_name(written)
+        if name == LOCAL:
+            if not _has_local():
+                raise Refusal(Code.LOCAL_NOT_INSTALLED)
+        elif name.startswith(OPENAI_PREFIX):
+            if not self._has_openai:
+                raise Refusal(Code.MISSING_ENDPOINT, model=written)
+        elif not self._setup.anthropic_key:
+            raise Refusal(Code.MISSING_KEY, model=written, setting="ANTHROPIC_API_KEY")
+
+    def _build(self, name: str) -> Model:
+        setup = self._setup
+        model: Model
+        if name == LOCAL:
+            from hustings.adapters.models.local import LocalModel
+
+            model = LocalModel(name, setup.local)
+        elif name.startswith(OPENAI_PREFIX):
+            from hustings.adapters.models.openai_style import OpenAIStyle
+
+            # The SDK insists on a key, though a server such as Ollama has none.
+            url, key = setup.openai_url or prices.OPENAI_URL, setup.openai_key or "unused"
+            endpoint = Endpoint(url, key, "OPENAI_BASE_URL", "OPENAI_API_KEY")
+            model = OpenAIStyle(name, name.removeprefix(OPENAI_PREFIX), endpoint)
+        else:
+            from hustings.adapters.models.claude import Claude
+
+            url, key = setup.anthropic_url or prices.ANTHROPIC_URL, setup.anthropic_key or ""
+            model = Claude(name, Endpoint(url, key, "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"))
+        self._closing.push_async_callback(model.aclose)
+        return model
+
+
+def _has_local() -> bool:
+    return find_spec("xllamacpp") is not None

@@ -1,0 +1,109 @@
+"""Finds the embedded model's GGUF file, downloading or converting it on first use. Every call here blocks."""
+
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hustings.bot.core.refusals import Code, Refusal
+
+log = logging.getLogger(__name__)
+
+DEFAULT = "Qwen/Qwen2.5-1.5B-Instruct-GGUF/qwen2.5-1.5b-instruct-q4_k_m.gguf"
+FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+_HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?:[/:](?P<file>[\w./-]+\.gguf))?", re.IGNORECASE)
+_CONVERTIBLE = re.compile(r"/SmolLM2-[\d.]+[MB]-Instruct$", re.IGNORECASE)
+_SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+
+@dataclass(frozen=True, slots=True)
+class LocalSetup:
+    folder: Path  # for converted models; downloads go to the hub's own cache
+    model: str | None = None
+    hub_url: str | None = None
+    threads: int | None = None
+
+
+def is_hub_name(model: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(model))
+
+
+def knows_only_english(model: str) -> bool:
+    return bool(re.search(r"smollm2?-", Path(model).name, re.IGNORECASE))
+
+
+def choose(setup: LocalSetup) -> str:
+    """The model to use. The default is chosen only once it is on this machine."""
+    if setup.model:
+        return setup.model
+    try:
+        fetch(DEFAULT, setup)
+    except Refusal as refusal:
+        log.warning(
+            "The default local model, Qwen2.5-1.5B, can't be used: %s (HF_ENDPOINT can name a mirror). "
+            "Using SmolLM2-1.7B, which knows only English.",
+            refusal.problem.values["cause"],
+        )
+        return FALLBACK
+    return DEFAULT
+
+
+def fetch(model: str, setup: LocalSetup) -> Path:
+    if Path(model).is_file():
+        return Path(model)
+    named = _HUB_NAME.fullmatch(model)
+    if named is None:
+        raise unavailable(model, "there is no such file")
+    repository = named["repository"]
+    try:
+        if not named["file"] and _CONVERTIBLE.search(repository):
+            return _converted(repository, setup)
+        return _download(repository, named["file"] or _pick_file(repository, setup), setup)
+    except Refusal:
+        raise
+    except Exception as error:  # the hub's client raises from its own, its HTTP stack's and the system's families
+        log.info("Fetching %s failed: %r", model, error)
+        local_fault = isinstance(error, OSError) and error.strerror
+        raise unavailable(model, local_fault or "it could not be downloaded") from None
+
+
+def unavailable(model: str, cause: str) -> Refusal:
+    # Members see this, so it gives the name and not the operator's folders.
+    return Refusal(Code.LOCAL_UNAVAILABLE, model=Path(model).name, cause=cause)
+
+
+def _download(repository: str, file: str, setup: LocalSetup) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, file)
+    if isinstance(cached, str):  # without asking the hub, so that it starts offline
+        return Path(cached)
+    return Path(hf_hub_download(repository, file, endpoint=setup.hub_url))
+
+
+def _pick_file(repository: str, setup: LocalSetup) -> str:
+    from huggingface_hub import HfApi
+
+    files = [name for name in HfApi(setup.hub_url).list_repo_files(repository) if name.lower().endswith(".gguf")]
+    usual = [name for name in files if name.lower().endswith("q4_k_m.gguf")]
+    if len(usual or files) != 1:
+        raise unavailable(repository, "name one GGUF file in it, as owner/repository/file.gguf")
+    return (usual or files)[0]
+
+
+def _converted(repository: str, setup: LocalSetup) -> Path:
+    from filelock import FileLock
+
+    from hustings.adapters.models.convert import convert_to_gguf
+
+    target = setup.folder / f"{repository.replace('/', '--')}.gguf"
+    setup.folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"):
+        if not target.exists():
+            sources = {name: _download(repository, name, setup) for name in _SOURCE_FILES}
+            log.warning("Converting %s. This is done once, and can take a minute.", repository)
+            unfinished = target.with_suffix(".part")
+            convert_to_gguf(sources, unfinished)
+            unfinished.replace(target)
+    return target

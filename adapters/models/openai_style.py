@@ -1,0 +1,97 @@
+"""Any endpoint that speaks OpenAI's chat completions: DeepSeek, Ollama, vLLM and others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+import openai
+from openai.types.chat import ChatCompletionChunk
+
+from hustings.adapters.models import prices
+from hustings.adapters.models.completions import ChunkReader, messages, schema_format
+from hustings.adapters.models.remote import CONNECT_SECONDS, REASONING_TOKENS, SILENCE_SECONDS, Endpoint, RemoteModel
+from hustings.bot.engine.ports import Finish, Prompt, Usage
+
+
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    """What this endpoint accepts, learnt from what it has refused."""
+
+    structure: str | None = "json_schema"
+    limit_name: str | None = "max_tokens"
+    reports_usage: bool = True
+
+    def plainer(self, complaint: str, prompt: Prompt) -> "_Dialect | None":
+        if self.limit_name == "max_tokens" and "max_completion_tokens" in complaint and "nsupported" in complaint:
+            return replace(self, limit_name="max_completion_tokens")
+        if self.limit_name and (self.limit_name in complaint or "context length" in complaint):
+            return replace(self, limit_name=None)  # above what the model allows, so its own limit is tighter
+        if self.reports_usage and "stream_options" in complaint:
+            return replace(self, reports_usage=False)
+        if prompt.schema and self.structure:
+            return replace(self, structure="json_object" if self.structure == "json_schema" else None)
+        return None
+
+    def options(self, prompt: Prompt) -> dict[str, Any]:
+        options: dict[str, Any] = {}
+        if self.limit_name:
+            options[self.limit_name] = prompt.max_tokens + REASONING_TOKENS
+        if self.reports_usage:
+            options["stream_options"] = {"include_usage": True}
+        if prompt.schema and self.structure:
+            exact = self.structure == "json_schema"
+            options["response_format"] = schema_format(prompt.schema) if exact else {"type": self.structure}
+        return options
+
+
+class OpenAIStyle(RemoteModel):
+    def __init__(self, name: str, model_id: str, endpoint: Endpoint) -> None:
+        super().__init__(name, endpoint)
+        self._model_id = model_id
+        self._dialect = _Dialect()
+        self._client = openai.AsyncOpenAI(
+            api_key=endpoint.key,
+            base_url=endpoint.url,
+            max_retries=0,
+            timeout=openai.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
+        )
+
+    async def aclose(self) -> None:
+        await self._client.close()
+
+    def cost(self, usage: Usage) -> Decimal | None:
+        return prices.price(usage, self._model_id, self._endpoint.url)
+
+    async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish:
+        try:
+            async with await self._open(prompt) as chunks:
+                reader = ChunkReader(prompt, usage, on_text)
+                async for chunk in chunks:
+                    reader.read(chunk.model_dump(warnings=False))
+        except openai.APIStatusError as error:
+            raise self._failure(error.status_code, error.message, error.response.headers) from None
+        except (openai.APIConnectionError, ValueError) as error:
+            raise self._broken(error) from None
+        except openai.APIError as error:
+            raise self._failure(200, f"{error.message} {error.code or ''}", {}) from None
+        if reader.finish is None:
+            raise self._broken("The stream ended early")
+        return reader.finish
+
+    async def _open(self, prompt: Prompt) -> openai.AsyncStream[ChatCompletionChunk]:
+        dialect = self._dialect
+        while True:
+            request = {"model": self._model_id, "messages": messages(prompt), **dialect.options(prompt)}
+            try:
+                chunks: openai.AsyncStream[ChatCompletionChunk] = await self._client.chat.completions.create(
+                    stream=True, **request
+                )
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                plainer = dialect.plainer(error.message, prompt)
+                if plainer is None:
+                    raise
+                dialect = plainer
+            else:
+                self._dialect = dialect
+                return chunks

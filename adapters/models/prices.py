@@ -1,0 +1,30 @@
+"""What a call costs, from the price table that ships with genai-prices."""
+
+from decimal import Decimal
+
+import genai_prices
+
+from hustings.bot.engine.ports import Usage
+
+ANTHROPIC_URL = "https://api.anthropic.com"
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+def price(usage: Usage, model_id: str, provider_url: str) -> Decimal | None:
+    counted = genai_prices.Usage(
+        # Its count of input tokens includes the cached ones.
+        input_tokens=usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens,
+        cache_read_tokens=usage.cache_read_tokens,
+        cache_write_tokens=usage.cache_write_tokens,
+        output_tokens=usage.output_tokens,
+    )
+    try:
+        return genai_prices.calc_price(counted, model_id, provider_api_url=provider_url).total_price
+    except LookupError:
+        return None
+
+
+def estimate_tokens(text: str) -> int:
+    """For a stream that broke before it reported its usage."""
+    ascii_characters = len(text.encode("ascii", "ignore"))
+    return -(-ascii_characters // 4) + len(text) - ascii_characters

@@ -1,0 +1,60 @@
+"""What all remote models share: a queue, timeouts, and the meaning of a provider's errors."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.engine.ports import ProviderError
+
+CONCURRENT_CALLS = 64
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 300  # a backstop: a turn's own deadline usually ends a silent call first
+REASONING_TOKENS = 4000  # reasoning counts against the same limit as the answer
+
+_NO_CREDIT = re.compile(r"credit balance|insufficient[_ ](?:balance|quota|credit|funds)|billing_error", re.IGNORECASE)
+_PASSING_STATUSES = (200, 408, 409, 429)  # 200 is an error event inside a stream
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    url: str
+    key: str = field(repr=False)
+    url_setting: str
+    key_setting: str
+
+
+class RemoteModel:
+    small = False
+    loaded = True
+
+    def __init__(self, name: str, endpoint: Endpoint) -> None:
+        self.name = name
+        self._endpoint = endpoint
+        self._queue = asyncio.Semaphore(CONCURRENT_CALLS)
+
+    async def check_language(self, language: str) -> None:
+        """We can't know what a remote model speaks, so it is trusted with any language."""
+
+    def slot(self) -> asyncio.Semaphore:
+        return self._queue
+
+    def _failure(self, status: int, message: str, headers: Mapping[str, str]) -> Exception:
+        """A provider's own words may quote the key, so they go to the log alone, which redacts."""
+        if status == 402 or _NO_CREDIT.search(message):
+            return Refusal(Code.NO_BALANCE, model=self.name, setting=self._endpoint.key_setting)
+        if status in (401, 403) or (status == 200 and "authentication_error" in message):
+            return Refusal(Code.BAD_KEY, model=self.name, setting=self._endpoint.key_setting)
+        if status == 404:
+            return Refusal(Code.NO_SUCH_MODEL, model=self.name, setting=self._endpoint.url_setting)
+        wait = headers.get("retry-after", "")
+        return ProviderError(
+            f"HTTP {status}: {shorten(one_line(message), 1000)}",
+            passing=status in _PASSING_STATUSES or status >= 500,
+            retry_after=float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else None,
+        )
+
+    def _broken(self, cause: object) -> ProviderError:
+        return ProviderError(f"{cause} (check {self._endpoint.url_setting} and the network)", passing=True)
