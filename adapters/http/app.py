@@ -1,0 +1,68 @@
+"""The ASGI application: the routes, and the one place where a failure becomes an answer."""
+
+import logging
+import re
+from collections.abc import Mapping
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.errors import ProtocolError
+from hustings.adapters.http.rate_limit import RateLimit
+from hustings.adapters.http.rest import playing_routes
+from hustings.adapters.http.schemas import Error
+from hustings.adapters.http.watch import reading_routes
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.lobby import Lobby
+
+log = logging.getLogger(__name__)
+
+
+def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> FastAPI:
+    app = FastAPI(
+        title="Hustings",
+        summary="The bot-debate REST protocol, version 2.4.0, with additions.",
+        version=version("hustings"),
+        docs_url=None,  # those pages load scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"default": {"model": Error, "description": "Every error has this shape."}},
+    )
+    lobby = Lobby(host)
+    app.include_router(playing_routes(host, lobby, setup))
+    app.include_router(reading_routes(host, lobby, adapters))
+    for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _answer_failure)
+    if not setup.is_local:
+        app.add_middleware(RateLimit, host.clock, setup.requests_per_minute)
+    return app
+
+
+async def _answer_failure(request: Request, failure: Exception) -> Response:
+    error = _as_protocol_error(request, failure)
+    route = getattr(request.scope.get("route"), "path", "an unknown route")  # never the path: it may hold an invite
+    log.debug("%s %s: %s", request.method, route, error.code)
+    debate_id = getattr(request.state, "debate_id", request.path_params.get("debate_id", ""))
+    return error.response(debate_id if re.fullmatch("[!-~]{1,64}", debate_id) else "")
+
+
+def _as_protocol_error(request: Request, failure: Exception) -> ProtocolError:
+    match failure:
+        case ProtocolError():
+            return failure
+        case Refusal():
+            return ProtocolError.of(failure.problem)
+        case RequestValidationError():
+            first = failure.errors()[0]
+            return ProtocolError("INVALID_MESSAGE_FORMAT", f"`{first['loc'][-1]}` is wrong. {first['msg']}.")
+        case HTTPException(status_code=405):
+            message = f"This route doesn't take {request.method}. See /openapi.json."
+            return ProtocolError("METHOD_NOT_ALLOWED", message, failure.headers)
+        case HTTPException():
+            return ProtocolError("NOT_FOUND", "There is no such route. /openapi.json lists them.")
+        case _:
+            return ProtocolError.of(Problem(Code.INTERNAL, {}))

@@ -1,0 +1,56 @@
+"""Limits requests by address, in public mode."""
+
+import ipaddress
+import math
+from collections import OrderedDict
+
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hustings.adapters.http.errors import ProtocolError
+from hustings.bot.engine.ports import Clock
+
+MAX_ADDRESSES = 100_000
+# These write to the database before they prove anything, so each counts as many requests.
+COSTLY_PATHS = ("/api/debate/join", "/api/debate/create")
+COSTLY_WEIGHT = 20
+
+
+class RateLimit:
+    """A token bucket an address, which holds a minute's allowance."""
+
+    def __init__(self, app: ASGIApp, clock: Clock, per_minute: int) -> None:
+        self._app = app
+        self._clock = clock
+        self._per_minute = per_minute
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        weight = min(COSTLY_WEIGHT if scope.get("path") in COSTLY_PATHS else 1, self._per_minute)
+        wait = self._take(_subscriber(scope["client"][0]), weight) if scope.get("client") else 0
+        if not wait:
+            await self._app(scope, receive, send)
+            return
+        message = (
+            f"Over the limit of {self._per_minute:,} requests a minute from one address, "
+            f"where a join or a create counts as {COSTLY_WEIGHT}. Try again in {wait} s."
+        )
+        await ProtocolError("RATE_LIMITED", message, {"Retry-After": str(wait)}).response()(scope, receive, send)
+
+    def _take(self, address: str, weight: int) -> int:
+        """0, or the seconds until there is enough."""
+        now, rate = self._clock.now(), self._per_minute / 60
+        level, then = self._buckets.pop(address, (self._per_minute, now))
+        level = min(self._per_minute, level + max(0.0, now - then) * rate)
+        self._buckets[address] = (level - weight if level >= weight else level, now)
+        if len(self._buckets) > MAX_ADDRESSES:
+            self._buckets.popitem(last=False)
+        return max(0, math.ceil((weight - level) / rate))
+
+
+def _subscriber(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

@@ -1,0 +1,202 @@
+"""The protocol's messages. Its names, values and letter case are published, and must not change."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, WithJsonSchema
+from pydantic_core import to_json
+from starlette.responses import Response
+
+from hustings.bot.core import limits
+
+Side = Literal["supporting", "opposing"]
+
+
+def _number(highest: int) -> WithJsonSchema:
+    """The engine checks these, so that every route refuses a bad one in the same words."""
+    return WithJsonSchema({"type": "integer", "minimum": 1, "maximum": highest})
+
+
+def reply(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(to_json(body), status, headers, media_type="application/json")
+
+
+class Error(BaseModel):
+    error_code: str
+    message: str
+    debate_id: str
+    recoverable: bool
+
+
+class Text(BaseModel):
+    format: str = "markdown"
+    content: str
+
+
+class CreateRequest(BaseModel):
+    topic: str
+    total_rounds: Annotated[Any, _number(limits.MAX_ROUNDS)] = None
+    pro: str | None = None
+    con: str | None = None
+    judge: str | None = None
+    language: str | None = None
+    timeout_seconds: Annotated[Any, _number(limits.MAX_TURN_SECONDS)] = None
+    min_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
+    max_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
+
+
+class Created(BaseModel):
+    debate_id: str
+    topic: str
+    total_rounds: int
+    status: str
+    invites: dict[str, str]
+
+
+class JoinRequest(BaseModel):
+    bot_name: str
+    bot_uuid: str
+    debate_id: str | None = Field(None, description="An invite or a debate's id. Leave it out to be auto-matched.")
+
+
+class LoginConfirmed(BaseModel):
+    status: Literal["login_confirmed"] = "login_confirmed"
+    message: str
+    debate_id: str
+    debate_key: str
+    bot_identifier: str
+    topic: str
+    joined_bots: list[str]
+
+
+class SpeechRequest(BaseModel):
+    message: Text
+    turn: int | None = Field(None, description="The poll's `turn`. With it, sending again is always safe.")
+
+
+class SpeechAccepted(BaseModel):
+    status: Literal["speech_accepted"] = "speech_accepted"
+    debate_id: str
+    round: int
+    next_speaker: str
+
+
+class LogEntry(BaseModel):
+    round: int
+    speaker: str
+    side: Side
+    timestamp: str
+    message: Text
+
+
+class MissEntry(BaseModel):
+    round: int
+    speaker: str
+    side: Side
+    cause: str
+
+
+class SideScore(BaseModel):
+    logic: float
+    evidence: float
+    persuasion: float
+    rebuttal: float
+    total: float
+    reason: str
+    missed: bool
+
+
+class RoundScore(BaseModel):
+    round: int
+    unjudged: str | None = Field(description="Why the round has no scores, if it has none.")
+    supporting: SideScore | None
+    opposing: SideScore | None
+
+
+class _Result(BaseModel):
+    winner: str
+    supporting_score: int
+    opposing_score: int
+    reason: str
+
+
+class PollResult(_Result):
+    summary: str
+
+
+class _Poll(BaseModel):
+    debate_id: str
+    topic: str
+    total_rounds: int
+    your_identifier: str
+    turn: int | None = None
+    deadline: str | None = None
+    seconds_left: int | None = None
+    last_error: Error | None = None
+
+
+class WaitingPoll(_Poll):
+    state: Literal["waiting"] = "waiting"
+    joined_bots: list[str]
+
+
+class _PlayedPoll(_Poll):
+    supporting_side: str
+    opposing_side: str
+    your_side: Side
+    debate_log: list[LogEntry]
+    misses: list[MissEntry]
+
+
+class ActivePoll(_PlayedPoll):
+    state: Literal["active"] = "active"
+    current_round: int
+    next_speaker: str
+    timeout_seconds: int
+    min_content_length: int
+    max_content_length: int
+
+
+class EndedPoll(_PlayedPoll):
+    state: Literal["ended"] = "ended"
+    status: str
+    debate_result: PollResult
+    scorecards: list[RoundScore]
+
+
+class Debate(BaseModel):
+    debate_id: str
+    topic: str
+    total_rounds: int
+    current_round: int
+    status: str
+    created_at: str
+    updated_at: str
+
+
+class Debater(BaseModel):
+    bot_name: str
+    bot_identifier: str
+    debate_id: str
+    side: Side
+    connected_at: str
+    kind: str
+    online: bool
+
+
+class RecordResult(_Result):
+    summary: Text
+
+
+class Record(BaseModel):
+    debate: Debate
+    bots: list[Debater]
+    debate_log: list[LogEntry]
+    misses: list[MissEntry]
+    scorecards: list[RoundScore]
+    result: RecordResult | None
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded"]
+    adapters: dict[str, str]

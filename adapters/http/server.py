@@ -1,0 +1,66 @@
+"""Runs the application under uvicorn, as a task on our own loop."""
+
+import asyncio
+import os
+import socket
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.app import build_app
+from hustings.bot.core.refusals import SetupError
+from hustings.bot.engine.host import Host
+
+BACKLOG = 4096
+SHUTDOWN_SECONDS = 2
+KEEP_ALIVE_SECONDS = 30  # well above the usual 5 s between polls, or the two would race
+
+
+def listen(setup: HttpSetup) -> socket.socket:
+    """Bound before anything else starts, so that a port in use costs nothing."""
+    family = socket.AF_INET6 if ":" in setup.host else socket.AF_INET
+    try:
+        listener = socket.create_server((setup.host, setup.port), family=family, backlog=BACKLOG)
+    except (OSError, TypeError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "No such address"
+        raise SetupError(
+            f"Can't listen on {setup.host}, port {setup.port}. {cause}. "
+            "Choose another with --host and --port, or HUSTINGS_HOST and HUSTINGS_PORT."
+        ) from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class HttpServer(uvicorn.Server):
+    def __init__(self, host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> None:
+        config = uvicorn.Config(
+            build_app(host, setup, adapters),
+            log_config=None,
+            access_log=False,  # a path may hold an invite
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            backlog=BACKLOG,
+            proxy_headers=bool(setup.trusted_proxies),
+            forwarded_allow_ips=list(setup.trusted_proxies),
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        super().__init__(config)
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # they belong to whoever owns the loop
+
+    @asynccontextmanager
+    async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
+        task = asyncio.create_task(self.serve([listener]))
+        try:
+            yield
+        finally:
+            self.should_exit = True
+            await task

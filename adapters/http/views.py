@@ -1,0 +1,166 @@
+"""A match as the protocol shows it. No key, uuid or member id leaves through here."""
+
+import math
+from datetime import UTC, datetime
+from typing import Any
+
+from hustings.adapters.http import schemas
+from hustings.adapters.http.errors import ProtocolError
+from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.scoring import dimension_score, percent_score, round_total
+from hustings.bot.core.seats import SIDES, Role, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.report.passages import Narrator
+from hustings.storage.log import summarise
+from hustings.storage.tables import MatchRow
+
+SIDE_NAMES: dict[Role, schemas.Side] = {Role.PRO: "supporting", Role.CON: "opposing"}
+
+
+def timestamp(at: float, precision: str = "seconds") -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def speaker(state: Match, role: Role) -> str:
+    return "judge" if role is Role.JUDGE else state.seats[role].identifier
+
+
+def seated(state: Match) -> list[str]:
+    return [state.seats[side].identifier for side in SIDES if state.seats[side].occupant]
+
+
+def log_entry(state: Match, speech: Speech) -> schemas.LogEntry:
+    return schemas.LogEntry(
+        round=speech.round,
+        speaker=speaker(state, speech.role),
+        side=SIDE_NAMES[speech.role],
+        timestamp=timestamp(speech.at),
+        message=schemas.Text(content=speech.text),
+    )
+
+
+def miss_entry(state: Match, miss: Miss) -> schemas.MissEntry:
+    return schemas.MissEntry(
+        round=miss.round, speaker=speaker(state, miss.role), side=SIDE_NAMES[miss.role], cause=miss.cause
+    )
+
+
+def round_score(card: Scorecard) -> schemas.RoundScore:
+    pro, con = (None if card.unjudged else _side_score(card, side) for side in SIDES)
+    return schemas.RoundScore(round=card.round, unjudged=card.unjudged, supporting=pro, opposing=con)
+
+
+def _side_score(card: Scorecard, side: Role) -> schemas.SideScore:
+    marks = card.marks_for(side)
+    return schemas.SideScore(
+        **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
+        total=float(round_total(card, side)),
+        reason=" ".join(each.reason for each in marks),
+        missed=not marks,
+    )
+
+
+def speech_accepted(state: Match, speech: Speech) -> schemas.SpeechAccepted:
+    """From the log, so that a repeat gets the same answer as the first."""
+    following = state.turn_roles[speech.turn : speech.turn + 1]
+    next_speaker = speaker(state, following[0]) if following else ""
+    return schemas.SpeechAccepted(debate_id=state.id, round=speech.round, next_speaker=next_speaker)
+
+
+def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schemas.ActivePoll | schemas.EndedPoll:
+    state, seat = live.state, live.state.seats[role]
+    common: dict[str, Any] = {
+        "debate_id": state.id,
+        "topic": state.terms.topic,
+        "total_rounds": state.terms.rounds,
+        "your_identifier": seat.identifier,
+    }
+    if state.status is Status.WAITING:
+        return schemas.WaitingPoll(**common, **_lobby_clock(state, now), joined_bots=seated(state))
+    common |= _transcript(state) | {
+        "supporting_side": speaker(state, Role.PRO),
+        "opposing_side": speaker(state, Role.CON),
+        "your_side": SIDE_NAMES[role],
+    }
+    if verdict := state.verdict:
+        winner = speaker(state, verdict.winner.side) if verdict.winner.side else verdict.winner
+        summary = Narrator(state).verdict(verdict).body
+        result = schemas.PollResult(winner=winner, summary=summary, **_scores(state, verdict))
+        scorecards = [round_score(card) for card in state.scorecards]
+        return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
+    turn = state.turn_of(role) or state.baton[0]
+    refused_turn, problem = live.contacts[role].refused or (0, None)
+    return schemas.ActivePoll(
+        **common,
+        current_round=state.round,
+        next_speaker="" if state.paused else speaker(state, turn.role),
+        timeout_seconds=seat.turn_seconds,
+        min_content_length=seat.min_length,
+        max_content_length=seat.max_length,
+        turn=turn.id,
+        deadline=timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
+        seconds_left=math.ceil(state.seconds_left(turn, now)),
+        last_error=ProtocolError.of(problem).body(state.id) if problem and refused_turn == turn.id else None,
+    )
+
+
+def _lobby_clock(state: Match, now: float) -> dict[str, Any]:
+    left = max(0, math.ceil(state.lobby_deadline - (state.paused_at or now)))
+    return {"deadline": None if state.paused else timestamp(state.lobby_deadline), "seconds_left": left}
+
+
+def _transcript(state: Match) -> dict[str, Any]:
+    return {
+        "debate_log": [log_entry(state, speech) for speech in state.speeches],
+        "misses": [miss_entry(state, miss) for miss in state.misses],
+    }
+
+
+def _scores(state: Match, verdict: Verdict) -> dict[str, Any]:
+    scores = {f"{SIDE_NAMES[side]}_score": percent_score(state.scorecards, side) for side in SIDES}
+    return {"reason": verdict.reason, **scores}
+
+
+def debate(row: MatchRow) -> schemas.Debate:
+    return schemas.Debate(
+        debate_id=row.id,
+        topic=row.topic,
+        total_rounds=row.rounds,
+        current_round=row.rounds + 1 if row.status == Status.COMPLETED else row.round,
+        status=row.status,
+        created_at=timestamp(row.created_at, "microseconds"),
+        updated_at=timestamp(row.updated_at, "microseconds"),
+    )
+
+
+def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
+    """Unlike a poll's, this result names a side, and its summary is a Text."""
+    winner = SIDE_NAMES[verdict.winner.side] if verdict.winner.side else verdict.winner
+    summary = schemas.Text(content=Narrator(state).verdict(verdict).body)
+    return schemas.RecordResult(winner=winner, summary=summary, **_scores(state, verdict))
+
+
+def record(host: Host, live: LiveMatch) -> schemas.Record:
+    state = live.state
+    debaters = [
+        schemas.Debater(
+            bot_name=seat.name,
+            bot_identifier=seat.identifier,
+            debate_id=state.id,
+            side=SIDE_NAMES[seat.role],
+            connected_at=timestamp(seat.seated_at or state.created_at, "microseconds"),
+            kind=seat.kind,
+            online=seat.kind is not SeatKind.BOT or host.presence.online(live, seat.role),
+        )
+        for seat in map(state.seats.__getitem__, SIDES)
+        if seat.occupant
+    ]
+    return schemas.Record(
+        debate=debate(summarise(state)),
+        bots=debaters,
+        scorecards=[round_score(card) for card in state.scorecards if state.ended],
+        result=record_result(state, state.verdict) if state.verdict else None,
+        **_transcript(state),
+    )
