@@ -1,0 +1,1 @@
+"""All that chat platforms share."""

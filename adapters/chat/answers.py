@@ -1,0 +1,52 @@
+"""The longer answers that go privately to the member who asked, as Markdown."""
+
+from hustings.adapters.chat.split import fenced
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.policy import Address
+from hustings.bot.report.passages import Narrator, paragraphs
+
+
+def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[str]:
+    narrator = Narrator(state)
+    answers = []
+    for role, code in codes.items():
+        seat, side = state.seats[role], narrator.role(role)
+        limits = {"seconds": seat.turn_seconds, "lowest": seat.min_length, "highest": seat.max_length}
+        body = narrator.words("invite.body", role=side, topic=state.terms.topic, url=address.url, code=code, **limits)
+        answers.append(paragraphs(narrator.words("invite.intro", role=side), fenced("", body)))
+    if codes and not address.public:
+        answers.append(narrator.words("invite.unreachable"))
+    return answers
+
+
+async def status(host: Host, live: LiveMatch, address: Address) -> str:
+    spend = await host.store.ledger.spend(live.id)
+    state = live.state
+    narrator = Narrator(state)
+    bots = (role for role, seat in state.seats.items() if seat.kind is SeatKind.BOT and seat.occupant)
+    offline = frozenset(role for role in bots if not (state.ended or host.presence.online(live, role)))
+    record = f"{address.url}/api/debate/{live.id}?token={host.watch_token(live.id)}"
+    lines = [
+        _standing(narrator, host.clock.now()),
+        narrator.so_far(state.round) if state.scorecards and not state.ended else "",
+        narrator.words("status.spend", spend=narrator.spend(spend)) if spend.calls else "",
+        narrator.words("status.record", url=record),
+    ]
+    return paragraphs(narrator.opening(offline).body, "\n".join(filter(None, lines)))
+
+
+def _standing(narrator: Narrator, now: float) -> str:
+    state = narrator.state
+    if state.verdict:
+        return narrator.result(state.verdict)
+    if state.paused:
+        return narrator.in_round("status.paused", state.round)
+    if state.status is Status.WAITING:
+        return narrator.words("status.waiting")
+    turn = state.baton[0]
+    left = narrator.words.duration(state.seconds_left(turn, now))
+    return narrator.in_round("status.turn", state.round, role=narrator.role(turn.role), left=left)

@@ -1,0 +1,134 @@
+"""One match's messages, by slot. Putting a card in a slot sends it once and edits it after that."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from hustings.adapters.chat.port import Card, ChatPort, ChatUnavailable, MessageGone, MessageRefused
+from hustings.bot.engine.host import Host
+from hustings.bot.locales import Words
+from hustings.storage.tables import PostRow
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+FIRST_RETRY_SECONDS = 1
+LONGEST_RETRY_SECONDS = 60
+
+
+class Board:
+    def __init__(self, host: Host, port: ChatPort, match_id: str, posts: Iterable[PostRow], *, resumed: bool) -> None:
+        self._host = host
+        self._port = port
+        self._match_id = match_id
+        self._posts = {post.slot: post for post in posts}
+        self._shown: dict[str, Card] = {}
+        # After a crash or a send with no answer, a place may hold a message of ours that is not on record.
+        self._in_doubt = resumed
+        self._strays: dict[str, dict[str, str]] = {}  # by place, then signature
+
+    def message_in(self, slot: str) -> str | None:
+        post = self._posts.get(f"{slot}/1")
+        return post.message_id if post else None
+
+    def slot_of(self, message_id: str) -> str | None:
+        return next(
+            (slot.partition("/")[0] for slot, post in self._posts.items() if post.message_id == message_id), None
+        )
+
+    async def put(self, slot: str, place: str, card: Card) -> None:
+        """Returns once every part is delivered or refused for good. Raises only PlaceGone."""
+        for number, part in enumerate(self._port.layout(card), 1):
+            try:
+                await self._put_part(f"{slot}/{number}", place, part)
+            except MessageRefused:
+                await self._put_plainly(f"{slot}/{number}", place, part)
+                self._shown[f"{slot}/{number}"] = part
+
+    async def amend(self, slot: str, card: Card) -> None:
+        """Edit the slot's message if there is one. It is not worth a new message."""
+        if post := self._posts.get(f"{slot}/1"):
+            part = self._port.layout(card)[0]
+            if self._shown.get(post.slot) != part:
+                with suppress(MessageGone, MessageRefused):
+                    await self.patiently(lambda: self._port.edit(post.place, post.message_id, part))
+                self._shown[post.slot] = part
+
+    async def preview(self, slot: str, place: str, card: Card) -> None:
+        """One try, since a newer text will soon replace this one."""
+        try:
+            await self._deliver(f"{slot}/1", place, self._port.layout(card)[0])
+        except ChatUnavailable as unavailable:
+            await self._wait_out(unavailable, FIRST_RETRY_SECONDS)
+        except MessageRefused:
+            log.debug("A preview in %s was refused.", self._match_id)
+
+    async def patiently(self, call: Callable[[], Awaitable[T]]) -> T:
+        wait = FIRST_RETRY_SECONDS
+        while True:
+            try:
+                return await call()
+            except ChatUnavailable as unavailable:
+                await self._wait_out(unavailable, wait)
+                wait = min(wait * 2, LONGEST_RETRY_SECONDS)
+
+    async def _wait_out(self, unavailable: ChatUnavailable, backoff: float) -> None:
+        if unavailable.retry_after is None:
+            self._in_doubt, self._strays = True, {}
+        wait = unavailable.retry_after or backoff
+        log.info("The chat of %s is unavailable, and is tried again in %.0f s.", self._match_id, wait)
+        await self._host.clock.sleep(wait)
+
+    async def _put_plainly(self, slot: str, place: str, part: Card) -> None:
+        try:
+            for number, plain in enumerate(self._port.layout(replace(part, plain=True))):
+                await self._put_part(f"{slot}+{number}" if number else slot, place, plain)
+        except MessageRefused:
+            log.warning("The chat refused a message of %s, even as plain text.", self._match_id)
+            notice = replace(part, heading="", footer="", body=Words(part.language)("speech.blocked"))
+            with suppress(MessageRefused):
+                await self._put_part(slot, place, notice)
+
+    async def _put_part(self, slot: str, place: str, part: Card) -> None:
+        await self.patiently(lambda: self._deliver(slot, place, part))
+
+    async def _deliver(self, slot: str, place: str, part: Card) -> None:
+        if self._shown.get(slot) == part:
+            return
+        if slot not in self._posts:
+            await self._adopt_stray(slot, place, part)
+        earlier = self._posts.get(slot)
+        try:
+            if earlier:
+                await self._port.edit(place, earlier.message_id, part)
+            else:
+                await self._send(slot, place, part, "")
+        except MessageGone:
+            await self._send(slot, place, part, f"after {earlier.message_id if earlier else 'a deleted one'}")
+        self._shown[slot] = part
+
+    async def _send(self, slot: str, place: str, part: Card, attempt: str) -> None:
+        try:
+            message_id = await self._port.send(place, part, f"{self._match_id} {slot} {attempt}")
+        except MessageGone:
+            if attempt:
+                raise MessageRefused from None
+            raise
+        await self._record(slot, place, message_id)
+
+    async def _adopt_stray(self, slot: str, place: str, part: Card) -> None:
+        if not self._in_doubt:
+            return
+        if place not in self._strays:
+            known = {post.message_id for post in self._posts.values() if post.place == place}
+            newest = max(known, key=lambda message_id: (len(message_id), message_id), default=None)
+            found = await self._port.own_messages(place, newest)
+            self._strays[place] = {signature: message_id for message_id, signature in found.items()}
+        if message_id := self._strays[place].pop(self._port.signature(part), None):
+            await self._record(slot, place, message_id)
+
+    async def _record(self, slot: str, place: str, message_id: str) -> None:
+        post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)
+        await self._host.store.cursors.save_post(post)

@@ -1,0 +1,187 @@
+"""What members ask for, by command, button or form. Each is answered privately, with some Markdown texts."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+from hustings.adapters.chat import answers, cards
+from hustings.adapters.chat.courier import Courier
+from hustings.adapters.chat.gate import Gate
+from hustings.adapters.chat.port import ChatPort, Form, Visit
+from hustings.adapters.chat.split import fenced
+from hustings.bot.core.commands import Command, Pause, Resume, Speak, Stop, TakeSeat
+from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.seats import Member, SeatKind
+from hustings.bot.core.state import Turn
+from hustings.bot.core.terms import Origin
+from hustings.bot.engine.booking import Asker, DebateRequest, book_debate, renew_invites
+from hustings.bot.engine.credentials import member_as_occupant
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.policy import Address
+from hustings.bot.locales import Words
+from hustings.bot.report.markdown import literal
+
+log = logging.getLogger(__name__)
+
+CONTROLS: dict[str, tuple[Callable[[float], Command], str]] = {
+    "pause": (Pause, "answer.paused"),
+    "resume": (Resume, "answer.resumed"),
+    "stop": (Stop, "answer.stopped"),
+}
+
+
+@dataclass(slots=True)
+class _Answer:
+    words: Words
+    texts: list[str] = field(default_factory=list)
+    refused: bool = False
+
+    def say(self, key: str, **values: object) -> None:
+        self.texts.append(self.words(key, **values))
+
+    def refuse(self, problem: Problem) -> None:
+        self.texts, self.refused = [self.words.problem(problem, literal)], True
+
+
+class Desk:
+    def __init__(self, host: Host, gate: Gate, address: Address, port: ChatPort) -> None:
+        self.courier = Courier(host, port)
+        self._host = host
+        self._gate = gate
+        self._address = address
+        self._platform = port.platform
+
+    async def debate(self, visit: Visit, request: DebateRequest, mentioned: Mapping[str, Member]) -> list[str]:
+        async with self._answering(visit, request) as answer:
+            await self._gate.check(visit)
+            if visit.lacking:
+                names = (answer.words(f"permission.{name}") for name in visit.lacking)
+                raise Refusal(Code.MISSING_PERMISSIONS, permissions=answer.words("layout.list_separator").join(names))
+            origin = Origin(self._platform, visit.community, visit.chat, visit.member)
+            asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned)
+            booking = await book_debate(self._host, request, asker)
+            self.courier.follow(booking.live.id)
+            state = booking.live.state
+            answer.say("answer.started" if state.turn_roles else "answer.waiting")
+            answer.texts += answers.invitations(state, booking.invites, self._address)
+        return answer.texts
+
+    async def claim(self, visit: Visit, code: str | None) -> list[str]:
+        async with self._answering(visit) as answer:
+            answer.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
+        return answer.texts
+
+    async def help(self, visit: Visit) -> list[str]:
+        async with self._answering(visit) as answer:
+            offered = answer.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
+            answer.say("help.text", models=offered or answer.words("help.no_models"))
+        return answer.texts
+
+    async def status(self, visit: Visit) -> list[str]:
+        async with self._answering(visit) as answer:
+            answer.texts.append(await answers.status(self._host, await self._match_here(visit, answer), self._address))
+        return answer.texts
+
+    async def invite(self, visit: Visit) -> list[str]:
+        async with self._answering(visit) as answer:
+            live = await self._match_in_charge_of(visit, answer)
+            answer.texts += answers.invitations(live.state, await renew_invites(self._host, live), self._address)
+        return answer.texts
+
+    async def control(self, visit: Visit, name: str) -> list[str]:
+        command, confirmation = CONTROLS[name]
+        async with self._answering(visit) as answer:
+            live = await self._match_in_charge_of(visit, answer)
+            await live.submit(command(self._host.clock.now()))
+            answer.say(confirmation)
+        return answer.texts
+
+    def opens_form(self, action: str) -> bool:
+        return action.startswith(f"{cards.SPEAK}:")
+
+    async def press(self, visit: Visit, action: str) -> list[str] | Form:
+        async with self._answering(visit) as answer:
+            live, detail = await self._match_of(visit, action, answer)
+            if self.opens_form(action):
+                turn = _turn_of(visit, live, detail)
+                if live.state.paused:
+                    raise Refusal(Code.PAUSED)
+                return cards.speech_form(live.state, turn)
+            seat = next((seat for seat in live.state.seats.values() if seat.role == detail), None)
+            if seat is None or seat.kind is not SeatKind.PERSON:
+                raise Refusal(Code.NOT_FOUND)
+            await live.submit(TakeSeat(self._host.clock.now(), seat.role, member_as_occupant(visit.member)))
+            answer.say("answer.seated", role=answer.words(f"role.{seat.role}"))
+        return answer.texts
+
+    async def submit(self, visit: Visit, action: str, text: str) -> list[str]:
+        async with self._answering(visit) as answer:
+            live, detail = await self._match_of(visit, action, answer)
+            turn = _turn_of(visit, live, detail)
+            await live.submit(Speak(self._host.clock.now(), turn.id, turn.role, text))
+            answer.say("answer.spoken")
+        if answer.refused and text.strip():  # the form has closed, and took the text with it
+            answer.texts.append(f"{answer.words('answer.your_text')}\n{fenced('', text)}")
+        return answer.texts
+
+    @asynccontextmanager
+    async def _answering(self, visit: Visit, request: DebateRequest | None = None) -> AsyncIterator[_Answer]:
+        """The one place where a failure becomes an answer."""
+        answer = _Answer(Words(self._language_for(visit, request)))
+        try:
+            yield answer
+        except Refusal as refusal:
+            answer.refuse(refusal.problem)
+        except Exception:
+            log.exception("A chat command failed.")
+            answer.refuse(Problem(Code.INTERNAL, {}))
+
+    def _language_for(self, visit: Visit, request: DebateRequest | None) -> str:
+        language = self._host.policy.language
+        with suppress(Refusal):  # booking says what is wrong with it
+            language = language_code(request.language) if request and request.language else language
+        if language != AUTO:
+            return language
+        return guess_language(request.topic) if request and request.topic.strip() else visit.language
+
+    async def _match_of(self, visit: Visit, action: str, answer: _Answer) -> tuple[LiveMatch, str]:
+        _, match_id, detail = [*action.split(":"), "", ""][:3]
+        live = await self._host.find(match_id)
+        origin = live.state.terms.origin if live else None
+        if live is None or origin is None or origin.community != visit.community:
+            raise Refusal(Code.NOT_FOUND)
+        answer.words = Words(live.state.terms.language)
+        return live, detail
+
+    async def _match_here(self, visit: Visit, answer: _Answer) -> LiveMatch:
+        store = self._host.store
+        ids = (
+            await store.cursors.match_with_thread(self._platform, visit.chat),
+            await store.log.latest_in(visit.community, visit.chat),
+        )
+        found = [live for match_id in filter(None, ids) if (live := await self._host.find(match_id))]
+        if not found:
+            raise Refusal(Code.NO_MATCH_HERE)
+        live = min(found, key=lambda each: each.state.ended)
+        answer.words = Words(live.state.terms.language)
+        return live
+
+    async def _match_in_charge_of(self, visit: Visit, answer: _Answer) -> LiveMatch:
+        live = await self._match_here(visit, answer)
+        origin = live.state.terms.origin
+        if not (visit.is_admin or (origin and origin.starter.id == visit.member.id)):
+            raise Refusal(Code.NOT_IN_CHARGE)
+        return live
+
+
+def _turn_of(visit: Visit, live: LiveMatch, turn_id: str) -> Turn:
+    state = live.state
+    turn = next((turn for turn in state.baton if str(turn.id) == turn_id), None)
+    if turn is None:
+        raise Refusal(Code.ENDED if state.ended else Code.TURN_OVER)
+    if state.seats[turn.role].identity != visit.member.id:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    return turn

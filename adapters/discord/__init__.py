@@ -1,0 +1,1 @@
+"""Discord: translation only, no rules."""

@@ -1,0 +1,112 @@
+"""Connects to Discord, and passes what arrives to the desk."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+import discord
+import yarl
+from discord import app_commands
+
+from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.port import ChatPort
+from hustings.adapters.discord.inbound import Descriptions, add_commands, handle_component
+from hustings.adapters.discord.outbound import DiscordPort
+from hustings.adapters.discord.people import reply_in
+from hustings.bot.core.refusals import SetupError
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    create_public_threads=True,
+    send_messages_in_threads=True,
+)
+# None is privileged. Without Message Content we can still read a reply that pings us.
+INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True)
+LONGEST_WAIT_IN_A_CALL_SECONDS = 30  # the least that discord.py allows; a longer wait comes back to us
+GUILDS_READY_SECONDS = 0.5
+_AUTHENTICATION_FAILED = 4004
+
+
+@dataclass(frozen=True, slots=True)
+class DiscordSetup:
+    token: str = field(repr=False)
+    api_url: str
+    proxy: str | None = field(repr=False)
+
+
+class _Client(discord.AutoShardedClient):
+    """Sharded even for one server, because only this client asks the API where the gateway is."""
+
+    def __init__(
+        self,
+        setup: DiscordSetup,
+        make_desk: Callable[[ChatPort], Desk],
+        announce: Callable[[str], None],
+        report: Callable[[bool], None],
+    ) -> None:
+        super().__init__(
+            intents=INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=LONGEST_WAIT_IN_A_CALL_SECONDS,
+            guild_ready_timeout=GUILDS_READY_SECONDS,
+            proxy=setup.proxy,
+        )
+        self.desk = make_desk(DiscordPort(self))
+        self._announce = announce
+        self._report = report
+        installs = app_commands.AppInstallationType(guild=True)  # installed for a user, it could not post
+        self._tree = app_commands.CommandTree(self, allowed_installs=installs)
+        add_commands(self._tree, self.desk)
+
+    async def setup_hook(self) -> None:
+        await self._tree.set_translator(Descriptions())
+        await self._tree.sync()
+        link = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        self._announce(f"To add the bot to a Discord server, open: {link}")
+
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway  # or a reconnect would forget it
+        await super().launch_shard(gateway, shard_id, initial=initial)
+
+    async def on_shard_ready(self, _shard_id: int) -> None:
+        await self.desk.courier.catch_up()
+        self._report(True)
+
+    async def on_shard_resumed(self, _shard_id: int) -> None:
+        self._report(True)
+
+    async def on_shard_disconnect(self, _shard_id: int) -> None:
+        self._report(False)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await handle_component(interaction, self.desk)
+
+    async def on_message(self, message: discord.Message) -> None:
+        if reply := reply_in(message):
+            await self.desk.courier.hear(reply)
+
+
+async def run_discord(
+    setup: DiscordSetup,
+    make_desk: Callable[[ChatPort], Desk],
+    announce: Callable[[str], None],
+    report: Callable[[bool], None],
+) -> None:
+    discord.http.Route.BASE = setup.api_url
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
+    client = _Client(setup, make_desk, announce, report)
+    try:
+        async with client, aclosing(client.desk.courier):
+            await client.start(setup.token)
+    except (discord.LoginFailure, discord.ConnectionClosed) as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code != _AUTHENTICATION_FAILED:
+            raise
+        raise SetupError(
+            "Discord refused DISCORD_TOKEN, so Discord is off. In the Developer Portal, press Reset Token on "
+            "your application's Bot page, put the new one in .env, and start Hustings again."
+        ) from None

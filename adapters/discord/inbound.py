@@ -1,0 +1,131 @@
+"""Slash commands, buttons and forms. Each is acknowledged at once and then handed to the desk."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, cast
+
+import discord
+from discord import app_commands
+
+from hustings.adapters.chat.desk import CONTROLS, Desk
+from hustings.adapters.chat.port import Form, Visit
+from hustings.adapters.discord.markup import private_messages
+from hustings.adapters.discord.people import mentioned_in, visit_of
+from hustings.bot.core import limits
+from hustings.bot.engine.booking import DebateRequest
+from hustings.bot.locales import Words
+
+log = logging.getLogger(__name__)
+
+FORM_CHARACTERS = 4000
+_CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
+
+
+class Descriptions(app_commands.Translator):
+    """Names stay English in every locale, so that the docs hold for everyone."""
+
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
+    ) -> str | None:
+        return Words("zh")(string.extras["key"]) if locale in _CHINESE and "key" in string.extras else None
+
+
+def _described(key: str) -> app_commands.locale_str:
+    return app_commands.locale_str(Words()(key), key=key)
+
+
+def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+    options = ("topic", "rounds", "pro", "con", "judge", "seconds", "language")
+
+    @tree.command(description=_described("command.debate"))
+    @app_commands.describe(**{name: _described(f"option.{name}") for name in options})
+    async def debate(
+        interaction: discord.Interaction,
+        topic: app_commands.Range[str, 1, limits.TOPIC_CHARACTERS],
+        rounds: app_commands.Range[int, 1, limits.MAX_ROUNDS] | None = None,
+        pro: str | None = None,
+        con: str | None = None,
+        judge: str | None = None,
+        seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
+        language: str | None = None,
+    ) -> None:
+        async def start(visit: Visit) -> list[str]:
+            request = DebateRequest(topic, rounds, pro, con, judge, seconds, language)
+            return await desk.debate(visit, request, await mentioned_in(interaction, pro, con))
+
+        await _answer_later(interaction, start)
+
+    @tree.command(description=_described("command.claim"))
+    @app_commands.describe(code=_described("option.code"))
+    async def claim(interaction: discord.Interaction, code: str | None = None) -> None:
+        await _answer_later(interaction, lambda visit: desk.claim(visit, code))
+
+    def add_plain(name: str, ask: Callable[[Visit], Awaitable[list[str]]]) -> None:
+        @tree.command(name=name, description=_described(f"command.{name}"))
+        async def _command(interaction: discord.Interaction) -> None:
+            await _answer_later(interaction, ask)
+
+    add_plain("status", desk.status)
+    add_plain("invite", desk.invite)
+    for name in CONTROLS:
+        add_plain(name, partial(desk.control, name=name))
+    add_plain("help", desk.help)
+
+
+async def handle_component(interaction: discord.Interaction, desk: Desk) -> None:
+    """By id alone, with no view in memory, so that a button or an open form outlives a restart."""
+    data = cast("dict[str, Any]", interaction.data or {})
+    action = data.get("custom_id", "")
+    if interaction.type is discord.InteractionType.modal_submit:
+        await _answer_later(interaction, lambda visit: desk.submit(visit, action, _typed_text(data["components"])))
+    elif interaction.type is discord.InteractionType.component:
+        if not desk.opens_form(action):  # a form must itself be the first answer
+            await interaction.response.defer(ephemeral=True, thinking=True)
+        answer = await desk.press(visit_of(interaction), action)
+        if isinstance(answer, Form):
+            await interaction.response.send_modal(_modal(answer))
+        else:
+            await _tell(interaction, answer)
+
+
+async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit], Awaitable[list[str]]]) -> None:
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+    except discord.HTTPException as error:
+        log.warning("Discord refused an acknowledgement (%s).", error.code)
+        # The member was shown a failure and will try again. A form stays open, and its speech is due.
+        if interaction.type is not discord.InteractionType.modal_submit:
+            return
+    await _tell(interaction, await ask(visit_of(interaction)))
+
+
+async def _tell(interaction: discord.Interaction, texts: list[str]) -> None:
+    options: dict[str, Any] = {"ephemeral": True, "suppress_embeds": True}
+    options["allowed_mentions"] = discord.AllowedMentions.none()
+    try:
+        for text in private_messages(texts):
+            if interaction.response.is_done():
+                await interaction.followup.send(text, **options)
+            else:
+                await interaction.response.send_message(text, **options)
+    except discord.HTTPException as error:
+        log.warning("Discord refused a private answer (%s).", error.code)
+
+
+def _modal(form: Form) -> discord.ui.Modal:
+    text: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="text",
+        style=discord.TextStyle.paragraph,
+        min_length=min(form.min_length, FORM_CHARACTERS),
+        max_length=min(form.max_length, FORM_CHARACTERS),
+    )
+    modal = discord.ui.Modal(title=form.title, custom_id=form.action)
+    modal.add_item(discord.ui.Label(text=form.label, component=text))
+    modal.stop()  # so that discord.py keeps no copy
+    return modal
+
+
+def _typed_text(components: list[dict[str, Any]]) -> str:
+    inputs = (inner for outer in components for inner in outer.get("components") or [outer.get("component", outer)])
+    return next((str(each["value"]) for each in inputs if "value" in each), "")

@@ -1,0 +1,162 @@
+"""The chat port on Discord: cards become embeds, and Discord's errors become the port's."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from hustings.adapters.chat.markdown import defuse
+from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
+from hustings.adapters.discord import markup
+from hustings.adapters.discord.people import PLATFORM, reply_in
+from hustings.bot.core.seats import Role
+from hustings.bot.core.text import shorten
+
+CALL_SECONDS = 90  # discord.py may wait out short rate limits and retry within one call
+HISTORY_MESSAGES = 500
+NONCE_CHARACTERS = 25
+THREAD_NAME_CHARACTERS = 100
+THREAD_ARCHIVE_MINUTES: Any = 1440
+
+_COLOURS = {Role.PRO: 0x3B82F6, Role.CON: 0xF97316, Role.JUDGE: 0xA78BFA, None: 0x94A3B8}
+
+_UNKNOWN_MESSAGE = 10008
+_TOO_MANY_OLD_EDITS = 30046
+_THREAD_ARCHIVED = 50083
+_ALREADY_HAS_THREAD = 160004
+_THREAD_LOCKED = 160005
+_BLOCKED_BY_FILTER = (200000, 200001, 240000)
+
+
+class DiscordPort:
+    platform = PLATFORM
+    preview_seconds = 1.5
+
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    def layout(self, card: Card) -> list[Card]:
+        return markup.layout(card)
+
+    def countdown(self, deadline: float) -> str:
+        return f"<t:{int(deadline)}:R>"  # Discord counts it down, with no edits
+
+    def link_to(self, place: str) -> str:
+        return f"<#{place}>"
+
+    async def send(self, place: str, part: Card, key: str) -> str:
+        pinged = [discord.Object(part.ping.partition(":")[2])] if part.ping else []
+        mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
+        nonce = hashlib.sha256(key.encode()).hexdigest()[:NONCE_CHARACTERS]
+        async with _translated(editing=False):
+            message = await self._place(place).send(
+                **_message(part), allowed_mentions=mentions, nonce=nonce, suppress_embeds=part.plain
+            )
+        return str(message.id)
+
+    async def edit(self, place: str, message_id: str, part: Card) -> None:
+        message = self._place(place).get_partial_message(int(message_id))
+        async with _translated(editing=True):
+            await message.edit(**_message(part), allowed_mentions=discord.AllowedMentions.none())
+
+    async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
+        with suppress(PlaceGone, MessageGone, MessageRefused):
+            async with _translated(editing=False):
+                channel = self._client.get_channel(int(chat)) or await self._client.fetch_channel(int(chat))
+                if isinstance(channel, discord.TextChannel) and _may_write_in_threads(channel):
+                    await _start_thread(channel.get_partial_message(int(message_id)), title)
+                    return message_id  # a thread takes its first message's id
+        return None
+
+    def signature(self, part: Card) -> str:
+        return (markup.content_of(part) or "").strip() if part.plain else f"{part.heading}\n{part.footer}"
+
+    async def own_messages(self, place: str, after: str | None) -> dict[str, str]:
+        ours = (message for message in await self._history(place, after) if message.author == self._client.user)
+        return {str(message.id): _signature_of(message) for message in ours}
+
+    async def replies(self, place: str, after: str) -> list[Reply]:
+        return list(filter(None, map(reply_in, reversed(await self._history(place, after)))))
+
+    async def _history(self, place: str, after: str | None) -> list[discord.Message]:
+        """Newest first. Without the right to read it, there is simply none."""
+        messages = []
+        with suppress(PlaceGone, MessageRefused):
+            async with _translated(editing=False):
+                async for message in self._place(place).history(limit=HISTORY_MESSAGES):
+                    if message.id <= int(after or 0):
+                        break
+                    messages.append(message)
+        return messages
+
+    def _place(self, place: str) -> discord.PartialMessageable:
+        """Needs no cache, which lacks archived threads."""
+        return self._client.get_partial_messageable(int(place))
+
+
+def _message(part: Card) -> dict[str, Any]:
+    return {"content": markup.content_of(part), "embeds": [] if part.plain else [_embed(part)], "view": _view(part)}
+
+
+def _embed(part: Card) -> discord.Embed:
+    embed = discord.Embed(description="\n\n".join(filter(None, (part.body, part.note))), colour=_COLOURS[part.role])
+    if part.heading:  # unlike a title, the author line reads no Markdown in a name
+        embed.set_author(name=part.heading)
+    return embed.set_footer(text=part.footer) if part.footer else embed
+
+
+def _view(part: Card) -> discord.ui.View | None:
+    if not part.buttons:
+        return None
+    view = discord.ui.View(timeout=None)
+    for button in part.buttons:
+        view.add_item(discord.ui.Button(label=button.label, custom_id=button.action, style=discord.ButtonStyle.primary))
+    view.stop()  # so that discord.py keeps no copy: presses are handled by their id alone
+    return view
+
+
+def _signature_of(message: discord.Message) -> str:
+    embed = next((embed for embed in message.embeds if embed.type == "rich"), None)
+    return f"{embed.author.name or ''}\n{embed.footer.text or ''}" if embed else message.content
+
+
+def _may_write_in_threads(channel: discord.TextChannel) -> bool:
+    us = channel.guild.me if isinstance(channel.guild, discord.Guild) else None
+    return us is None or channel.permissions_for(us).send_messages_in_threads
+
+
+async def _start_thread(anchor: discord.PartialMessage, title: str) -> None:
+    name = shorten(defuse(title), THREAD_NAME_CHARACTERS)
+    try:
+        await anchor.create_thread(name=name, auto_archive_duration=THREAD_ARCHIVE_MINUTES)
+    except discord.HTTPException as error:
+        if error.code != _ALREADY_HAS_THREAD:
+            raise
+
+
+@asynccontextmanager
+async def _translated(*, editing: bool) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(CALL_SECONDS):
+            yield
+    except discord.RateLimited as limited:
+        raise ChatUnavailable(limited.retry_after) from None
+    except discord.HTTPException as error:
+        raise _meaning_of(error, editing) from None
+    except (OSError, aiohttp.ClientError):
+        raise ChatUnavailable from None
+
+
+def _meaning_of(error: discord.HTTPException, editing: bool) -> Exception:
+    if error.code in _BLOCKED_BY_FILTER:
+        return MessageRefused()
+    # A new message wakes an archived thread, though an edit can't.
+    if error.code in (_UNKNOWN_MESSAGE, _TOO_MANY_OLD_EDITS) or (editing and error.code == _THREAD_ARCHIVED):
+        return MessageGone()
+    if error.status in (403, 404) or error.code in (_THREAD_ARCHIVED, _THREAD_LOCKED):
+        return PlaceGone()
+    return MessageRefused() if error.status in (400, 413) else ChatUnavailable()

@@ -1,0 +1,73 @@
+"""Discord's users, interactions and replies in the chat port's terms."""
+
+import re
+from contextlib import suppress
+from typing import Any, cast
+
+import discord
+
+from hustings.adapters.chat.port import Reply, Visit
+from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.seats import Member
+from hustings.bot.core.text import one_line, shorten
+
+PLATFORM = "discord"
+_MENTION = re.compile(r"<@!?(\d{1,20})>")
+
+
+def _member(user_id: int | str, name: str) -> Member:
+    return Member(f"{PLATFORM}:{user_id}", shorten(one_line(name), NAME_CHARACTERS))
+
+
+def visit_of(interaction: discord.Interaction) -> Visit:
+    user, channel = interaction.user, interaction.channel
+    in_thread = isinstance(channel, discord.Thread)
+    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links")
+    ours, theirs = interaction.app_permissions, interaction.permissions
+    private, is_operator = interaction.guild_id is None, _owns_application(interaction)
+    return Visit(
+        member=_member(user.id, user.display_name),
+        community=f"{PLATFORM}:{interaction.guild_id or interaction.channel_id}",
+        chat=str(interaction.channel_id),
+        parent=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,
+        is_admin=private or is_operator or theirs.administrator or theirs.manage_guild,
+        is_operator=is_operator,
+        language=interaction.locale.value.partition("-")[0],
+        lacking=() if private or ours.administrator else tuple(name for name in needed if not getattr(ours, name)),
+    )
+
+
+def _owns_application(interaction: discord.Interaction) -> bool:
+    application = interaction.client.application
+    if application is None:
+        return False
+    owner_id = application.team.owner_id if application.team else application.owner.id
+    return interaction.user.id == owner_id
+
+
+async def mentioned_in(interaction: discord.Interaction, *options: str | None) -> dict[str, Member]:
+    """The people named in these options, by how each mention is written. Bots are left out."""
+    resolved = cast("dict[str, Any]", interaction.data or {}).get("resolved", {})
+    found = {}
+    for mention in _MENTION.finditer(" ".join(filter(None, options))):
+        user_id = mention[1]
+        if user := resolved.get("users", {}).get(user_id):
+            nickname = resolved.get("members", {}).get(user_id, {}).get("nick")
+            if not user.get("bot"):
+                found[mention[0]] = _member(user_id, nickname or user.get("global_name") or user["username"])
+        elif interaction.guild:
+            with suppress(discord.HTTPException):
+                fetched = await interaction.guild.fetch_member(int(user_id))
+                if not fetched.bot:
+                    found[mention[0]] = _member(user_id, fetched.display_name)
+    return found
+
+
+def reply_in(message: discord.Message) -> Reply | None:
+    reference, author = message.reference, message.author
+    if author.bot or reference is None or reference.message_id is None:
+        return None
+    if reference.type is not discord.MessageReferenceType.reply:  # a forward
+        return None
+    member = _member(author.id, author.display_name)
+    return Reply(str(message.id), str(message.channel.id), str(reference.message_id), member, message.content)

@@ -1,0 +1,39 @@
+"""Builds a running host from the settings."""
+
+import logging
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, closing
+from pathlib import Path
+
+from hustings.adapters.models.catalogue import Catalogue
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.deadlines import SchedulerClock
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.policy import Policy
+from hustings.bot.logs import configure_logging
+from hustings.bot.settings import Settings, load_settings
+from hustings.storage.store import open_store
+
+
+def prepare(overrides: dict[str, str | None], log_level: int, *, timestamps: bool) -> Settings:
+    """Read the settings, with flags above the environment, and set up logging."""
+    configure_logging(logging.WARNING, timestamps=timestamps)
+    flags = {name: value for name, value in overrides.items() if value is not None}
+    settings = load_settings({**os.environ, **flags}, Path(".env"))
+    configure_logging(log_level, timestamps=timestamps, secrets=settings.secrets)
+    return settings
+
+
+@asynccontextmanager
+async def running_host(
+    database: Path | None, models: Catalogue, policy: Policy, resume: Callable[[Terms], bool]
+) -> AsyncIterator[Host]:
+    with closing(SchedulerClock()) as clock:
+        async with (
+            open_store(database) as store,
+            aclosing(models),
+            aclosing(Host(store, models, clock, policy)) as host,
+        ):
+            await host.start(resume)
+            yield host

@@ -1,0 +1,91 @@
+"""`hustings serve`: the host and its adapters on one loop, until a signal ends it."""
+
+import asyncio
+import logging
+import signal
+import socket
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.gate import Gate
+from hustings.adapters.http.server import HttpServer, listen
+from hustings.adapters.models.catalogue import Catalogue
+from hustings.bot.app import running_host
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.supervisor import Supervisor
+from hustings.bot.locales import Words
+from hustings.bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+announce = partial(print, flush=True)
+
+
+def serve(settings: Settings) -> None:
+    models = Catalogue(settings.models)
+    _check_models(settings, models)
+    with listen(settings.http) as listener:
+        bound = replace(settings, http=replace(settings.http, port=listener.getsockname()[1]))
+        models.import_sdks()
+        ended_by = asyncio.run(_serve(bound, models, listener))
+    if ended_by == signal.SIGINT:
+        raise KeyboardInterrupt
+
+
+def _check_models(settings: Settings, models: Catalogue) -> None:
+    """A model that the operator named must work. Having none at all still allows debates between bots."""
+    for written in (settings.models.default, settings.models.judge, *(settings.models.allowed or ())):
+        if written and models.is_model(written):
+            models.check_set_up(written)
+    try:
+        models.default_seat()
+    except Refusal as refusal:
+        log.warning("%s", Words().problem(refusal.problem))
+
+
+async def _serve(settings: Settings, models: Catalogue, listener: socket.socket) -> int:
+    ending = _next_signal()
+    async with running_host(settings.database, models, settings.policy, lambda _terms: True) as host:
+        supervisor = Supervisor(host.clock)
+        http = HttpServer(host, settings.http, supervisor.states)
+        async with http.serving(listener):
+            announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
+            announce(f"Database: {settings.database or 'in memory'}")
+            await _start_chats(settings, host, supervisor)
+            try:
+                return await ending
+            finally:
+                host.begin_closing()
+                await supervisor.aclose()
+
+
+async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
+    if not settings.discord_token:
+        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
+        return
+    from hustings.adapters.discord.client import DiscordSetup, run_discord
+
+    gate = Gate(host, settings.allowed_chats, announce)
+    desk = partial(Desk, host, gate, settings.http.address)
+    setup = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
+    gate.announce_code()
+    supervisor.run("discord", partial(run_discord, setup, desk, announce))
+
+
+def _next_signal() -> asyncio.Future[int]:
+    loop = asyncio.get_running_loop()
+    received: asyncio.Future[int] = loop.create_future()
+
+    def on_signal(number: int) -> None:
+        with suppress(asyncio.InvalidStateError):  # a second signal
+            received.set_result(number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, on_signal, number)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda number, _frame: loop.call_soon_threadsafe(on_signal, number))
+    return received

@@ -1,0 +1,231 @@
+"""The operator's settings: from the environment, then `.env`. Each fault names its setting and its cure."""
+
+import difflib
+import ipaddress
+import logging
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.models.catalogue import ModelSetup, is_model
+from hustings.adapters.models.local_files import LocalSetup, is_hub_name
+from hustings.bot.core import limits
+from hustings.bot.core.languages import language_code
+from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.engine.policy import Policy
+from hustings.bot.env_file import read_env_file, tidy_value
+from hustings.bot.locales import Words
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+D = TypeVar("D")
+
+_MODEL_FORMS = "sonnet, opus, haiku, claude-…, openai:MODEL or local"
+_POLICY_MAXIMA = {
+    "turn_seconds": limits.MAX_TURN_SECONDS,
+    "human_turn_seconds": limits.MAX_TURN_SECONDS,
+    "offline_seconds": limits.MAX_TURN_SECONDS,
+    "lobby_seconds": 30 * limits.MAX_TURN_SECONDS,
+    "min_speech_length": limits.MAX_SPEECH_CHARACTERS,
+    "max_speech_length": limits.MAX_SPEECH_CHARACTERS,
+    "matches_per_member": 1_000_000,
+    "matches_per_community": 1_000_000,
+    "matches_per_host": 1_000_000,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    database: Path | None
+    policy: Policy
+    models: ModelSetup
+    http: HttpSetup
+    allowed_chats: tuple[str, ...] | None
+    discord_token: str | None = field(repr=False)
+    discord_url: str
+    discord_proxy: str | None = field(repr=False)
+    secrets: tuple[str, ...] = field(repr=False)
+
+
+def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
+    given = {name: tidy for name, value in environment.items() if (tidy := tidy_value(value))}
+    saved = read_env_file(env_file)
+    source = _Source(saved | given)
+    settings = Settings(
+        database=source.read(
+            "HUSTINGS_DATABASE_URL", _database, platformdirs.user_data_path("hustings") / "hustings.db"
+        ),
+        policy=_policy(source),
+        models=_models(source),
+        http=_http(source),
+        allowed_chats=source.read("HUSTINGS_ALLOWED_CHATS", _chats, None),
+        discord_token=source.secret("DISCORD_TOKEN"),
+        discord_url=source.url("DISCORD_API_URL") or "https://discord.com/api/v10",
+        discord_proxy=source.url("DISCORD_PROXY"),
+        secrets=tuple(source.secrets),
+    )
+    source.warn_of_unknown({*saved, *(name for name in given if name.startswith("HUSTINGS_"))})
+    return settings
+
+
+class _Source:
+    def __init__(self, values: Mapping[str, str]) -> None:
+        self._values = values
+        self._known: list[str] = []
+        self.secrets: list[str] = []
+
+    def read(self, name: str, parse: Callable[[str], T], default: D) -> T | D:
+        """`parse` raises ValueError with what the value must be. The value is not shown: it may be a secret."""
+        self._known.append(name)
+        try:
+            return parse(self._values[name]) if name in self._values else default
+        except ValueError as error:
+            raise SetupError(f"{name} must be {error}.") from None
+        except Refusal as refusal:
+            sentence = Words().problem(refusal.problem)
+            raise SetupError(sentence if name in sentence else f"{name}: {sentence}") from None
+
+    def number(self, name: str, highest: int, default: D, lowest: int = 1) -> int | D:
+        def parse(value: str) -> int:
+            ungrouped = re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", value)
+            return limits.whole_number(ungrouped, name, highest, lowest)
+
+        return self.read(name, parse, default)
+
+    def secret(self, name: str) -> str | None:
+        value = self.read(name, _secret, None)
+        self.secrets += filter(None, [value])
+        return value
+
+    def url(self, name: str) -> str | None:
+        value = self.read(name, _url, None)
+        self.secrets += filter(None, [value and urlsplit(value).password])
+        return value
+
+    def warn_of_unknown(self, names: set[str]) -> None:
+        for name in sorted(names - set(self._known)):
+            close = difflib.get_close_matches(name, self._known, 1, 0.85)
+            if close or name.startswith("HUSTINGS_"):
+                hint = f"Did you mean {close[0]}?" if close else "See .env.example."
+                log.warning("%s is not a setting, and has no effect. %s", name, hint)
+
+
+def _policy(source: _Source) -> Policy:
+    defaults = Policy()
+    numbers = {
+        name: source.number(f"HUSTINGS_{name.upper()}", highest, getattr(defaults, name))
+        for name, highest in _POLICY_MAXIMA.items()
+    }
+    policy = Policy(source.read("HUSTINGS_LANGUAGE", language_code, defaults.language), **numbers)
+    if policy.min_speech_length > policy.max_speech_length:
+        raise SetupError(
+            f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "
+            f"HUSTINGS_MAX_SPEECH_LENGTH ({policy.max_speech_length})."
+        )
+    return policy
+
+
+def _models(source: _Source) -> ModelSetup:
+    return ModelSetup(
+        local=LocalSetup(
+            folder=platformdirs.user_cache_path("hustings") / "models",
+            model=source.read("HUSTINGS_LOCAL_MODEL", _local_model, None),
+            hub_url=source.url("HF_ENDPOINT"),
+            threads=source.number("HUSTINGS_LOCAL_THREADS", 512, None),
+        ),
+        anthropic_key=source.secret("ANTHROPIC_API_KEY"),
+        anthropic_url=source.url("ANTHROPIC_BASE_URL"),
+        openai_key=source.secret("OPENAI_API_KEY"),
+        openai_url=_with_api_path(source.url("OPENAI_BASE_URL")),
+        default=source.read("HUSTINGS_MODEL", _model, None),
+        judge=source.read("HUSTINGS_JUDGE", _judge, None),
+        allowed=source.read("HUSTINGS_ALLOWED_MODELS", lambda value: tuple(map(_model, _items(value))), None),
+    )
+
+
+def _http(source: _Source) -> HttpSetup:
+    defaults = HttpSetup()
+    return HttpSetup(
+        host=source.read("HUSTINGS_HOST", lambda value: value.strip("[]"), defaults.host),
+        port=source.number("HUSTINGS_PORT", 65535, defaults.port, lowest=0),
+        public_url=source.url("HUSTINGS_PUBLIC_URL"),
+        api_token=source.secret("HUSTINGS_API_TOKEN"),
+        trusted_proxies=source.read("HUSTINGS_TRUSTED_PROXIES", _networks, ()),
+        requests_per_minute=source.number("HUSTINGS_REQUESTS_PER_MINUTE", 10**9, defaults.requests_per_minute),
+    )
+
+
+def _items(value: str) -> list[str]:
+    return [tidy_value(item) for item in re.split("[,，、;]", value) if item.strip()]
+
+
+def _secret(value: str) -> str:
+    if not re.fullmatch("[!-~]+", value):
+        raise ValueError("the key or token alone, with no spaces or letters outside ASCII. Copy it again")
+    return value
+
+
+def _url(value: str) -> str:
+    try:
+        parts = urlsplit(value)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"[\s?#]", value):
+        raise ValueError("a URL that begins with http:// or https://")
+    return value.rstrip("/")
+
+
+def _with_api_path(url: str | None) -> str | None:
+    """People give the server's address, its API's, or the whole of the call's."""
+    if url is None:
+        return None
+    return url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
+
+
+def _database(value: str) -> Path | None:
+    path = value.removeprefix("sqlite:///")
+    if path == value or not path:
+        raise ValueError("a SQLite file, as in sqlite:///hustings.db or sqlite:////var/lib/hustings.db")
+    return None if path == ":memory:" else Path(path).expanduser()
+
+
+def _model(value: str) -> str:
+    if not is_model(value):
+        raise ValueError(f"a model: {_MODEL_FORMS}")
+    return value
+
+
+def _judge(value: str) -> str:
+    if not (is_model(value) or value.casefold() == "none"):
+        raise ValueError(f"none, or a model: {_MODEL_FORMS}")
+    return value
+
+
+def _local_model(value: str) -> str:
+    path = Path(value).expanduser()
+    if path.is_file():
+        return str(path.resolve())
+    if not is_hub_name(value) or (value.count("/") == 1 and value.endswith(".gguf") and ":" not in value):
+        raise ValueError("a GGUF file that exists, or a hub name such as Qwen/Qwen3-4B-GGUF")
+    return value
+
+
+def _chats(value: str) -> tuple[str, ...]:
+    chats = tuple(item.casefold() for item in _items(value))
+    if not all(re.fullmatch(r"\*|(?:[a-z]+:)?-?\d+", chat) for chat in chats):
+        raise ValueError("* or a list of server and channel ids, with commas between")
+    return chats
+
+
+def _networks(value: str) -> tuple[str, ...]:
+    try:
+        return tuple(str(ipaddress.ip_network(item, strict=False)) for item in _items(value))
+    except ValueError:
+        raise ValueError("a list of addresses or networks, such as 127.0.0.1,10.0.0.0/8") from None
