@@ -1,6 +1,8 @@
 """`hustings debate`: one debate on a host of its own, printed as it goes."""
 
 import asyncio
+import logging
+import sys
 from pathlib import Path
 
 from hustings.adapters.models.catalogue import Catalogue
@@ -9,7 +11,10 @@ from hustings.bot.app import running_host
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Status
 from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 def debate(settings: Settings, request: DebateRequest, database: Path | None) -> bool:
@@ -27,4 +32,6 @@ async def _debate(settings: Settings, request: DebateRequest, database: Path | N
         finally:
             if not live.state.ended:  # interrupted: a server must not take it up later
                 await live.submit(Stop(host.clock.now()))
+        if live.state.verdict and live.state.verdict.problem and not sys.stdout.isatty():
+            log.error("%s", Words().problem(live.state.verdict.problem))  # or the cure would be lost in a file
         return live.state.status is not Status.STOPPED

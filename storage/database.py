@@ -10,7 +10,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, create_engine, event, inspect
 from sqlalchemy.exc import DBAPIError
 
 from hustings.bot.core.refusals import SetupError
@@ -45,8 +45,13 @@ def connect(path: Path | None) -> Iterator[Connection]:
 def _configure(connection: SqliteConnection, _record: object) -> None:
     # The driver's own transactions leave out DDL, so a kill could leave half a migration.
     connection.isolation_level = None
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+    if (
+        not tables or {"alembic_version", "cursors"} <= tables
+    ):  # this writes, and another program's file must not change
+        connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA foreign_keys=ON")
 
 
 def _migrate(connection: Connection, path: Path | None) -> None:
@@ -55,7 +60,7 @@ def _migrate(connection: Connection, path: Path | None) -> None:
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
     with connection.begin():
         current = MigrationContext.configure(connection).get_current_revision()
-        if current is not None and current not in known:
+        if current not in known and inspect(connection).get_table_names():
             raise SetupError(
                 f"{path} was written by a newer Hustings or by another program. Upgrade, or choose another database."
             )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from hustings.adapters.chat.port import Button, Card, ChatPort, Form
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.plan import Task
-from hustings.bot.core.seats import Admission, Role, SeatKind, opponent
+from hustings.bot.core.seats import Admission, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import shorten
 from hustings.bot.report.markdown import literal
@@ -91,8 +91,7 @@ class Cards:
         return self.of(Passage(heading, body, role))
 
     def _task(self, turn: Turn) -> str:
-        rival = opponent(turn.role)
-        to_answer = self._state.last_speech(rival) and not self._state.misses_in_a_row(rival)
+        to_answer = self._state.speech_to_answer(turn.role)
         if self._state.last_speech(turn.role) is None:
             return "rebut" if to_answer else "open"
         if turn.step.task is Task.CLOSE:

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from hustings.bot.core.text import natural_break
 
 FENCE = "```"
-_OPENER = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)")
+_OPENER = re.compile(r"(?P<before>)[ \t]*(?P<fence>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
+# In a chat, unlike in CommonMark, a fence may share its line with other text.
+_LATE_OPENER = re.compile(r"(?P<before>[^`]+)(?P<fence>```)(?P<info>[\w+#.-]{0,20})")
 _LANGUAGE = re.compile(r"[\w+#.-]{0,20}")
 _JOINER = "\u200d"
 
@@ -17,13 +19,13 @@ def blocks(text: str) -> Iterator[tuple[str | None, list[str]]]:
     fence, language = "", None
     lines: list[str] = []
     for line in text.split("\n"):
-        if fence and line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-            yield language, lines
+        if fence and (closer := re.fullmatch(rf"(|.*[^`~]){fence}{fence[0]}*\s*", line)):
+            yield language, [*lines, closer[1]] if closer[1].strip() else lines
             fence, language, lines = "", None, []
-        elif not fence and (opener := _OPENER.fullmatch(line)):
-            if lines:
-                yield None, lines
-            fence, info = opener[1], opener[2].strip()
+        elif not fence and (opener := _OPENER.fullmatch(line) or _LATE_OPENER.fullmatch(line)):
+            if lines or opener["before"]:
+                yield None, [*lines, opener["before"].rstrip()] if opener["before"] else lines
+            fence, info = opener["fence"], opener["info"].strip()
             language, lines = (info, []) if _LANGUAGE.fullmatch(info) else ("", [info])
         else:
             lines.append(line)

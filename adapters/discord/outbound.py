@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -15,6 +16,8 @@ from hustings.adapters.discord import markup
 from hustings.adapters.discord.people import PLATFORM, reply_in
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import shorten
+
+log = logging.getLogger(__name__)
 
 CALL_SECONDS = 90  # discord.py may wait out short rate limits and retry within one call
 HISTORY_MESSAGES = 500
@@ -146,6 +149,7 @@ async def _translated(*, editing: bool) -> AsyncIterator[None]:
     except discord.RateLimited as limited:
         raise ChatUnavailable(limited.retry_after) from None
     except discord.HTTPException as error:
+        log.info("Discord refused a request: %s", error)
         raise _meaning_of(error, editing) from None
     except (OSError, aiohttp.ClientError):
         raise ChatUnavailable from None

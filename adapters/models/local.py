@@ -25,7 +25,7 @@ T = TypeVar("T")
 CONTEXT_TOKENS = 8192
 MAX_THREADS = 8
 # Left alone, a small model copies the speech that it was shown or loops on its own.
-_SPEECH_SAMPLING = {"temperature": 0.5, "repeat_penalty": 1.05, "dry_multiplier": 0.8, "dry_allowed_length": 4}
+_SPEECH_SAMPLING = {"temperature": 0.3, "repeat_penalty": 1.05, "dry_multiplier": 0.8, "dry_allowed_length": 4}
 _JUDGE_SAMPLING = {"temperature": 0.2}
 
 

@@ -70,7 +70,9 @@ class OpenAIStyle(RemoteModel):
                 async for chunk in chunks:
                     reader.read(chunk.model_dump(warnings=False))
         except openai.APIStatusError as error:
-            raise self._failure(error.status_code, error.message, error.response.headers) from None
+            raise self._failure(
+                error.status_code, f"{error.message} {error.code} {error.type}", error.response.headers
+            ) from None
         except (openai.APIConnectionError, ValueError) as error:
             raise self._broken(error) from None
         except openai.APIError as error:

@@ -66,6 +66,10 @@ def guess_language(topic: str) -> str:
     if len(_HAN.findall(folded)) > 2 * english:
         return "zh"
     latin = Counter(unicodedata.name(letter, "").startswith("LATIN") for letter in folded if letter.isalpha())
-    other = len(_OTHER_WORDS.findall(folded))
+    other = len(_OTHER_WORDS.findall(folded)) + (not english and any(map(_is_accented, folded)))
     # One such word proves nothing: "Los Angeles", "de facto".
     return UNKNOWN if latin[False] > latin[True] or other > max(english, 1) else ENGLISH
+
+
+def _is_accented(letter: str) -> bool:
+    return letter.isalpha() and not letter.isascii()

@@ -7,7 +7,7 @@ from functools import reduce
 from hustings.bot.core import events
 from hustings.bot.core.outcomes import Miss, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import Step
-from hustings.bot.core.seats import Occupant, Role, Seat
+from hustings.bot.core.seats import Occupant, Role, Seat, opponent
 from hustings.bot.core.terms import Terms
 
 
@@ -69,6 +69,10 @@ class Match:
         """The turns that this seat has missed since it last spoke."""
         last = self.last_speech(role)
         return [miss for miss in self.misses if miss.role is role and miss.turn > (last.turn if last else 0)]
+
+    def speech_to_answer(self, side: Role) -> Speech | None:
+        """The opponent's latest turn, unless there is none or they missed it."""
+        return None if self.misses_in_a_row(opponent(side)) else self.last_speech(opponent(side))
 
     def seconds_left(self, turn: Turn, now: float) -> float:
         if turn.deadline is None or not turn.ticking:

@@ -30,6 +30,11 @@ def natural_break(text: str, earliest: int, latest: int) -> int:
     return max((end for end in ends if earliest <= end <= latest), default=space if space > 0 else latest)
 
 
+def first_sentence(text: str, at_least: int) -> str:
+    end = _SENTENCE_END.search(text, at_least)
+    return text[: end.end()] if end else text
+
+
 def cut_at_sentence(text: str, min_length: int, max_length: int) -> str:
     """End the text early with a visible mark, within both limits."""
     room = max_length - len(CUT_MARK) - (len(_CLOSING_FENCE) if _FENCE.search(text) else 0)

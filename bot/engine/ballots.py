@@ -29,11 +29,11 @@ def ballot_schema(sides: Sequence[Role], *, bounded: bool) -> dict[str, Any]:
     return _object({side.value: marks for side in sides})
 
 
-def summary_schema(*, bounded: bool) -> dict[str, Any]:
-    points = {"type": "array", "items": _text(POINT_CHARACTERS, bounded)}
+def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str, Any]:
+    points: dict[str, Any] = {"type": "array", "items": _text(POINT_CHARACTERS, bounded)}
     if bounded:
-        points |= {"minItems": 1, "maxItems": 2}  # type: ignore[dict-item]
-    return _object({"summary": _text(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(_LISTS, points)})
+        points |= {"minItems": 1, "maxItems": 1}
+    return _object({"summary": _text(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(lists, points)})
 
 
 def _object(properties: Mapping[str, Any]) -> dict[str, Any]:

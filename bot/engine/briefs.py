@@ -9,45 +9,33 @@ from hustings.bot.core.outcomes import Miss, Speech
 from hustings.bot.core.scoring import match_total, round_total, winner_on_points
 from hustings.bot.core.seats import SIDES, Role, Seat, opponent
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.core.text import cut_at_sentence
 from hustings.bot.engine.ballots import ballot_schema, summary_schema
 from hustings.bot.engine.ports import Prompt
 from hustings.bot.prompts import render
 
 TRANSCRIPT_CHARACTERS = 120_000
 JUDGE_TOKENS = 1500
-# A small model on a CPU reads about as slowly as a person, and loses the thread of a long prompt.
-SMALL_SPEECH_CHARACTERS = 2000
-SMALL_SPEECH_WORDS = 90
-SMALL_SPEECH_TOKENS = 320
-SMALL_JUDGE_TOKENS = 600
+MAX_SPEECH_TOKENS = 16_000
 
 _AIM = 0.75  # of the limit, since models overshoot
 _CHARACTERS_A_WORD = 6.3
 _UNSPACED = ("zh", "ja")
 
 
-def speech(state: Match, turn: Turn, *, small: bool) -> Prompt:
-    seat, rival = state.seats[turn.role], opponent(turn.role)
-    rival_turns = [entry for entry in _record(state) if entry.role is rival]
-    latest = rival_turns[-1] if rival_turns else None
-    context: dict[str, Any] = _context(state) | {
+def speech(state: Match, turn: Turn) -> list[Prompt]:
+    seat = state.seats[turn.role]
+    context = common_context(state) | _length(state, seat)
+    context |= {
         "side": turn.role,
+        "seat": seat,
         "round": turn.step.round,
         "task": turn.step.task,
         "first_speech": state.last_speech(turn.role) is None,
-        "to_answer": latest if isinstance(latest, Speech) else None,
-        "opponent_missed": isinstance(latest, Miss),
-        "seat": seat,
-        **_length(state, seat, small),
+        "to_answer": state.speech_to_answer(turn.role),
+        "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
     }
-    if small:
-        context |= {"own": _excerpt(state.last_speech(turn.role)), "theirs": _excerpt(context["to_answer"])}
-        instructions = render("small_debater", **context)
-        return Prompt(instructions, (), render("small_speech", **context), SMALL_SPEECH_TOKENS)
-    # No language takes more than about two tokens a character.
-    tokens = min(2 * seat.max_length + 200, 16_000)
-    return Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), tokens)
+    tokens = min(2 * seat.max_length + 200, MAX_SPEECH_TOKENS)  # no language takes much over two a character
+    return [Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), tokens)]
 
 
 def longer(prompt: Prompt, seat: Seat) -> Prompt:
@@ -55,57 +43,40 @@ def longer(prompt: Prompt, seat: Seat) -> Prompt:
 
 
 def shorter(prompt: Prompt, state: Match, seat: Seat, draft: str) -> Prompt:
-    return replace(prompt, task=render("shorter", draft=draft, seat=seat, **_length(state, seat, small=False)))
+    task = render("shorter", draft=draft, seat=seat, **_length(state, seat))
+    return replace(prompt, task=task, max_tokens=max(prompt.max_tokens, seat.max_length // 3))
 
 
-def ballot(state: Match, round_number: int, sides: Sequence[Role], *, small: bool) -> Prompt:
-    context = _context(state) | {"round": round_number, "sides": sides}
-    schema = ballot_schema(sides, bounded=small)
-    if small:
-        judged = _excerpt(state.last_speech(sides[0]))
-        task = render("small_ballot", **context, speech=judged)
-        return Prompt(render("small_judge", **context), (), task, SMALL_JUDGE_TOKENS, schema)
-    return Prompt(render("judge", **context), _transcript(state), render("ballot", **context), JUDGE_TOKENS, schema)
+def ballot(state: Match, round_number: int, sides: Sequence[Role]) -> Prompt:
+    context = common_context(state)
+    task = render("ballot", **context, round=round_number, sides=sides)
+    schema = ballot_schema(sides, bounded=False)
+    return Prompt(render("judge", **context), _transcript(state), task, JUDGE_TOKENS, schema)
 
 
-def summary(state: Match, *, small: bool) -> Prompt:
-    context = _context(state) | {
-        "scorecards": state.scorecards,
-        "round_total": round_total,
-        "totals": {side: match_total(state.scorecards, side) for side in SIDES},
-        "winner": winner_on_points(state.scorecards),
-        "sides": SIDES,
-    }
-    schema = summary_schema(bounded=small)
-    if small:
-        closing = [_excerpt(state.last_speech(side)) for side in SIDES]
-        task = render("small_summary", **context, speeches=list(filter(None, closing)))
-        return Prompt(render("small_judge", **context), (), task, SMALL_JUDGE_TOKENS, schema)
-    return Prompt(render("judge", **context), _transcript(state), render("summary", **context), JUDGE_TOKENS, schema)
+def summary(state: Match) -> Prompt:
+    context, cards = common_context(state), state.scorecards
+    totals = {side: match_total(cards, side) for side in SIDES}
+    task = render("summary", scorecards=cards, round_total=round_total, totals=totals, winner=winner_on_points(cards))
+    return Prompt(render("judge", **context), _transcript(state), task, JUDGE_TOKENS, summary_schema(bounded=False))
 
 
 def again(prompt: Prompt) -> Prompt:
     return replace(prompt, task=f"{prompt.task}\n\n{render('again')}", max_tokens=prompt.max_tokens * 2)
 
 
-def _context(state: Match) -> dict[str, Any]:
+def common_context(state: Match) -> dict[str, Any]:
     terms = state.terms
-    # A guess of English only means that nothing pointed elsewhere.
-    certain = terms.language_chosen or terms.language != ENGLISH
-    return {
-        "topic": terms.topic,
-        "rounds": terms.rounds,
-        "language": (certain and language_name(terms.language)) or None,
-    }
+    certain = terms.language_chosen or terms.language != ENGLISH  # English is only the guess when nothing else fits
+    language = language_name(terms.language) if certain else None
+    return {"topic": terms.topic, "rounds": terms.rounds, "language": language}
 
 
-def _length(state: Match, seat: Seat, small: bool) -> dict[str, Any]:
+def _length(state: Match, seat: Seat) -> dict[str, Any]:
     characters = max(seat.max_length * _AIM, (seat.min_length + seat.max_length) / 2)
     if state.terms.language in _UNSPACED:  # a character carries about three times as much
-        aim = SMALL_SPEECH_WORDS * 2 if small else characters / 3
-        return {"aim": round(min(characters, max(aim, seat.min_length * 1.3))), "unit": "characters"}
-    words = max(1, round(characters / _CHARACTERS_A_WORD))
-    return {"aim": min(words, SMALL_SPEECH_WORDS) if small else words, "unit": "words"}
+        return {"aim": round(min(characters, max(characters / 3, seat.min_length * 1.3))), "unit": "characters"}
+    return {"aim": max(1, round(characters / _CHARACTERS_A_WORD)), "unit": "words"}
 
 
 def _record(state: Match) -> list[Speech | Miss]:
@@ -120,9 +91,3 @@ def _transcript(state: Match) -> tuple[str, ...]:
     while sum(map(len, blocks[dropped:])) > TRANSCRIPT_CHARACTERS:
         dropped += 1
     return (render("motion", topic=state.terms.topic, dropped=dropped), *blocks[dropped:])
-
-
-def _excerpt(speech: Speech | None) -> Speech | None:
-    if speech is None or len(speech.text) <= SMALL_SPEECH_CHARACTERS:
-        return speech
-    return replace(speech, text=cut_at_sentence(speech.text, 1, SMALL_SPEECH_CHARACTERS))

@@ -52,27 +52,27 @@ class Caller:
         if slot:
             await slot.aclose()
 
-    async def ask(self, prompt: Prompt, *, shown: bool = False) -> Answer:
-        """With `shown`, readers may watch the answer being written."""
+    async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
+        """With `following`, the answer continues that text, and readers may watch it being written."""
         for backoff in RETRY_SECONDS:
             try:
-                return await self._call(prompt, shown)
+                return await self._call(prompt, following)
             except ProviderError as error:
                 wait = error.retry_after or backoff * random.uniform(0.75, 1.25)
                 if not error.passing or wait >= self.seconds_left:
                     raise
                 log.info("%s failed, and is tried again in %.1f s: %s", self.model.name, wait, error)
                 await self._clock.sleep(wait)
-        return await self._call(prompt, shown)
+        return await self._call(prompt, following)
 
-    async def _call(self, prompt: Prompt, shown: bool) -> Answer:
+    async def _call(self, prompt: Prompt, following: str | None) -> Answer:
         call = await self._begin()
         usage, began = Usage(), self._clock.now()
-        chunks: list[str] = []
+        chunks = [following or ""]
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
-            if shown:
+            if following is not None:
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 

@@ -1,12 +1,13 @@
 """Gets ballots and a summary out of the judge. An unreadable answer is asked for once more, never made up."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from hustings.bot.core.outcomes import Ballot, Marks, Summary
-from hustings.bot.core.seats import Role
-from hustings.bot.engine import briefs
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.ballots import read_marks, read_summary
 from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.ports import Finish, Prompt
@@ -23,11 +24,21 @@ async def judge_round(caller: Caller) -> Ballot:
 
 
 async def sum_up(caller: Caller) -> Summary:
-    return await _ask_and_read(caller, briefs.summary(caller.state, small=caller.model.small), read_summary)
+    if not caller.model.small:
+        return await _ask_and_read(caller, briefs.summary(caller.state), read_summary)
+    summary = await _ask_and_read(caller, small_briefs.summary(caller.state), read_summary)
+    pro, con = [await _strengths(caller, side) for side in SIDES]
+    return replace(summary, pro_strengths=pro, con_strengths=con)
+
+
+async def _strengths(caller: Caller, side: Role) -> tuple[str, ...]:
+    if caller.state.last_speech(side) is None:
+        return ()
+    return ((await _ask_and_read(caller, small_briefs.strength(caller.state, side), read_summary)).text,)
 
 
 async def _mark(caller: Caller, sides: Sequence[Role]) -> tuple[Marks, ...]:
-    prompt = briefs.ballot(caller.state, caller.turn.step.round, sides, small=caller.model.small)
+    prompt = (small_briefs if caller.model.small else briefs).ballot(caller.state, caller.turn.step.round, sides)
     return await _ask_and_read(caller, prompt, partial(read_marks, sides=sides))
 
 

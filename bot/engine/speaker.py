@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from hustings.bot.core.seats import Seat
-from hustings.bot.core.text import cut_at_sentence
-from hustings.bot.engine import briefs
+from hustings.bot.core.text import CUT_MARK, cut_at_sentence
+from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
 from hustings.bot.engine.ports import Finish, Prompt, ProviderError
 
@@ -15,16 +15,24 @@ SHORTENING_MARGIN_SECONDS = 2
 
 async def write_speech(caller: Caller) -> str:
     seat = caller.state.seats[caller.turn.role]
-    prompt = briefs.speech(caller.state, caller.turn, small=caller.model.small)
-    answer = await caller.ask(prompt, shown=True)
+    *leading, prompt = (small_briefs if caller.model.small else briefs).speech(caller.state, caller.turn)
+    so_far = ""
+    for part in leading:
+        answer = await caller.ask(part, following=so_far)
+        so_far = (_marked(answer, 1, len(answer.text) + len(CUT_MARK)) + "\n\n").lstrip()
+    answer = await caller.ask(prompt, following=so_far)
     if answer.finish is not Finish.REFUSED and len(answer.text) < seat.min_length:
-        answer = await caller.ask(briefs.longer(prompt, seat), shown=True)
+        answer = await caller.ask(briefs.longer(prompt, seat), following=so_far)
     if not _usable(answer, seat):
         raise NoAnswer(refused=answer.finish is Finish.REFUSED)
     if len(answer.text) > seat.max_length:
         answer = await _shortened(caller, prompt, answer, seat)
-    if len(answer.text) > seat.max_length or answer.finish is Finish.CUT_OFF:
-        return cut_at_sentence(answer.text, seat.min_length, seat.max_length)
+    return _marked(answer, seat.min_length, seat.max_length)
+
+
+def _marked(answer: Answer, min_length: int, max_length: int) -> str:
+    if len(answer.text) > max_length or (answer.text and answer.finish is Finish.CUT_OFF):
+        return cut_at_sentence(answer.text, min_length, max_length)
     return answer.text
 
 
