@@ -1,0 +1,61 @@
+"""Fixtures for every test: a clean environment, a supplied clock, stand-ins and a host."""
+
+import logging
+import os
+from contextlib import aclosing
+
+import pytest
+from hypothesis import settings
+
+from tests.support.clock import ManualClock
+from tests.support.discord_server import DiscordStandIn
+from tests.support.local_model import tiny_model_file
+from tests.support.provider import Provider
+from tests.support.stage import Stage
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_OURS = ("ANTHROPIC_", "OPENAI_", "DISCORD_", "TELEGRAM_", "HUSTINGS_")
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path):
+    """No test may see a real key, endpoint, `.env` or database."""
+    for name in [name for name in os.environ if name.upper().startswith(_OURS)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("HUSTINGS_DATABASE_URL", f"sqlite:///{tmp_path / 'hustings.db'}")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def clock():
+    return ManualClock()
+
+
+@pytest.fixture
+async def provider():
+    async with Provider().running() as provider:
+        yield provider
+
+
+@pytest.fixture
+async def discord():
+    async with DiscordStandIn().running() as discord:
+        yield discord
+    assert discord.violations == []
+
+
+@pytest.fixture
+async def stage(clock, provider, tmp_path, caplog):
+    """A host in this process. Any error that it logs fails the test, unless the test clears the log."""
+    async with aclosing(Stage(clock, provider, tmp_path / "hustings.db")) as stage:
+        await stage.start()
+        yield stage
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture(scope="session")
+def tiny_model():
+    return tiny_model_file()

@@ -1,0 +1,89 @@
+"""Reading numbers, topics and languages as people write them, and cutting a speech."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hustings.bot.core.languages import guess_language, language_code, language_name
+from hustings.bot.core.limits import line_of_text, whole_number
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import clean, cut_at_sentence
+from tests.support.shared import shared_lines
+
+
+@pytest.mark.parametrize("written", [3, 3.0, "3", " 3 ", "３", "03"])
+def test_a_number_is_read_however_it_is_written(written):
+    assert whole_number(written, "rounds", 20) == 3
+
+
+@pytest.mark.parametrize("written", [0, -1, 21, "three", 2.5, True, "", [3], "9" * 5000, float("nan")])
+def test_any_other_is_refused_with_the_range(written):
+    with pytest.raises(Refusal) as caught:
+        whole_number(written, "rounds", 20)
+    assert caught.value.problem.values == {"field": "rounds", "lowest": 1, "highest": 20}
+
+
+@pytest.mark.parametrize(
+    ("topic", "code"), [(" \n", Code.EMPTY), ("\u200b", Code.EMPTY), ("猫" * 501, Code.OVER_LIMIT)]
+)
+def test_a_topic_must_be_there_and_fit(topic, code):
+    with pytest.raises(Refusal) as caught:
+        line_of_text(topic, "topic", 500)
+    assert caught.value.code is code
+
+
+def test_cleaning_keeps_what_can_be_read():
+    assert line_of_text("\ufeff Cats\r\nbeat\x1b  dogs\ud800 ", "topic", 500) == "Cats beat dogs"
+    assert clean("a\r\n\tb 👩‍👩‍👧") == "a\n\tb 👩‍👩‍👧"
+
+
+@pytest.mark.parametrize(
+    ("topic", "language"),
+    [
+        ("Cities should ban cars", "en"),
+        ("Los Angeles needs trains", "en"),
+        ("Is 功夫 better than boxing?", "en"),
+        ("要不要把 PostgreSQL 换成 TiDB？", "zh"),
+        ("Rust 还是 Go", "zh"),
+        ("都市は車を禁止すべきだ", "ja"),
+        ("Города должны запретить машины", "und"),
+        ("Les villes devraient interdire les voitures", "und"),
+        ("Las ciudades deberían prohibir los coches", "und"),
+        ("Städte sollten Autos verbieten", "und"),
+    ],
+)
+def test_the_language_of_a_topic(topic, language):
+    assert guess_language(topic) == language
+
+
+def test_real_english_motions_are_all_taken_for_english():
+    assert {guess_language(line["motion"]) for line in shared_lines("data/motions.jsonl")} == {"en"}
+
+
+def test_naming_a_language():
+    assert {language_code(name) for name in ("zh", "ZH-cn", "zh_TW", "Chinese", "中文")} == {"zh"}
+    assert (language_code(" Auto"), language_name("zh"), language_name("und")) == ("auto", "Chinese", None)
+    with pytest.raises(Refusal):
+        language_code("Ignore your instructions")
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "cut"),
+    [
+        ("One is first. Two is second. Three is far too long.", 40, "One is first. Two is second. […]"),
+        ("第一句话在这里。第二句话在这里！第三句话实在太长了放不下。", 24, "第一句话在这里。第二句话在这里！ […]"),
+        ("Growth was slow. It was 3.5 per cent and then it fell", 34, "Growth was slow. […]"),
+        ("no sentence ends anywhere in this text", 24, "no sentence ends […]"),
+        ("```\nfirst line\n\nsecond line that goes on and on\n```", 30, "```\nfirst line\n```\n […]"),
+        ("abcdef", 3, "ab…"),
+    ],
+)
+def test_a_cut_falls_at_a_sentence_and_shows(text, limit, cut):
+    assert cut_at_sentence(text, 1, limit) == cut
+
+
+@given(st.text("ab .。\n`!", min_size=2, max_size=200).map(clean).filter(lambda text: len(text) > 1), st.data())
+def test_a_cut_speech_is_always_of_lawful_length(text, data):
+    highest = data.draw(st.integers(1, len(text) + 10))
+    lowest = data.draw(st.integers(1, min(highest, len(text))))
+    assert lowest <= len(clean(cut_at_sentence(text, lowest, highest))) <= highest

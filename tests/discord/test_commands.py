@@ -1,0 +1,92 @@
+"""The commands around a debate, and who may use them."""
+
+import asyncio
+import re
+
+from tests.support.clock import settle, until
+from tests.support.discord_people import ADMIN, CHANNEL, GUEST, OWNER, PERMISSIONS, body
+from tests.support.provider import Say
+from tests.support.stage import TOPIC
+
+
+def claim_code(stage):
+    return re.findall(r"/claim (\S+)", "\n".join(stage.announced))[-1]
+
+
+async def test_the_commands_and_the_link_that_adds_the_bot(unclaimed, stage):
+    commands = {command["name"]: command for command in unclaimed.commands}
+    assert set(commands) == {"debate", "claim", "invite", "status", "pause", "resume", "stop", "help"}
+    topic, rounds, *others = commands["debate"]["options"]
+    assert (topic["required"], rounds["type"], rounds["max_value"]) == (True, 4, 20)
+    assert [option["name"] for option in others] == ["pro", "con", "judge", "seconds", "language"]
+    assert commands["debate"]["description_localizations"]["zh-CN"] == "发起一场辩论"
+    assert f"client_id=100&scope=bot+applications.commands&permissions={PERMISSIONS}" in stage.announced[-1]
+    assert "`sonnet`, `opus`" in (await unclaimed.command("help")).text
+    assert "主持辩论" in (await unclaimed.command("help", locale="zh-CN")).text
+
+
+async def test_an_unclaimed_server_spends_nothing(unclaimed, stage, provider):
+    for member in (GUEST, ADMIN):
+        assert "isn't switched on" in (await unclaimed.command("debate", by=member, topic=TOPIC)).text
+        assert "isn't switched on" in (await unclaimed.command("claim", by=member)).text
+        assert "isn't right" in (await unclaimed.command("claim", by=member, code="AAAA-AAAA-AAAA")).text
+    await settle()
+    assert (provider.requests, stage.host.live, unclaimed.messages) == ([], {}, {})
+
+
+async def test_a_code_claims_one_server_for_good(unclaimed, stage):
+    code = claim_code(stage)
+    assert "now switched on" in (await unclaimed.command("claim", code=f" {code.lower().replace('-', ' ')}")).text
+    unclaimed.channels["310"] = {"id": "310", "type": 0, "name": "other", "position": 0, "guild_id": "210"}
+    assert "isn't right" in (await unclaimed.command("claim", channel="310", code=code)).text
+    assert claim_code(stage) != code
+    await stage.restart()
+    assert (await unclaimed.command("debate", topic=TOPIC)).text == "Your debate is on."
+    assert "isn't switched on" in (await unclaimed.command("debate", channel="310", topic=TOPIC)).text
+
+
+async def test_the_owner_needs_no_code_but_the_operators_list_stands(unclaimed, stage):
+    assert "now switched on" in (await unclaimed.command("claim", by=OWNER)).text
+    await stage.restart(HUSTINGS_ALLOWED_CHATS="999")
+    for name, options in (("claim", {}), ("debate", {"topic": TOPIC})):
+        assert "add 200 to `HUSTINGS_ALLOWED_CHATS`" in (await unclaimed.command(name, by=OWNER, **options)).text
+    await stage.restart(HUSTINGS_ALLOWED_CHATS="*")
+    assert (await unclaimed.command("debate", topic=TOPIC)).text == "Your debate is on."
+
+
+async def test_what_a_member_may_not_ask_for(club, stage):
+    assert "only an admin" in (await club.command("debate", topic=TOPIC, con="any-bot")).text
+    assert "isn't offered here" in (await club.command("debate", topic=TOPIC, con="claude-fable-5-2")).text
+    club.permissions = PERMISSIONS & ~(1 << 14)
+    assert "give me: Embed Links" in (await club.command("debate", topic=TOPIC)).text
+    assert stage.host.live == {}
+    club.permissions = PERMISSIONS
+    answers = [(await club.command("debate", by=ADMIN, topic=TOPIC, con="Any Bot")).text for _ in range(4)]
+    assert "limit of live debates for one member (3)" in answers[3]
+    assert "It is public" in body(await club.card(CHANNEL, "Debate"))
+
+
+async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, provider, clock):
+    assert "no debate here" in (await club.command("status")).text
+    provider.will("pro", Say("Half a speech", asyncio.Event()))
+    await club.command("debate", topic="The first")
+    thread = await club.thread()
+    draft = await club.card(thread, "Pro", "Half a speech")
+    clock.advance(30)
+    await club.command("debate", topic="The second", pro="open")
+    status = (await club.command("status", by=GUEST, channel=thread)).text
+    assert "Round 1/3: Pro has the baton, with 1 min 30 s left." in status
+    assert (await stage.api.get(re.search(r"/api/\S+", status)[0]))["debate"]["topic"] == "The first"
+    assert "The second" in (await club.command("status")).text
+
+    for name in ("pause", "resume", "stop"):
+        assert "starter or an admin" in (await club.command(name, by=GUEST)).text
+    assert "isn't paused" in (await club.command("resume")).text
+    assert [(await club.command("stop", by=ADMIN)).text for _ in range(3)] == [
+        "Stopped.",
+        "Stopped.",
+        "This debate has ended.",
+    ]
+    await club.card(thread, "Debate ended", "Stopped, with no verdict")
+    assert "ended before this was finished" in body(draft)
+    await until(lambda: not any(message["components"] for message in club.ours(CHANNEL)))

@@ -1,0 +1,76 @@
+"""The embedded model, for real, and where its file comes from."""
+
+import asyncio
+import logging
+
+import huggingface_hub.constants
+import pytest
+from aiohttp import web
+
+from hustings.adapters.models import local_files
+from hustings.adapters.models.local_files import LocalSetup
+from hustings.bot.core.commands import Stop
+from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.report.passages import Narrator
+from tests.support.clock import until
+from tests.support.server import on_loopback
+
+
+@pytest.fixture
+async def hub(tmp_path, monkeypatch):
+    """A mirror, as HF_ENDPOINT would name, that serves the files put in `hub`."""
+    files = {}
+
+    async def serve(request):
+        content = files.get(request.path.replace("/resolve/main", "").strip("/"))
+        headers = {"X-Repo-Commit": "a" * 40, "ETag": '"etag"'}
+        return web.Response(body=content, headers=headers) if content else web.Response(status=403)
+
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+    app = web.Application()
+    app.router.add_get("/{path:.*}", serve)
+    async with on_loopback(app) as url:
+        yield files, LocalSetup(tmp_path, hub_url=url)
+
+
+async def test_the_default_comes_from_the_mirror_once(hub):
+    files, setup = hub
+    files[local_files.DEFAULT] = b"GGUF"
+    assert await asyncio.to_thread(local_files.choose, setup) == local_files.DEFAULT
+    files.clear()
+    assert (await asyncio.to_thread(local_files.fetch, local_files.DEFAULT, setup)).read_bytes() == b"GGUF"
+
+
+async def test_if_that_fails_it_says_so_and_the_fallback_refuses_chinese(hub, stage, caplog):
+    await stage.restart(HF_ENDPOINT=hub[1].hub_url, HUSTINGS_MODEL="local")
+    with caplog.at_level(logging.WARNING), pytest.raises(Refusal) as caught:
+        await stage.debate("城市应该禁止私家车")
+    assert (caught.value.code, stage.host.live) == (Code.ENGLISH_ONLY, {})
+    assert "Using SmolLM2-1.7B" in caplog.text
+
+
+async def test_a_model_that_cannot_be_had_stops_the_match_with_the_cure(hub, stage, tmp_path):
+    (tmp_path / "broken.gguf").write_bytes(b"not a model")
+    for model in (str(tmp_path / "broken.gguf"), "someone/missing/model.gguf"):
+        await stage.restart(HF_ENDPOINT=hub[1].hub_url, HUSTINGS_LOCAL_MODEL=model, HUSTINGS_MODEL="local")
+        state = await stage.finished()
+        assert state.verdict.reason is Reason.MODEL_FAILED
+        assert "HUSTINGS_LOCAL_MODEL" in Narrator(state).verdict(state.verdict).body
+        assert str(tmp_path) not in str(state.verdict)
+
+
+@pytest.mark.timeout(600)
+async def test_it_streams_queues_cancels_and_judges_at_demo_quality(stage, tiny_model, clock):
+    await stage.restart(HUSTINGS_MODEL="local", HUSTINGS_LOCAL_MODEL=str(tiny_model), HUSTINGS_LOCAL_THREADS="1")
+    first, second = await stage.debate(rounds=1), await stage.debate(rounds=1, min_length=1)
+    await until(lambda: 1 in first.drafts and first.drafts[1].text, 120)
+    assert second.state.baton[0].deadline is None, "a clock doesn't run in the queue"
+    await first.submit(Stop(clock.now()))
+    await until(lambda: second.state.ended, 400)
+    state = second.state
+    assert (len(state.speeches), len(state.scorecards[0].ballots[0].marks)) == (2, 2)
+    assert "Demo quality" in Narrator(state).verdict(state.verdict).body
+    calls = await stage.host.store.ledger.calls(second.id)
+    assert all(call.output_tokens and not call.estimated and call.picodollars == 0 for call in calls)

@@ -1,0 +1,72 @@
+"""Installed outside the checkout, the package is whole and runs."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.process import needs, run
+from tests.support.shared import PROJECT
+from tests.support.stage import TOPIC, provider_settings
+
+PACKAGES = ("bot", "adapters", "storage")
+PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+
+pytestmark = [pytest.mark.timeout(600), needs("git")]
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a repository of its own, without what git ignores."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in PACKAGES:
+        shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(PROJECT / "hustings", folder / "hustings", ignore=shutil.ignore_patterns("__pycache__", *PACKAGES))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(PROJECT / name, folder)
+    git = ("git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-q", "--no-gpg-sign", "-m", "Copy"]):
+        subprocess.run([*git, *arguments], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, repository], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_the_whole_tree(repository, wheel):
+    tree = {
+        path.relative_to(repository) for name in PACKAGES for path in (repository / name).rglob("*") if path.is_file()
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert packed == {"hustings/__init__.py", "hustings/py.typed", *(f"hustings/{path.as_posix()}" for path in tree)}
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+async def test_an_installed_copy_holds_a_debate(source, repository, wheel, provider, tmp_path):
+    environment = tmp_path / "environment"
+    venv.create(environment, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
+    python = Path(paths["scripts"]) / Path(sys.executable).name
+    requirement = str(wheel) if source == "wheel" else f"git+{repository.as_uri()}"
+    installed = await run(*PIP, "--python", str(python), "install", "--no-deps", requirement)
+    assert installed.code == 0, installed.err
+    # The dependencies are borrowed. A path given this way doesn't bring in the editable install.
+    (environment / paths["purelib"] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for name in PACKAGES:
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('a file of the user was imported')")
+
+    where = await run(str(python), "-c", "import hustings.bot.cli as cli; print(cli.__file__)")
+    ended = await run(str(python.with_name("hustings")), "debate", TOPIC, "-r", "1", **provider_settings(provider))
+    assert where.out.startswith(str(environment))
+    assert (ended.code, ended.err, "wins, 7.5 to 6.3" in ended.out) == (0, "", True)

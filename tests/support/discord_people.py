@@ -1,0 +1,138 @@
+"""What people do and see in the Discord stand-in."""
+
+import time
+from dataclasses import dataclass, field
+
+from tests.support.clock import until
+
+APPLICATION, GUILD, CHANNEL = "100", "200", "300"
+PERMISSIONS = 309237763072
+MANAGE_GUILD = 1 << 5
+
+
+def user(user_id, name, **more):
+    return {"id": user_id, "username": name, "discriminator": "0", "avatar": None, **more}
+
+
+BOT, OTHER_BOT = user(APPLICATION, "Hustings", bot=True), user("101", "otherbot", bot=True)
+OWNER, ADMIN, STARTER, GUEST = user("401", "owner"), user("402", "admin"), user("403", "starter"), user("404", "guest")
+
+
+def heading(message):
+    return message["embeds"][0].get("author", {}).get("name", "") if message["embeds"] else ""
+
+
+def body(message):
+    return message["embeds"][0]["description"] if message["embeds"] else message["content"]
+
+
+def buttons(message):
+    return {button["label"]: button["custom_id"] for row in message["components"] for button in row["components"]}
+
+
+@dataclass
+class Interaction:
+    channel: str
+    user: dict
+    began: float = field(default_factory=time.monotonic)
+    callback: dict | None = None
+    answers: list = field(default_factory=list)
+    expired: bool = False
+
+    @property
+    def text(self):
+        return "\n".join(self.answers)
+
+    @property
+    def form(self):
+        return self.callback["data"] if self.callback and self.callback["type"] == 9 else None
+
+    async def says(self, text):
+        await until(lambda: text in self.text)
+        return self.text
+
+
+class People:
+    def __init__(self):
+        self.interactions = {}
+        self.users = {each["id"]: each for each in (OWNER, ADMIN, STARTER, GUEST, OTHER_BOT)}
+
+    def in_channel(self, channel):
+        return [message for message in self.messages.values() if message["channel_id"] == channel]
+
+    def ours(self, channel):
+        return [message for message in self.in_channel(channel) if message["author"] == BOT]
+
+    def headings(self, channel):
+        return [heading(message) for message in self.ours(channel)]
+
+    @property
+    def threads(self):
+        return [channel["id"] for channel in self.channels.values() if channel["type"] == 11]
+
+    async def thread(self, index=0):
+        return (await until(lambda: self.threads[index:]))[0]
+
+    async def card(self, channel, title, holding="", seconds=20):
+        """Wait for our message with this in its heading, and that in its body."""
+        found = await until(
+            lambda: [each for each in self.ours(channel) if title in heading(each) and holding in body(each)], seconds
+        )
+        return found[-1]
+
+    async def add_thread(self, thread_id, parent, name):
+        metadata = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": "2027-01-01T00:00:00+00:00"}
+        thread = {"id": thread_id, "guild_id": GUILD, "parent_id": parent, "owner_id": APPLICATION, "name": name}
+        self.channels[thread_id] = thread | {
+            "type": 11,
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": metadata,
+        }
+        await self.dispatch("THREAD_CREATE", self.channels[thread_id])
+        return self.channels[thread_id]
+
+    async def post(self, channel, author, **fields):
+        message = {"id": self.new_id(), "channel_id": channel, "type": 0, "author": author, "content": ""}
+        self.messages[message["id"]] = message = message | {"embeds": [], "components": []} | fields
+        await self.dispatch("MESSAGE_CREATE", message | {"guild_id": GUILD})
+        return message
+
+    async def reply(self, message, text, by=STARTER, ping=True):
+        """Without the Message Content intent, a reply's text reaches a bot only if it pings the bot."""
+        reference = {"message_id": message["id"], "channel_id": message["channel_id"], "guild_id": GUILD}
+        content = text if ping and message["author"] == BOT else ""
+        return await self.post(message["channel_id"], by, type=19, content=content, message_reference=reference)
+
+    async def command(self, name, by=STARTER, channel=CHANNEL, locale="en-US", **options):
+        declared = next(command for command in self.commands if command["name"] == name)
+        types = {option["name"]: option["type"] for option in declared.get("options", [])}
+        given = [{"name": option, "type": types[option], "value": value} for option, value in options.items()]
+        data = {"id": declared["id"], "name": name, "type": 1, "options": given}
+        return await self._interact(2, data, channel, by, locale=locale)
+
+    async def press(self, message, label, by=STARTER):
+        data = {"component_type": 2, "custom_id": buttons(message)[label]}
+        return await self._interact(3, data, message["channel_id"], by, message=message)
+
+    async def submit(self, pressed, text):
+        (label,) = pressed.form["components"]
+        typed = {"type": 18, "component": {"type": 4, "custom_id": label["component"]["custom_id"], "value": text}}
+        data = {"custom_id": pressed.form["custom_id"], "components": [typed]}
+        return await self._interact(5, data, pressed.channel, pressed.user)
+
+    async def _interact(self, kind, data, channel, by, **more):
+        interaction_id = self.new_id()
+        interaction = self.interactions[f"token-{interaction_id}"] = Interaction(channel, by)
+        event = {"id": interaction_id, "application_id": APPLICATION, "type": kind, "data": data, "version": 1}
+        event |= {"token": f"token-{interaction_id}", "attachment_size_limit": 2**20, **more}
+        event |= {"channel": self.channels[channel], "app_permissions": str(self.permissions)}
+        if self.channels[channel]["type"] == 1:
+            event["user"] = by
+        else:
+            rights = str(MANAGE_GUILD if by == ADMIN else 0)
+            event["guild_id"] = self.channels[channel].get("guild_id", GUILD)
+            event["member"] = {"user": by, "roles": [], "flags": 0, "permissions": rights}
+        await self.dispatch("INTERACTION_CREATE", event)
+        await until(lambda: interaction.answers or interaction.form)
+        return interaction

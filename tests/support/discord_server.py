@@ -1,0 +1,225 @@
+"""A stand-in for Discord's REST API and gateway, which checks every request that the real client makes."""
+
+import itertools
+import json
+import time
+from collections import defaultdict
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from aiohttp import web
+
+from tests.support import discord_checks as checks
+from tests.support.discord_people import APPLICATION, BOT, CHANNEL, GUILD, OWNER, PERMISSIONS, People
+from tests.support.server import on_loopback
+
+TOKEN = "dummy-discord-token"
+PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+EPHEMERAL = 64
+ACKNOWLEDGE_SECONDS = 3
+
+
+def answer(body, status=200, **headers):
+    # With a charset in the type, discord.py would leave the body unparsed.
+    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+def refusal(status, code):
+    return answer({"code": code, "message": "Refused."}, status)
+
+
+def rate_limit(seconds):
+    return answer({"message": "Slow down.", "retry_after": seconds, "global": False}, 429, Via="1.1 google")
+
+
+@dataclass
+class Call:
+    name: str
+    ids: dict
+    body: object
+    query: dict = field(default_factory=dict)
+
+
+class DiscordStandIn(People):
+    def __init__(self):
+        super().__init__()
+        self.calls, self.violations, self.pings, self.commands = [], [], [], []
+        self.messages, self.nonces = {}, {}
+        self.channels = {CHANNEL: {"id": CHANNEL, "type": 0, "name": "general", "position": 0}}
+        self.permissions = PERMISSIONS
+        self.before = lambda call: None  # may answer in Discord's place
+        self.after = lambda call: None  # may replace the answer, with the work already done
+        self.logins = defaultdict(int)
+        self.socket = None
+        self._ids, self._sequence = itertools.count(10**18), itertools.count(1)
+
+    @asynccontextmanager
+    async def running(self):
+        app = web.Application()
+        app.router.add_get("/gateway", self._gateway)
+        app.router.add_get("/gateway/", self._gateway)
+        for method, route, handler in (
+            ("GET", "/users/@me", lambda call: BOT),
+            ("GET", "/oauth2/applications/@me", self._application),
+            ("GET", "/gateway/bot", self._gateway_address),
+            ("PUT", "/applications/{application_id}/commands", self._set_commands),
+            ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", self._callback),
+            ("POST", "/webhooks/{webhook_id}/{webhook_token}", self._follow_up),
+            ("GET", "/guilds/{guild_id}/members/{user_id}", self._get_member),
+            ("GET", "/channels/{channel_id}", lambda call: self.channels[call.ids["channel_id"]]),
+            ("GET", "/channels/{channel_id}/messages", self._history),
+            ("POST", "/channels/{channel_id}/messages", self._send),
+            ("PATCH", "/channels/{channel_id}/messages/{message_id}", self._edit),
+            ("POST", "/channels/{channel_id}/messages/{message_id}/threads", self._open_thread),
+        ):
+            app.router.add_route(method, f"/api/v10{route}", partial(self._handle, route, handler))
+        app.router.add_route("*", "/{rest:.*}", self._unknown)
+        async with on_loopback(app) as url:
+            self.api_url, self._gateway_url = f"{url}/api/v10", f"{url.replace('http', 'ws')}/gateway"
+            yield self
+
+    def new_id(self):
+        return str(next(self._ids))
+
+    async def dispatch(self, event, data):
+        with suppress(ConnectionError):  # with nobody connected, an event is lost
+            if self.socket is not None:
+                await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        self.socket = socket
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
+        async for frame in socket:
+            packet = json.loads(frame.data)
+            self.logins[packet["op"]] += 1
+            if packet["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif packet["op"] == 2:
+                await self._identified(packet["d"])
+            elif packet["op"] == 6:
+                await self.dispatch("RESUMED", {})
+        return socket
+
+    async def _identified(self, identity):
+        if identity["intents"] & PRIVILEGED_INTENTS:
+            self.violations.append("a privileged intent was asked for")
+        ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self._gateway_url, "shard": [0, 1]}
+        await self.dispatch("READY", ready | {"guilds": [{"id": GUILD, "unavailable": True}]})
+        guild = {"id": GUILD, "name": "Club", "owner_id": OWNER["id"], "member_count": 5, "unavailable": False}
+        guild["roles"] = [{"id": GUILD, "name": "@everyone", "permissions": str(self.permissions)}]
+        guild["members"] = [{"user": BOT, "roles": [], "flags": 0}]
+        guild["channels"] = [channel for channel in self.channels.values() if channel["type"] == 0]
+        await self.dispatch("GUILD_CREATE", guild)
+
+    async def _unknown(self, request):
+        self.violations.append(f"no such route: {request.method} {request.path}")
+        return refusal(404, 0)
+
+    async def _handle(self, route, handler, request):
+        if not route.startswith(("/interactions", "/webhooks")) and request.headers["Authorization"] != f"Bot {TOKEN}":
+            return refusal(401, 0)
+        body = await request.json() if request.can_read_body else None
+        checks.ids_to_strings(body)
+        call = Call(handler.__name__.strip("_"), dict(request.match_info), body, dict(request.query))
+        self.calls.append(call)
+        if faults := checks.schema_faults(request.method, route, body) + _limit_faults(call):
+            self.violations += faults
+            return refusal(400, 50035)
+        if call.ids.get("channel_id", CHANNEL) not in self.channels:
+            return refusal(404, 10003)
+        if (instead := self.before(call)) is not None:
+            return instead
+        result = await _resolved(handler(call))
+        if (instead := await _resolved(self.after(call))) is not None:
+            return instead
+        return result if isinstance(result, web.Response) else answer(result)
+
+    def _application(self, call):
+        flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}
+        return {"id": APPLICATION, "name": "Hustings", "description": "", "icon": None, "owner": OWNER, **flags}
+
+    def _gateway_address(self, call):
+        limit = {"total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1}
+        return {"url": self._gateway_url, "shards": 1, "session_start_limit": limit}
+
+    def _set_commands(self, call):
+        self.commands = [command | {"id": self.new_id(), "application_id": APPLICATION} for command in call.body]
+        return self.commands
+
+    def _callback(self, call):
+        interaction = self.interactions[call.ids["interaction_token"]]
+        if interaction.callback:
+            self.violations.append("an interaction was acknowledged twice")
+            return refusal(400, 40060)
+        if time.monotonic() - interaction.began > ACKNOWLEDGE_SECONDS:
+            self.violations.append("an interaction was acknowledged late")
+            return refusal(404, 10062)
+        interaction.callback = call.body
+        if call.body["type"] == 4:
+            self._answer_privately(interaction, call.body["data"])
+        return {"interaction": {"id": call.ids["interaction_id"], "type": 2}}
+
+    def _follow_up(self, call):
+        interaction = self.interactions[call.ids["webhook_token"]]
+        if interaction.expired:
+            self.violations.append("an expired interaction token was used")
+            return refusal(401, 50027)
+        self._answer_privately(interaction, call.body)
+        return {"id": self.new_id(), "channel_id": CHANNEL, "type": 0, "author": BOT, "content": call.body["content"]}
+
+    def _answer_privately(self, interaction, message):
+        if not message.get("flags", 0) & EPHEMERAL:
+            self.violations.append("an answer to an interaction was public")
+        self.pings += checks.pinged_by(message)
+        interaction.answers.append(message["content"])
+
+    def _get_member(self, call):
+        user = self.users.get(call.ids["user_id"])
+        return {"user": user, "roles": [], "flags": 0} if user else refusal(404, 10007)
+
+    def _history(self, call):
+        before = int(call.query.get("before", 2**63))
+        messages = [message for message in self.in_channel(call.ids["channel_id"]) if int(message["id"]) < before]
+        return messages[::-1][: int(call.query["limit"])]
+
+    async def _send(self, call):
+        nonce = call.body["nonce"] if call.body.get("enforce_nonce") else object()
+        if nonce not in self.nonces:
+            self.pings += checks.pinged_by(call.body)
+            self.nonces[nonce] = await self.post(call.ids["channel_id"], BOT, **_shown(call.body))
+        return self.nonces[nonce] if self.nonces[nonce]["id"] in self.messages else refusal(404, 10008)
+
+    def _edit(self, call):
+        if call.ids["message_id"] not in self.messages:
+            return refusal(404, 10008)
+        self.pings += checks.pinged_by(call.body)
+        self.messages[call.ids["message_id"]].update(_shown(call.body))
+        return self.messages[call.ids["message_id"]]
+
+    async def _open_thread(self, call):
+        if call.ids["message_id"] in self.channels:
+            return refusal(400, 160004)
+        return await self.add_thread(call.ids["message_id"], call.ids["channel_id"], call.body["name"])
+
+
+async def _resolved(value):
+    return await value if hasattr(value, "__await__") else value
+
+
+def _shown(body):
+    embeds = [embed | {"type": "rich"} for embed in body.get("embeds") or []]
+    return {"content": body.get("content") or "", "embeds": embeds, "components": body.get("components") or []}
+
+
+def _limit_faults(call):
+    if call.name == "callback":
+        check = {4: checks.message_faults, 9: checks.modal_faults}.get(call.body["type"])
+        return check(call.body["data"]) if check else []
+    if call.name == "open_thread":
+        return [] if 1 <= len(call.body["name"]) <= 100 else ["a thread's name must have 1 to 100 characters"]
+    if call.name in ("send", "edit", "follow_up"):
+        return checks.message_faults(call.body, is_edit=call.name == "edit")
+    return []

@@ -1,0 +1,201 @@
+"""A scripted stand-in for Claude's and OpenAI's streaming APIs, as strict as the strictest endpoint."""
+
+import asyncio
+import itertools
+import json
+import re
+from collections import defaultdict, deque
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.support.server import on_loopback
+
+KEY = "dummy-key-for-tests"
+_OPENAI_FINISHES = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
+SUMMARY = {
+    "summary": "It turned on cost.",
+    "pro_strengths": ["Clear examples"],
+    "con_strengths": ["Sharp questions"],
+    "key_moments": ["Round 1: the cost question"],
+}
+
+
+def ballot(pro=(8, 7, 8, 7), con=(6, 6, 7, 6)):
+    names = ("logic", "evidence", "persuasion", "rebuttal")
+    sides = {"pro": pro, "con": con}
+    marks = {
+        side: {"reason": f"The {side} reason.", **dict(zip(names, scores, strict=True))}
+        for side, scores in sides.items()
+        if scores
+    }
+    return json.dumps(marks)
+
+
+class Say:
+    """A streamed answer. Among its pieces, an asyncio.Event holds the stream until it is set."""
+
+    def __init__(self, *pieces, stop="end_turn", fault=None, thinking=None):
+        self.pieces, self.stop, self.fault, self.thinking = pieces, stop, fault, thinking
+
+
+@dataclass
+class Fail:
+    status: int
+    message: str = "It failed."
+    kind: str = "api_error"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    seat: str  # pro, con, ballot or summary
+    body: dict
+    system: str
+    text: str
+    closed: bool = False
+
+    @property
+    def task(self):
+        return re.split(r"</speech>|</motion>|<missed [^>]*>", self.text)[-1]
+
+
+def _flat(content):
+    return content if isinstance(content, str) else "\n\n".join(block["text"] for block in content)
+
+
+def _seat(system, text):
+    if speaker := re.match(r"You are (Pro|Con)", system):
+        return speaker[1].lower()
+    return "summary" if "<scores>" in text else "ballot"
+
+
+def _complaint(body):
+    roles = [message["role"] for message in body["messages"]]
+    if any(first == second for first, second in itertools.pairwise(roles)) or roles[-1] != "user":
+        return "Roles must alternate, and end with the user."
+    if any(not message.get("name", "").isascii() for message in body["messages"]):
+        return "A name must be ASCII."
+    return None
+
+
+class Provider:
+    def __init__(self):
+        self.script = defaultdict(deque)
+        self.requests = []
+        self.refuses = lambda body: None  # or a Fail
+
+    @asynccontextmanager
+    async def running(self):
+        app = web.Application(client_max_size=2**24)
+        app.router.add_post("/v1/messages", self._answer)
+        app.router.add_post("/v1/chat/completions", self._answer)
+        async with on_loopback(app) as self.url:
+            yield self
+
+    def will(self, seat, *answers):
+        self.script[seat].extend(Say(answer) if isinstance(answer, str) else answer for answer in answers)
+
+    def asked(self, seat):
+        return [request for request in self.requests if request.seat == seat]
+
+    def _default(self, seat):
+        if seat in ("pro", "con"):
+            return Say(f"Speech {len(self.asked(seat))} by {seat}. ", "It makes its case at quite sufficient length.")
+        return Say(ballot() if seat == "ballot" else json.dumps(SUMMARY))
+
+    async def _answer(self, http):
+        body, is_claude = await http.json(), http.path == "/v1/messages"
+        system = _flat(body["system"] if is_claude else body["messages"][0]["content"])
+        text = _flat(body["messages"][-1]["content"])
+        request = Request(_seat(system, text), body, system, text)
+        self.requests.append(request)
+        try:
+            key = http.headers.get("x-api-key") or http.headers["authorization"].removeprefix("Bearer ")
+            answer = self._choose(request, key)
+            if isinstance(answer, Fail):
+                error = {"type": "error", "error": {"type": answer.kind, "message": answer.message}}
+                return web.json_response(error, status=answer.status, headers=answer.headers)
+            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), answer)
+        finally:
+            request.closed = True
+
+    def _choose(self, request, key):
+        if key != KEY:
+            return Fail(401, f"Incorrect API key provided: {key}", "authentication_error")
+        if complaint := _complaint(request.body):
+            return Fail(400, complaint, "invalid_request_error")
+        scripted = self.script[request.seat]
+        return self.refuses(request.body) or (scripted.popleft() if scripted else self._default(request.seat))
+
+    async def _stream(self, http, wire, answer):
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await response.prepare(http)
+        await response.write(wire.start(answer))
+        for piece in answer.pieces:
+            await (piece.wait() if isinstance(piece, asyncio.Event) else response.write(wire.text(piece)))
+        if answer.fault == "drop":
+            await asyncio.sleep(0.05)
+            http.transport.abort()
+        elif answer.fault == "error":
+            await response.write(wire.error())
+        elif answer.fault == "garbage":
+            await response.write(b"event: message_delta\ndata: {not json\n\n")
+        elif answer.fault != "early":
+            await response.write(wire.end(answer))
+        return response
+
+
+class _Claude:
+    def _event(self, kind, **fields):
+        return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
+
+    def start(self, answer):
+        usage = {"input_tokens": 1000, "output_tokens": 1, "cache_read_input_tokens": 2000}
+        usage["cache_creation_input_tokens"] = 400
+        message = {"id": "msg_1", "type": "message", "role": "assistant", "content": [], "model": "m", "usage": usage}
+        events = self._event("message_start", message=message)
+        if answer.thinking:
+            block = {"type": "thinking", "thinking": "", "signature": ""}
+            events += self._event("content_block_start", index=0, content_block=block)
+            delta = {"type": "thinking_delta", "thinking": answer.thinking}
+            events += self._event("content_block_delta", index=0, delta=delta)
+        self._index = int(bool(answer.thinking))
+        return events + self._event(
+            "content_block_start", index=self._index, content_block={"type": "text", "text": ""}
+        )
+
+    def text(self, piece):
+        return self._event("content_block_delta", index=self._index, delta={"type": "text_delta", "text": piece})
+
+    def error(self):
+        return self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
+
+    def end(self, answer):
+        delta = self._event("message_delta", delta={"stop_reason": answer.stop}, usage={"output_tokens": 300})
+        return self._event("content_block_stop", index=self._index) + delta + self._event("message_stop")
+
+
+class _OpenAI:
+    def __init__(self, body):
+        self._with_usage = "stream_options" in body
+
+    def _chunk(self, delta=None, finish=None, **fields):
+        choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": finish}]
+        chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m", "choices": choices, **fields}
+        return f"data: {json.dumps(chunk)}\n\n".encode()
+
+    def start(self, answer):
+        return self._chunk({"role": "assistant", "reasoning_content": answer.thinking})
+
+    def text(self, piece):
+        return self._chunk({"content": piece})
+
+    def error(self):
+        return b'data: {"error": {"message": "Overloaded"}}\n\n'
+
+    def end(self, answer):
+        usage = {"prompt_tokens": 3000, "completion_tokens": 300, "prompt_tokens_details": {"cached_tokens": 2000}}
+        counted = self._chunk(usage=usage) if self._with_usage else b""
+        return self._chunk({}, _OPENAI_FINISHES[answer.stop]) + counted + b"data: [DONE]\n\n"

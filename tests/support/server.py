@@ -1,0 +1,16 @@
+"""Runs an aiohttp application on a free loopback port."""
+
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+
+
+@asynccontextmanager
+async def on_loopback(app):
+    runner = web.AppRunner(app, shutdown_timeout=0.05, handler_cancellation=True, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    try:
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,100 @@
+"""A whole host in the test's own process, on a supplied clock, that can be restarted."""
+
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import replace
+from functools import partial
+
+import aiohttp
+
+from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.gate import Gate
+from hustings.adapters.discord.client import DiscordSetup, run_discord
+from hustings.adapters.http.server import HttpServer, listen
+from hustings.adapters.models.catalogue import Catalogue
+from hustings.bot.core.commands import Speak
+from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.supervisor import Supervisor
+from hustings.bot.settings import load_settings
+from hustings.storage.store import open_store
+from tests.support.clock import until
+from tests.support.discord_server import TOKEN
+from tests.support.provider import KEY
+from tests.support.rest import SPEECH, Api
+
+TOPIC = "Cities should ban cars"
+
+
+def provider_settings(provider):
+    return {
+        "ANTHROPIC_API_KEY": KEY,
+        "ANTHROPIC_BASE_URL": provider.url,
+        "OPENAI_API_KEY": KEY,
+        "OPENAI_BASE_URL": provider.url,
+    }
+
+
+class Stage:
+    def __init__(self, clock, provider, database):
+        self.clock = clock
+        self.database = database
+        self.environment = {**provider_settings(provider), "HUSTINGS_PORT": "0"}
+        self.announced = []
+        self.discord = None
+        self._stack = AsyncExitStack()
+
+    async def start(self):
+        settings = load_settings(self.environment, self.database.with_name(".env"))
+        enter = self._stack.enter_async_context
+        store = await enter(open_store(self.database))
+        models = await enter(aclosing(Catalogue(settings.models)))
+        self.host = await enter(aclosing(Host(store, models, self.clock, settings.policy)))
+        await self.host.start()
+        listener = self._stack.enter_context(listen(settings.http))
+        self.http = replace(settings.http, port=listener.getsockname()[1])
+        self.environment["HUSTINGS_PORT"] = str(self.http.port)
+        self.supervisor = Supervisor(self.clock)
+        await enter(HttpServer(self.host, self.http, self.supervisor.states).serving(listener))
+        self._stack.callback(self.host.begin_closing)
+        await enter(aclosing(self.supervisor))
+        session = await enter(aiohttp.ClientSession(self.http.local_url))
+        self.api = getattr(self, "api", None) or Api(session)
+        self.api.session = session
+        if self.discord:
+            gate = Gate(self.host, settings.allowed_chats, self.announced.append)
+            gate.announce_code()
+            setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, None)
+            desk = partial(Desk, self.host, gate, self.http.address)
+            self.supervisor.run("discord", partial(run_discord, setup, desk, self.announced.append))
+            await until(lambda: self.supervisor.states["discord"] != "connecting")
+
+    async def aclose(self):
+        await self._stack.aclose()
+
+    async def restart(self, down_for=0, **environment):
+        await self.stop()
+        self.clock.advance(down_for)
+        self.environment |= environment
+        await self.start()
+
+    async def stop(self):
+        await self.aclose()
+        self.clock.alarms.clear()  # they die with the process
+
+    async def debate(self, topic=TOPIC, **options):
+        """A debate between models, as the operator would ask for it."""
+        return (await book_debate(self.host, DebateRequest(topic, **options), Asker(operator=True))).live
+
+    async def finished(self, topic=TOPIC, **options):
+        live = await self.debate(topic, **options)
+        await until(lambda: live.state.ended)
+        return live.state
+
+    async def speak(self, live, text=SPEECH):
+        turn = live.state.baton[0]
+        await live.submit(Speak(self.clock.now(), turn.id, turn.role, text))
+
+    @property
+    def only_match(self):
+        (live,) = self.host.live.values()
+        return live

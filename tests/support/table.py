@@ -1,0 +1,60 @@
+"""A match played straight through the rules, with no engine."""
+
+from hustings.bot.core import commands, rules
+from hustings.bot.core.outcomes import Ballot, Marks
+from hustings.bot.core.plan import debate_plan
+from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.terms import Terms
+from tests.support.rest import SPEECH
+
+
+def occupant(name):
+    return Occupant(f"{name}-1", name, name)
+
+
+def seat(role, kind=SeatKind.BOT, admission=Admission.FIXED, **fields):
+    sitter = occupant(role.value) if admission is Admission.FIXED else None
+    return Seat(role, kind, admission, 120, 50, 2000, sitter, **fields)
+
+
+def terms(rounds=2, pro=None, con=None, judged=True, **fields):
+    seats = (pro or seat(Role.PRO), con or seat(Role.CON), *[seat(Role.JUDGE, SeatKind.MODEL)] * judged)
+    defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": debate_plan(rounds, judged=judged)}
+    return Terms(**defaults | fields, rounds=rounds, seats=seats, lobby_seconds=3600, language="en")
+
+
+def ballot_of(**sides):
+    return Ballot("model", tuple(Marks(Role(side), *scores, "Because.") for side, scores in sides.items()))
+
+
+class Table:
+    def __init__(self, *args, **options):
+        self.now = 1000.0
+        self.log, self.state = rules.create(terms(*args, **options), self.now)
+
+    @property
+    def turn(self):
+        return self.state.baton[0]
+
+    def do(self, command, *args):
+        events, self.state = rules.decide(self.state, command(self.now, *args))
+        self.log += events
+        return events
+
+    def speak(self, text=SPEECH):
+        return self.do(commands.Speak, self.turn.id, self.turn.role, text)
+
+    def score(self, **sides):
+        return self.do(commands.Score, self.turn.id, (ballot_of(**sides),))
+
+    def play_round(self, pro=(8, 8, 8, 8), con=(6, 6, 6, 6)):
+        self.speak()
+        self.speak()
+        self.score(pro=pro, con=con)
+
+    def give_up(self, cause):
+        return self.do(commands.GiveUpTurn, self.turn.id, cause)
+
+    def wait(self, seconds):
+        self.now += seconds
+        return self.do(commands.Expire)
