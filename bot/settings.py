@@ -34,6 +34,7 @@ _POLICY_MAXIMA = {
     "lobby_seconds": 30 * limits.MAX_TURN_SECONDS,
     "min_speech_length": limits.MAX_SPEECH_CHARACTERS,
     "max_speech_length": limits.MAX_SPEECH_CHARACTERS,
+    "brainstorm_length": 5000,
     "matches_per_member": 1_000_000,
     "matches_per_community": 1_000_000,
     "matches_per_host": 1_000_000,
@@ -122,7 +123,8 @@ def _policy(source: _Source) -> Policy:
         name: source.number(f"HUSTINGS_{name.upper()}", highest, getattr(defaults, name))
         for name, highest in _POLICY_MAXIMA.items()
     }
-    policy = Policy(source.read("HUSTINGS_LANGUAGE", language_code, defaults.language), **numbers)
+    language = source.read("HUSTINGS_LANGUAGE", language_code, defaults.language)
+    policy = Policy(language, source.read("HUSTINGS_RELAY_WORDING", str, None), **numbers)
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "

@@ -10,6 +10,7 @@ from hustings.bot.core.events import Event
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.state import Match
 from hustings.storage import codec
+from hustings.storage.inbox import mark_handled
 from hustings.storage.keys import KEYS, Key, Purpose, read_keys, replace_keys
 from hustings.storage.tables import CursorRow, EventRow, MatchRow, table_of
 from hustings.storage.writer import Writer
@@ -32,9 +33,17 @@ class Log:
         self._writer = writer
 
     async def append(
-        self, state: Match, first_seq: int, events: Sequence[Event], keys: Sequence[Key] | None = None
+        self,
+        state: Match,
+        first_seq: int,
+        events: Sequence[Event],
+        keys: Sequence[Key] | None = None,
+        update: str | None = None,
     ) -> None:
-        """Commit events, the state that they lead to and any new set of keys: all or nothing."""
+        """Commit events, the state that they lead to and any new set of keys: all or nothing.
+
+        The chat `update` that asked for them counts as handled in the same commit, so it can't act twice.
+        """
         rows = [
             {"match_id": state.id, "seq": seq, "type": name, "version": codec.VERSION, "payload": payload}
             for seq, (name, payload) in enumerate(map(codec.encode, events), first_seq)
@@ -49,6 +58,8 @@ class Log:
                 connection.execute(_INSERT_EVENTS, rows)
             if keys is not None:
                 replace_keys(connection, state.id, keys)
+            if update:
+                mark_handled(connection, update)
 
         await self._writer.run(write)
 

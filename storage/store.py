@@ -9,6 +9,7 @@ from hustings.storage.claims import Claims
 from hustings.storage.cursors import Cursors
 from hustings.storage.database import connect
 from hustings.storage.facts import Facts
+from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
 from hustings.storage.log import Log
 from hustings.storage.writer import Writer
@@ -21,10 +22,11 @@ class Store:
     cursors: Cursors
     claims: Claims
     facts: Facts
+    inbox: Inbox
 
 
 @asynccontextmanager
 async def open_store(path: Path | None) -> AsyncIterator[Store]:
     with connect(path) as connection:
         async with aclosing(Writer(connection)) as writer:
-            yield Store(Log(writer), Ledger(writer), Cursors(writer), Claims(writer), Facts(writer))
+            yield Store(Log(writer), Ledger(writer), Cursors(writer), Claims(writer), Facts(writer), Inbox(writer))

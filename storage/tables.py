@@ -112,6 +112,19 @@ class ClaimRow(SQLModel, table=True):
     claimed_at: float = Field(sa_type=Double)
 
 
+class UpdateRow(SQLModel, table=True):
+    """Something that a chat platform passed on, kept from before it is confirmed until it can't come again."""
+
+    __tablename__ = "updates"
+    __table_args__ = (Index("ix_updates_received", "received_at"),)
+
+    id: str = Field(primary_key=True)  # unique across platforms
+    platform: str
+    received_at: float = Field(sa_type=Double)
+    position: int  # among those received together
+    payload: str | None = Field(sa_type=Text)  # unset once it is handled
+
+
 class FactRow(SQLModel, table=True):
     """One of the few things that the host remembers about itself."""
 

@@ -23,18 +23,19 @@ def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[
     return answers
 
 
-async def status(host: Host, live: LiveMatch, address: Address) -> str:
+async def status(host: Host, live: LiveMatch, address: Address | None) -> str:
+    """With no address, the link to the record is left out, because it holds the watch token."""
     spend = await host.store.ledger.spend(live.id)
     state = live.state
     narrator = Narrator(state)
     bots = (role for role, seat in state.seats.items() if seat.kind is SeatKind.BOT and seat.occupant)
     offline = frozenset(role for role in bots if not (state.ended or host.presence.online(live, role)))
-    record = f"{address.url}/api/debate/{live.id}?token={host.watch_token(live.id)}"
+    record = f"{address.url}/api/debate/{live.id}?token={host.watch_token(live.id)}" if address else ""
     lines = [
         _standing(narrator, host.clock.now()),
         narrator.so_far(state.round) if state.scorecards and not state.ended else "",
         narrator.words("status.spend", spend=narrator.spend(spend)) if spend.calls else "",
-        narrator.words("status.record", url=record),
+        narrator.words("status.record", url=record) if record else "",
     ]
     return paragraphs(narrator.opening(offline).body, "\n".join(filter(None, lines)))
 

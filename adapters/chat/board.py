@@ -59,7 +59,7 @@ class Board:
     async def preview(self, slot: str, place: str, card: Card) -> None:
         """One try, since a newer text will soon replace this one."""
         try:
-            await self._deliver(f"{slot}/1", place, self._port.layout(card)[0])
+            await self._deliver(f"{slot}/1", place, self._port.layout(replace(card, draft=True))[0])
         except ChatUnavailable as unavailable:
             await self._wait_out(unavailable, FIRST_RETRY_SECONDS)
         except MessageRefused:
@@ -111,7 +111,9 @@ class Board:
 
     async def _send(self, slot: str, place: str, part: Card, attempt: str) -> None:
         try:
-            message_id = await self._port.send(place, part, f"{self._match_id} {slot} {attempt}")
+            message_id = await self._port.send(
+                place, part, f"{self._match_id} {slot} {attempt}", self._newest_in(place)
+            )
         except MessageGone:
             if attempt:
                 raise MessageRefused from None
@@ -122,12 +124,15 @@ class Board:
         if not self._in_doubt:
             return
         if place not in self._strays:
-            known = {post.message_id for post in self._posts.values() if post.place == place}
-            newest = max(known, key=lambda message_id: (len(message_id), message_id), default=None)
-            found = await self._port.own_messages(place, newest)
+            found = await self._port.own_messages(place, self._newest_in(place))
             self._strays[place] = {signature: message_id for message_id, signature in found.items()}
         if message_id := self._strays[place].pop(self._port.signature(part), None):
             await self._record(slot, place, message_id)
+
+    def _newest_in(self, place: str) -> str | None:
+        """A platform's ids grow with time."""
+        known = (post.message_id for post in self._posts.values() if post.place == place)
+        return max(known, key=lambda message_id: (len(message_id), message_id), default=None)
 
     async def _record(self, slot: str, place: str, message_id: str) -> None:
         post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)

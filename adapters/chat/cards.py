@@ -5,7 +5,7 @@ from dataclasses import replace
 from hustings.adapters.chat.port import Button, Card, ChatPort, Form
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.plan import Task
-from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import shorten
 from hustings.bot.report.markdown import literal
@@ -72,7 +72,11 @@ class Cards:
 
     def baton(self, turn: Turn, now: float) -> Card:
         seat = self._state.seats[turn.role]
-        how = self._words("baton.how", lowest=f"{seat.min_length:,}", highest=f"{seat.max_length:,}")
+        how = self._words(
+            "baton.how" if self._port.has_forms else "baton.how_by_reply",
+            lowest=f"{seat.min_length:,}",
+            highest=f"{seat.max_length:,}",
+        )
         left = self._state.seconds_left(turn, now)
         if self._state.paused:
             clock = self._words("baton.paused", left=self._words.duration(left))
@@ -81,7 +85,9 @@ class Cards:
             clock = self._words("baton.ends", when=self._port.countdown(deadline))
         speak = Button(self._words("baton.speak"), action(SPEAK, self._state.id, turn.id))
         card = self._baton_card(turn.role, turn.step.round, paragraphs(self._words(f"baton.{self._task(turn)}"), how))
-        return replace(card, note=clock, buttons=(speak,), ping=seat.identity)
+        return replace(
+            card, note=clock, buttons=(speak,) if self._port.has_forms else (), ping=Member(seat.identity, seat.name)
+        )
 
     def baton_over(self, role: Role, round_number: int) -> Card:
         return self._baton_card(role, round_number, self._words("baton.over"))

@@ -86,7 +86,7 @@ class Delivery:
                 self._live.changed.fire()
 
     def _turn_meant_by(self, reply: Reply) -> int | None:
-        state, slot = self._live.state, self._board.slot_of(reply.to)
+        state, slot = self._live.state, self._board.slot_of(reply.to or "")
         theirs = {role for role, seat in state.seats.items() if seat.identity == reply.member.id}
         for turn_id, role in enumerate(state.turn_roles, 1):
             if role in theirs and slot == _baton_slot(turn_id):

@@ -1,22 +1,24 @@
-"""What members ask for, by command, button or form. Each is answered privately, with some Markdown texts."""
+"""What members ask for, by command, button or form. Each gets some answers, for that member."""
 
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from hustings.adapters.chat import answers, cards
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import ChatPort, Form, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Form, Handover, Visit
 from hustings.adapters.chat.split import fenced
 from hustings.bot.core.commands import Command, Pause, Resume, Speak, Stop, TakeSeat
 from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Member, SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import Origin
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate, renew_invites
+from hustings.bot.engine.booking import Asker, DebateRequest, book_debate, empty_bot_seats, renew_invites
 from hustings.bot.engine.credentials import member_as_occupant
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
@@ -26,6 +28,11 @@ from hustings.bot.report.markdown import literal
 
 log = logging.getLogger(__name__)
 
+# The commands that start a match, with their options besides the topic.
+OPTIONS = {
+    "debate": ("rounds", "pro", "con", "judge", "seconds", "language"),
+    "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
+}
 CONTROLS: dict[str, tuple[Callable[[float], Command], str]] = {
     "pause": (Pause, "answer.paused"),
     "resume": (Resume, "answer.resumed"),
@@ -36,11 +43,14 @@ CONTROLS: dict[str, tuple[Callable[[float], Command], str]] = {
 @dataclass(slots=True)
 class _Answer:
     words: Words
-    texts: list[str] = field(default_factory=list)
+    texts: list[Answer] = field(default_factory=list)
     refused: bool = False
 
     def say(self, key: str, **values: object) -> None:
         self.texts.append(self.words(key, **values))
+
+    def hand_over(self, match_id: str) -> None:
+        self.texts.append(Handover(self.words("answer.invite_privately"), self.words("answer.get_invite"), match_id))
 
     def refuse(self, problem: Problem) -> None:
         self.texts, self.refused = [self.words.problem(problem, literal)], True
@@ -54,55 +64,94 @@ class Desk:
         self._address = address
         self._platform = port.platform
 
-    async def debate(self, visit: Visit, request: DebateRequest, mentioned: Mapping[str, Member]) -> list[str]:
+    async def start(
+        self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
+    ) -> list[Answer]:
+        """`options` are as typed, and among the kind's OPTIONS. `mentioned` is by how each mention is written."""
+        request = DebateRequest(topic, **options)
         async with self._answering(visit, request) as answer:
             await self._gate.check(visit)
             if visit.lacking:
                 names = (answer.words(f"permission.{name}") for name in visit.lacking)
                 raise Refusal(Code.MISSING_PERMISSIONS, permissions=answer.words("layout.list_separator").join(names))
             origin = Origin(self._platform, visit.community, visit.chat, visit.member)
-            asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned)
+            asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned, update=visit.update)
             booking = await book_debate(self._host, request, asker)
             self.courier.follow(booking.live.id)
             state = booking.live.state
             answer.say("answer.started" if state.turn_roles else "answer.waiting")
-            answer.texts += answers.invitations(state, booking.invites, self._address)
+            if booking.invites and not visit.answered_privately:
+                answer.hand_over(state.id)
+            else:
+                answer.texts += answers.invitations(state, booking.invites, self._address)
         return answer.texts
 
-    async def claim(self, visit: Visit, code: str | None) -> list[str]:
+    async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
         async with self._answering(visit) as answer:
             answer.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
         return answer.texts
 
-    async def help(self, visit: Visit) -> list[str]:
+    async def help(self, visit: Visit) -> list[Answer]:
         async with self._answering(visit) as answer:
             offered = answer.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
             answer.say("help.text", models=offered or answer.words("help.no_models"))
         return answer.texts
 
-    async def status(self, visit: Visit) -> list[str]:
+    async def status(self, visit: Visit) -> list[Answer]:
         async with self._answering(visit) as answer:
-            answer.texts.append(await answers.status(self._host, await self._match_here(visit, answer), self._address))
+            answer.texts.append(
+                await answers.status(
+                    self._host,
+                    await self._match_here(visit, answer),
+                    self._address if visit.answered_privately else None,
+                )
+            )
         return answer.texts
 
-    async def invite(self, visit: Visit) -> list[str]:
+    async def invite(self, visit: Visit) -> list[Answer]:
         async with self._answering(visit) as answer:
             live = await self._match_in_charge_of(visit, answer)
+            if visit.answered_privately:
+                answer.texts += answers.invitations(live.state, await renew_invites(self._host, live), self._address)
+            else:
+                empty_bot_seats(live)
+                answer.hand_over(live.id)
+        return answer.texts
+
+    async def origin_of(self, reference: str) -> Origin | None:
+        """Where a handover comes from, so that the platform can tell whether the member is an admin there."""
+        live = await self._host.find(reference)
+        return live.state.terms.origin if live else None
+
+    async def hand_over(self, visit: Visit, reference: str) -> list[Answer]:
+        """In private. `visit.is_admin` is about the match's own community."""
+        async with self._answering(visit) as answer:
+            live = await self._host.find(reference)
+            if live is None:
+                raise Refusal(Code.NOT_FOUND)
+            answer.words = Words(live.state.terms.language)
+            _check_in_charge(visit, live)
             answer.texts += answers.invitations(live.state, await renew_invites(self._host, live), self._address)
         return answer.texts
 
-    async def control(self, visit: Visit, name: str) -> list[str]:
+    async def removed_from(self, community: str) -> None:
+        for live in list(self._host.live.values()):
+            if live.state.terms.origin and live.state.terms.origin.community == community:
+                with suppress(Refusal):
+                    await live.submit(Stop(self._host.clock.now(), Reason.CHAT_GONE))
+
+    async def control(self, visit: Visit, name: str) -> list[Answer]:
         command, confirmation = CONTROLS[name]
         async with self._answering(visit) as answer:
             live = await self._match_in_charge_of(visit, answer)
-            await live.submit(command(self._host.clock.now()))
+            await live.submit(command(self._host.clock.now()), update=visit.update)
             answer.say(confirmation)
         return answer.texts
 
     def opens_form(self, action: str) -> bool:
         return action.startswith(f"{cards.SPEAK}:")
 
-    async def press(self, visit: Visit, action: str) -> list[str] | Form:
+    async def press(self, visit: Visit, action: str) -> list[Answer] | Form:
         async with self._answering(visit) as answer:
             live, detail = await self._match_of(visit, action, answer)
             if self.opens_form(action):
@@ -113,11 +162,13 @@ class Desk:
             seat = next((seat for seat in live.state.seats.values() if seat.role == detail), None)
             if seat is None or seat.kind is not SeatKind.PERSON:
                 raise Refusal(Code.NOT_FOUND)
-            await live.submit(TakeSeat(self._host.clock.now(), seat.role, member_as_occupant(visit.member)))
+            await live.submit(
+                TakeSeat(self._host.clock.now(), seat.role, member_as_occupant(visit.member), visit.aliases)
+            )
             answer.say("answer.seated", role=answer.words(f"role.{seat.role}"))
         return answer.texts
 
-    async def submit(self, visit: Visit, action: str, text: str) -> list[str]:
+    async def submit(self, visit: Visit, action: str, text: str) -> list[Answer]:
         async with self._answering(visit) as answer:
             live, detail = await self._match_of(visit, action, answer)
             turn = _turn_of(visit, live, detail)
@@ -171,10 +222,14 @@ class Desk:
 
     async def _match_in_charge_of(self, visit: Visit, answer: _Answer) -> LiveMatch:
         live = await self._match_here(visit, answer)
-        origin = live.state.terms.origin
-        if not (visit.is_admin or (origin and origin.starter.id == visit.member.id)):
-            raise Refusal(Code.NOT_IN_CHARGE)
+        _check_in_charge(visit, live)
         return live
+
+
+def _check_in_charge(visit: Visit, live: LiveMatch) -> None:
+    origin = live.state.terms.origin
+    if not (origin and (visit.is_admin or origin.starter.id == visit.member.id)):
+        raise Refusal(Code.NOT_IN_CHARGE)
 
 
 def _turn_of(visit: Visit, live: LiveMatch, turn_id: str) -> Turn:

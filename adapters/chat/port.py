@@ -14,6 +14,12 @@ class Button:
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
     heading: str  # plain text
     body: str  # Markdown, untrusted
@@ -21,7 +27,9 @@ class Card:
     note: str = ""  # our own words, which may hold a `countdown` or a `link_to`
     footer: str = ""  # plain text
     buttons: tuple[Button, ...] = ()
-    ping: str | None = None  # the id of the one member to notify
+    ping: Member | None = None  # the one member to notify; a bot gets one ordinary message, addressed to it
+    file: File | None = None  # such a card is short, and is never edited
+    draft: bool = False  # a preview, which the platform may refuse so as to keep its allowance for what is final
     language: str = "en"
     plain: bool = False  # with no markup, for when that was refused
 
@@ -47,15 +55,30 @@ class Visit:
     is_operator: bool = False
     language: str = "en"
     lacking: tuple[str, ...] = ()  # permissions that we need here and don't have
+    aliases: tuple[str, ...] = ()  # other ids that the member may have been named by
+    answered_privately: bool = True
+    update: str | None = None  # its id in the inbox, where the platform may deliver it again
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    """Stands in for a secret where answers are public. The member takes the reference to a private chat."""
+
+    text: str
+    label: str
+    reference: str  # no secret itself: at most 64 letters, digits, `_` and `-`
+
+
+Answer = str | Handover  # a text is Markdown
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A person's reply to one of our messages. A platform never passes on a bot's."""
+    """A person's reply to a message, or anything that another bot says. Only a bot's comes again when edited."""
 
     id: str
     place: str
-    to: str
+    to: str | None
     member: Member
     text: str
 
@@ -82,6 +105,7 @@ class MessageRefused(Exception):
 
 class ChatPort(Protocol):
     platform: str
+    has_forms: bool
     preview_seconds: float  # the least time between edits of a speech that is being written
 
     def layout(self, card: Card) -> Sequence[Card]:
@@ -91,8 +115,11 @@ class ChatPort(Protocol):
 
     def link_to(self, place: str) -> str: ...
 
-    async def send(self, place: str, part: Card, key: str) -> str:
-        """Returns the message's id. `key` is the same on every try at the same message."""
+    async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
+        """Returns the message's id.
+
+        `key` is the same on every try at the same message. `follows` is the match's last message in that place.
+        """
 
     async def edit(self, place: str, message_id: str, part: Card) -> None: ...
 

@@ -8,12 +8,11 @@ from typing import Any, cast
 import discord
 from discord import app_commands
 
-from hustings.adapters.chat.desk import CONTROLS, Desk
-from hustings.adapters.chat.port import Form, Visit
+from hustings.adapters.chat.desk import CONTROLS, OPTIONS, Desk
+from hustings.adapters.chat.port import Answer, Form, Visit
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.people import mentioned_in, visit_of
 from hustings.bot.core import limits
-from hustings.bot.engine.booking import DebateRequest
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
@@ -50,9 +49,9 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
         language: str | None = None,
     ) -> None:
-        async def start(visit: Visit) -> list[str]:
-            request = DebateRequest(topic, rounds, pro, con, judge, seconds, language)
-            return await desk.debate(visit, request, await mentioned_in(interaction, pro, con))
+        async def start(visit: Visit) -> list[Answer]:
+            given = dict(zip(OPTIONS["debate"], (rounds, pro, con, judge, seconds, language), strict=True))
+            return await desk.start("debate", visit, topic, given, await mentioned_in(interaction, pro, con))
 
         await _answer_later(interaction, start)
 
@@ -61,7 +60,7 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
     async def claim(interaction: discord.Interaction, code: str | None = None) -> None:
         await _answer_later(interaction, lambda visit: desk.claim(visit, code))
 
-    def add_plain(name: str, ask: Callable[[Visit], Awaitable[list[str]]]) -> None:
+    def add_plain(name: str, ask: Callable[[Visit], Awaitable[list[Answer]]]) -> None:
         @tree.command(name=name, description=_described(f"command.{name}"))
         async def _command(interaction: discord.Interaction) -> None:
             await _answer_later(interaction, ask)
@@ -89,7 +88,7 @@ async def handle_component(interaction: discord.Interaction, desk: Desk) -> None
             await _tell(interaction, answer)
 
 
-async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit], Awaitable[list[str]]]) -> None:
+async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit], Awaitable[list[Answer]]]) -> None:
     try:
         await interaction.response.defer(ephemeral=True, thinking=True)
     except discord.HTTPException as error:
@@ -100,11 +99,11 @@ async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit],
     await _tell(interaction, await ask(visit_of(interaction)))
 
 
-async def _tell(interaction: discord.Interaction, texts: list[str]) -> None:
+async def _tell(interaction: discord.Interaction, texts: list[Answer]) -> None:
     options: dict[str, Any] = {"ephemeral": True, "suppress_embeds": True}
     options["allowed_mentions"] = discord.AllowedMentions.none()
     try:
-        for text in private_messages(texts):
+        for text in private_messages([text for text in texts if isinstance(text, str)]):
             if interaction.response.is_done():
                 await interaction.followup.send(text, **options)
             else:

@@ -41,7 +41,7 @@ def _prose(text: str) -> str:
 
 def content_of(part: Card) -> str | None:
     """The text outside the embed. Only there does a mention notify."""
-    mention = f"<@{part.ping.partition(':')[2]}>" if part.ping else ""
+    mention = f"<@{part.ping.id.partition(':')[2]}>" if part.ping else ""
     lines = [part.heading, part.body, part.note, part.footer, mention] if part.plain else [mention]
     return "\n".join(filter(None, lines)) or None
 

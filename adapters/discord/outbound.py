@@ -37,6 +37,7 @@ _BLOCKED_BY_FILTER = (200000, 200001, 240000)
 
 class DiscordPort:
     platform = PLATFORM
+    has_forms = True
     preview_seconds = 1.5
 
     def __init__(self, client: discord.Client) -> None:
@@ -51,8 +52,8 @@ class DiscordPort:
     def link_to(self, place: str) -> str:
         return f"<#{place}>"
 
-    async def send(self, place: str, part: Card, key: str) -> str:
-        pinged = [discord.Object(part.ping.partition(":")[2])] if part.ping else []
+    async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
+        pinged = [discord.Object(part.ping.id.partition(":")[2])] if part.ping else []
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
         nonce = hashlib.sha256(key.encode()).hexdigest()[:NONCE_CHARACTERS]
         async with _translated(editing=False):

@@ -12,6 +12,7 @@ class TakeSeat:
     at: float
     role: Role
     occupant: Occupant
+    aliases: tuple[str, ...] = ()  # other ids that a seat may be kept under, such as a username
 
 
 @dataclass(frozen=True, slots=True)

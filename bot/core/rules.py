@@ -94,7 +94,7 @@ def _take_seat(state: Match, command: commands.TakeSeat) -> events.Event:
     seat, identity = state.seats[command.role], command.occupant.identity
     if seat.occupant:
         raise Refusal(Code.SEAT_TAKEN)
-    if seat.reserved_for and seat.reserved_for.id != identity:
+    if seat.reserved_for and seat.reserved_for.id not in (identity, *command.aliases):
         raise Refusal(Code.SEAT_RESERVED, name=seat.reserved_for.name)
     if seat.admission is Admission.OPEN and any(other.identity == identity for other in state.seats.values()):
         raise Refusal(Code.ALREADY_SEATED)

@@ -35,10 +35,11 @@ class Admission(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A person in a chat. The id is unique across platforms."""
+    """A person or another bot in a chat. The id is unique across platforms."""
 
     id: str
     name: str
+    is_bot: bool = False
 
 
 @dataclass(frozen=True, slots=True)

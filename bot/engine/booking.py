@@ -49,6 +49,7 @@ class Asker:
     may_go_public: bool = True
     mentioned: Mapping[str, Member] = field(default_factory=dict)  # by how the mention is written
     field_names: Mapping[str, str] = field(default_factory=dict)  # where this route has its own
+    update: str | None = None  # the chat update that asks
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,17 +65,21 @@ async def book_debate(host: Host, request: DebateRequest, asker: Asker) -> Booki
             await host.models.get(seat.identity).check_language(terms.language)
     invited = [seat.role for seat in terms.seats if seat.admission is Admission.INVITE]
     invites = {role: issue(role, Purpose.INVITE, host.clock.now()) for role in invited}
-    live = await host.create(terms, tuple(key for _, key in invites.values()))
+    live = await host.create(terms, tuple(key for _, key in invites.values()), asker.update)
     return Booking(live, {role: code for role, (code, _) in invites.items()})
 
 
-async def renew_invites(host: Host, live: LiveMatch) -> dict[Role, str]:
-    """Fresh invites for the empty `bot` seats. Their old ones stop working."""
+def empty_bot_seats(live: LiveMatch) -> list[Role]:
     seats = live.state.seats.values()
     roles = [seat.role for seat in seats if seat.admission is Admission.INVITE and not seat.occupant]
     if live.state.ended or not roles:
         raise Refusal(Code.NO_EMPTY_BOT_SEAT)
-    return {role: await _renew_invite(host, live, role) for role in roles}
+    return roles
+
+
+async def renew_invites(host: Host, live: LiveMatch) -> dict[Role, str]:
+    """Fresh invites for the empty `bot` seats. Their old ones stop working."""
+    return {role: await _renew_invite(host, live, role) for role in empty_bot_seats(live)}
 
 
 async def _renew_invite(host: Host, live: LiveMatch, role: Role) -> str:

@@ -74,10 +74,10 @@ class Host:
         await self._runtime.commits.drain()
         await self._tasks.cancel()
 
-    async def create(self, terms: Terms, keys: tuple[Key, ...] = ()) -> LiveMatch:
+    async def create(self, terms: Terms, keys: tuple[Key, ...] = (), update: str | None = None) -> LiveMatch:
         self._check_room_for(terms)
         self._creating[terms.id] = terms  # counted at once, so a burst can't slip past the limits
-        return await self._runtime.commits.uninterrupted(self._create(terms, keys))
+        return await self._runtime.commits.uninterrupted(self._create(terms, keys, update))
 
     async def find(self, match_id: str) -> LiveMatch | None:
         if found := self.live.get(match_id) or self._ended.get(match_id):
@@ -95,10 +95,10 @@ class Host:
         """Lets its holder read one match. Derived, so that it can be shown again."""
         return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
 
-    async def _create(self, terms: Terms, keys: tuple[Key, ...]) -> LiveMatch:
+    async def _create(self, terms: Terms, keys: tuple[Key, ...], update: str | None) -> LiveMatch:
         try:
             events, state = rules.create(terms, self.clock.now())
-            await self.store.log.append(state, 1, events, keys or None)
+            await self.store.log.append(state, 1, events, keys or None, update)
         finally:
             del self._creating[terms.id]
         live = self.live[terms.id] = LiveMatch(Record(events, keys), state, self._runtime)

@@ -72,9 +72,9 @@ class LiveMatch:
     def id(self) -> str:
         return self.state.id
 
-    async def submit(self, command: Command | None, keys: KeyChange | None = None) -> None:
+    async def submit(self, command: Command | None, keys: KeyChange | None = None, update: str | None = None) -> None:
         """Commit a command, a change of keys, or both together."""
-        await self._runtime.commits.uninterrupted(self._commit(command, keys))
+        await self._runtime.commits.uninterrupted(self._commit(command, keys, update))
 
     async def insist(self, command_at: Callable[[float], Command]) -> None:
         """Submit a command of our own, waiting out any pause or storage fault."""
@@ -96,12 +96,12 @@ class LiveMatch:
         self.committed.fire()
         self.changed.fire()
 
-    async def _commit(self, command: Command | None, change: KeyChange | None) -> None:
+    async def _commit(self, command: Command | None, change: KeyChange | None, update: str | None) -> None:
         async with self._lock:
             events, state = decide(self.state, command) if command else ([], self.state)
             keys = change(self.keys) if change else None
             if events or change:
-                await self._runtime.log.append(state, len(self.events) + 1, events, keys)
+                await self._runtime.log.append(state, len(self.events) + 1, events, keys, update)
                 self.events += events
                 self.state = state
                 self.keys = self.keys if keys is None else keys

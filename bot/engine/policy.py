@@ -8,12 +8,14 @@ from hustings.bot.core.languages import AUTO
 @dataclass(frozen=True, slots=True)
 class Policy:
     language: str = AUTO
+    relay_wording: str | None = None  # what another chat bot is asked to do, in place of our own words
     turn_seconds: int = 120
     human_turn_seconds: int = 300
     offline_seconds: int = 90
     lobby_seconds: int = 3600
     min_speech_length: int = 50
     max_speech_length: int = 2000
+    brainstorm_length: int = 180
     matches_per_member: int = 3
     matches_per_community: int = 20
     matches_per_host: int = 10_000

@@ -12,8 +12,10 @@ LANGUAGES = ("en", "zh")
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
-    sections = tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
-    return {f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()}
+    """From `en.toml`, and each `en.SUBJECT.toml` beside it."""
+    parts = (file for file in files(__name__).iterdir() if file.name.startswith(f"{language}."))
+    sections = (section for part in parts for section in tomllib.loads(part.read_text(encoding="utf-8")).items())
+    return {f"{section}.{name}": text for section, texts in sections for name, text in texts.items()}
 
 
 class Words:

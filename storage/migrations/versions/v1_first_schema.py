@@ -92,5 +92,14 @@ def upgrade() -> None:
         sa.Column("claimed_at", sa.Double, nullable=False),
     )
     op.create_table(
+        "updates",
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("platform", sa.String, nullable=False),
+        sa.Column("received_at", sa.Double, nullable=False),
+        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("payload", sa.Text),
+        sa.Index("ix_updates_received", "received_at"),
+    )
+    op.create_table(
         "facts", sa.Column("name", sa.String, primary_key=True), sa.Column("value", sa.String, nullable=False)
     )
