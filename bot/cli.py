@@ -6,16 +6,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from hustings.bot.engine.requests import Request
+    from hustings.bot.hold import Options
 
 FAILED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 130
 
 app = typer.Typer(
-    help="Host judged debates between models, people and bots.",
+    help="Host debates and brainstorms between models, people and bots.",
     context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     add_completion=False,
@@ -23,6 +27,16 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+_ROUNDS = typer.Option("-r", "--rounds", metavar="N", help="From 1 to 20.")
+Topic = Annotated[list[str], typer.Argument(metavar="TOPIC", help="What it is about.", show_default=False)]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "-m", "--model", help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL or local."
+    ),
+]
+Language = Annotated[str | None, typer.Option(help="Such as en or zh. [default: the topic's]")]
+Database = Annotated[Path | None, typer.Option("--db", metavar="FILE", help="Keep the match in this database.")]
 Verbose = Annotated[bool, typer.Option("-v", "--verbose", help="Log more, to standard error.")]
 
 
@@ -56,7 +70,7 @@ def serve(
     port: Annotated[str | None, typer.Option(metavar="N", help="The port to listen on. [default: 8081]")] = None,
     verbose: Verbose = False,
 ) -> None:
-    """Run the host: HTTP always, and Discord when DISCORD_TOKEN is set."""
+    """Run the host: HTTP always, and Discord and Telegram when their tokens are set."""
     with _plain_errors():
         from hustings.bot.app import prepare
         from hustings.bot.core.limits import whole_number
@@ -69,32 +83,64 @@ def serve(
 
 @app.command()
 def debate(
-    topic: Annotated[list[str], typer.Argument(metavar="TOPIC", help="The motion.", show_default=False)],
-    rounds: Annotated[str, typer.Option("-r", "--rounds", metavar="N", help="From 1 to 20.")] = "3",
-    model: Annotated[
-        str | None,
-        typer.Option("-m", "--model", help="For every seat: sonnet, opus, haiku, claude-…, openai:MODEL or local."),
-    ] = None,
-    pro: Annotated[str | None, typer.Option(help="The model that argues for the motion.")] = None,
-    con: Annotated[str | None, typer.Option(help="The model that argues against it.")] = None,
+    topic: Topic,
+    rounds: Annotated[str, _ROUNDS] = "3",
+    model: Model = None,
+    pro: Annotated[str | None, typer.Option(help="Who argues for the motion: a model, or me.")] = None,
+    con: Annotated[str | None, typer.Option(help="Who argues against it.")] = None,
     judge: Annotated[str | None, typer.Option(help="The model that judges, or none.")] = None,
-    language: Annotated[str | None, typer.Option(help="Such as en or zh. [default: the topic's]")] = None,
-    db: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the debate in this database.")] = None,
+    language: Language = None,
+    db: Database = None,
     verbose: Verbose = False,
 ) -> None:
-    """Hold a debate between models, and print it as it goes."""
+    """Hold a judged debate, and print it as it goes."""
     with _plain_errors():
-        from hustings.adapters.models.catalogue import is_model
-        from hustings.bot.app import prepare
-        from hustings.bot.debate import debate
-        from hustings.bot.engine.booking import DebateRequest
+        from hustings.bot.engine.requests import DebateRequest
+        from hustings.bot.hold import Options
 
-        if model and not is_model(model):
-            raise typer.BadParameter("use sonnet, opus, haiku, claude-…, openai:MODEL or local.", param_hint="--model")
-        settings = prepare({"HUSTINGS_MODEL": model}, logging.INFO if verbose else logging.WARNING, timestamps=False)
-        request = DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language)
-        if not debate(settings, request, db):
-            raise typer.Exit(FAILED)
+        _hold(DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language), Options(db), model, verbose)
+
+
+@app.command()
+def brainstorm(
+    topic: Topic,
+    rounds: Annotated[str, _ROUNDS] = "2",
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write the minutes here.")
+    ] = None,
+    model: Model = None,
+    strategist: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
+    executor: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
+    chair: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
+    mode: Annotated[str, typer.Option(help="Who fills the other seats: simulated (a model) or manual (you).")] = "auto",
+    deliver: Annotated[bool | None, typer.Option(help="Go on to plan, assign, check and deliver.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve the plan without asking.")] = False,
+    context: Annotated[Path | None, typer.Option(metavar="FILE", help="A text file of background.")] = None,
+    language: Language = None,
+    db: Database = None,
+    verbose: Verbose = False,
+) -> None:
+    """Hold a chaired brainstorm, and print it as it goes."""
+    with _plain_errors():
+        from hustings.bot.engine.requests import BrainstormRequest
+        from hustings.bot.env_file import read_text
+        from hustings.bot.hold import Options
+
+        seats, background = (strategist, executor, chair), read_text(context) if context else None
+        request = BrainstormRequest(" ".join(topic), rounds, *seats, mode, deliver, background, language=language)
+        _hold(request, Options(db, output, approve_all=yes), model, verbose)
+
+
+def _hold(request: "Request", options: "Options", model: str | None, verbose: bool) -> None:
+    from hustings.adapters.models.catalogue import is_model
+    from hustings.bot.app import prepare
+    from hustings.bot.hold import hold
+
+    if model and not is_model(model):
+        raise typer.BadParameter("use sonnet, opus, haiku, claude-…, openai:MODEL or local.", param_hint="--model")
+    flags = {"HUSTINGS_MODEL": model, "HUSTINGS_JUDGE": model}
+    if not hold(prepare(flags, logging.INFO if verbose else logging.WARNING, timestamps=False), request, options):
+        raise typer.Exit(FAILED)
 
 
 @contextmanager

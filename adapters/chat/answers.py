@@ -7,15 +7,16 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
+from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Narrator, paragraphs
 
 
 def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[str]:
-    narrator = Narrator(state)
+    narrator = narrator_for(state)
     answers = []
     for role, code in codes.items():
         seat, side = state.seats[role], narrator.role(role)
-        limits = {"seconds": seat.turn_seconds, "lowest": seat.min_length, "highest": seat.max_length}
+        limits = {"seconds": seat.turn_seconds, "lowest": seat.min_length, "highest": state.plain_max_length(role)}
         body = narrator.words("invite.body", role=side, topic=state.terms.topic, url=address.url, code=code, **limits)
         answers.append(paragraphs(narrator.words("invite.intro", role=side), fenced("", body)))
     if codes and not address.public:
@@ -27,17 +28,17 @@ async def status(host: Host, live: LiveMatch, address: Address | None) -> str:
     """With no address, the link to the record is left out, because it holds the watch token."""
     spend = await host.store.ledger.spend(live.id)
     state = live.state
-    narrator = Narrator(state)
+    narrator = narrator_for(state)
     bots = (role for role, seat in state.seats.items() if seat.kind is SeatKind.BOT and seat.occupant)
     offline = frozenset(role for role in bots if not (state.ended or host.presence.online(live, role)))
     record = f"{address.url}/api/debate/{live.id}?token={host.watch_token(live.id)}" if address else ""
     lines = [
         _standing(narrator, host.clock.now()),
-        narrator.so_far(state.round) if state.scorecards and not state.ended else "",
+        "" if state.ended else narrator.standing(),
         narrator.words("status.spend", spend=narrator.spend(spend)) if spend.calls else "",
         narrator.words("status.record", url=record) if record else "",
     ]
-    return paragraphs(narrator.opening(offline).body, "\n".join(filter(None, lines)))
+    return paragraphs(narrator.opening(offline).body, *lines)
 
 
 def _standing(narrator: Narrator, now: float) -> str:

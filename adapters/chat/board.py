@@ -18,6 +18,14 @@ FIRST_RETRY_SECONDS = 1
 LONGEST_RETRY_SECONDS = 60
 
 
+def _in_time_order(message_id: str) -> tuple[int, str]:
+    return len(message_id), message_id
+
+
+def is_later(message_id: str, than: str) -> bool:
+    return _in_time_order(message_id) > _in_time_order(than)
+
+
 class Board:
     def __init__(self, host: Host, port: ChatPort, match_id: str, posts: Iterable[PostRow], *, resumed: bool) -> None:
         self._host = host
@@ -111,9 +119,7 @@ class Board:
 
     async def _send(self, slot: str, place: str, part: Card, attempt: str) -> None:
         try:
-            message_id = await self._port.send(
-                place, part, f"{self._match_id} {slot} {attempt}", self._newest_in(place)
-            )
+            message_id = await self._port.send(place, part, f"{self._match_id} {slot} {attempt}", self.newest_in(place))
         except MessageGone:
             if attempt:
                 raise MessageRefused from None
@@ -124,15 +130,14 @@ class Board:
         if not self._in_doubt:
             return
         if place not in self._strays:
-            found = await self._port.own_messages(place, self._newest_in(place))
+            found = await self._port.own_messages(place, self.newest_in(place))
             self._strays[place] = {signature: message_id for message_id, signature in found.items()}
         if message_id := self._strays[place].pop(self._port.signature(part), None):
             await self._record(slot, place, message_id)
 
-    def _newest_in(self, place: str) -> str | None:
-        """A platform's ids grow with time."""
+    def newest_in(self, place: str) -> str | None:
         known = (post.message_id for post in self._posts.values() if post.place == place)
-        return max(known, key=lambda message_id: (len(message_id), message_id), default=None)
+        return max(known, key=_in_time_order, default=None)
 
     async def _record(self, slot: str, place: str, message_id: str) -> None:
         post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)

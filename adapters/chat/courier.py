@@ -1,12 +1,17 @@
-"""Keeps a delivery going for every match that a platform's chats have yet to hear the end of."""
+"""Keeps a teller going for every match that a platform's chats have yet to hear the end of."""
 
 import logging
+from contextlib import closing, suppress
 
 from hustings.adapters.chat.board import Board
-from hustings.adapters.chat.delivery import Delivery
-from hustings.adapters.chat.port import ChatPort, Reply
+from hustings.adapters.chat.cards import Cards
+from hustings.adapters.chat.floor import Floor
+from hustings.adapters.chat.port import ChatPort, PlaceGone, Reply
+from hustings.adapters.chat.teller import Teller
+from hustings.bot.core.commands import HoldClocks
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import Signal
+from hustings.bot.engine.live import LiveMatch, Signal
 from hustings.bot.engine.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -19,20 +24,31 @@ class Courier:
         self._host = host
         self._port = port
         self._tasks = Tasks()
+        self._listening = True
         self._following: set[str] = set()
         self._loading: set[str] = set()
         self._loaded = Signal()
-        self._deliveries: dict[str, Delivery] = {}
+        self._tellers: dict[str, Teller] = {}
 
     async def aclose(self) -> None:
+        await self.lost_touch()
         await self._tasks.cancel()
 
     async def catch_up(self) -> None:
-        """Whenever the platform connects afresh, since whatever was said meanwhile was not passed on."""
-        for delivery in self._deliveries.values():
-            delivery.look_for_missed_replies()
+        """Whenever the platform connects, since whatever was said meanwhile may not have been passed on."""
+        self._listening = True
+        for teller in self._tellers.values():
+            teller.look_for_missed_replies()
         for match_id in await self._host.store.cursors.owed(self._port.platform):
             self.follow(match_id, resumed=True)
+
+    async def lost_touch(self) -> None:
+        """Nobody in the chat can be heard until `catch_up`, so their clocks wait."""
+        was_listening, self._listening = self._listening, False
+        for match_id in list(self._tellers) if was_listening and not self._host.closing else ():
+            if live := self._host.live.get(match_id):
+                with suppress(Refusal):
+                    await live.submit(HoldClocks(self._host.clock.now()))
 
     def follow(self, match_id: str, *, resumed: bool = False) -> None:
         if match_id not in self._following:
@@ -43,13 +59,28 @@ class Courier:
     async def hear(self, reply: Reply) -> None:
         while self._loading:  # just after a start, the match that it is for may not be taken up yet
             await self._loaded.next().wait()
-        for delivery in [each for each in self._deliveries.values() if each.place == reply.place]:
-            await delivery.hear(reply)
+        for teller in [each for each in self._tellers.values() if each.place == reply.place]:
+            await teller.floor.hear(reply)
+
+    async def has_noted(self, live: LiveMatch, name: str) -> bool:
+        board, _ = await self._board_of(live)
+        return board.message_in(name) is not None
+
+    async def note(self, live: LiveMatch, name: str) -> None:
+        """Post a notice about a match that has ended, and so has no teller."""
+        board, place = await self._board_of(live)
+        in_thread = live.state.terms.origin is not None and place != live.state.terms.origin.chat
+        with suppress(PlaceGone):
+            await board.put(name, place, Cards(live.state, self._port, in_own_thread=in_thread).notice(name))
+
+    async def _board_of(self, live: LiveMatch) -> tuple[Board, str]:
+        cursor, posts = await self._host.store.cursors.load(live.id)
+        return Board(self._host, self._port, live.id, posts, resumed=False), cursor.place or ""
 
     async def _follow(self, match_id: str, resumed: bool) -> None:
         while True:
             try:
-                await self._deliver(match_id, resumed)
+                await self._tell(match_id, resumed)
             except Exception:
                 log.exception("Posting %s failed, and is tried again in %d s.", match_id, RESTART_SECONDS)
                 await self._host.clock.sleep(RESTART_SECONDS)
@@ -58,19 +89,21 @@ class Courier:
                 self._following.discard(match_id)
                 return
 
-    async def _deliver(self, match_id: str, resumed: bool) -> None:
+    async def _tell(self, match_id: str, resumed: bool) -> None:
         try:
             live = await self._host.find(match_id)
-            if live is None or live.state.terms.origin is None:
+            if live is None:
                 return
             cursor, posts = await self._host.store.cursors.load(match_id)
         finally:
             self._loading.discard(match_id)
             self._loaded.fire()
         board = Board(self._host, self._port, match_id, posts, resumed=resumed)
-        delivery = Delivery(self._host, self._port, live, live.state.terms.origin.chat, cursor, board)
-        self._deliveries[match_id] = delivery
-        try:
-            await delivery.run()
-        finally:
-            del self._deliveries[match_id]
+        with closing(Floor(live, board, self._host.clock, self._tasks)) as floor:
+            self._tellers[match_id] = Teller(
+                self._host, self._port, live, cursor, board, floor, lambda: self._listening
+            )
+            try:
+                await self._tellers[match_id].run()
+            finally:
+                del self._tellers[match_id]

@@ -3,26 +3,29 @@
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from hustings.adapters.chat import answers, cards
+from hustings.adapters.chat import actions, answers, presses
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.chat.port import Answer, ChatPort, Form, Handover, Visit
 from hustings.adapters.chat.split import fenced
-from hustings.bot.core.commands import Command, Pause, Resume, Speak, Stop, TakeSeat
+from hustings.bot.core.commands import Command, Pause, Resume, Stop, TakeSeat
 from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Member, SeatKind
-from hustings.bot.core.state import Turn
-from hustings.bot.core.terms import Origin
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate, empty_bot_seats, renew_invites
-from hustings.bot.engine.credentials import member_as_occupant
+from hustings.bot.core.seats import Member
+from hustings.bot.core.terms import Kind, Origin
+from hustings.bot.engine.booking import book, empty_bot_seats, renew_invites
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
+from hustings.bot.engine.requests import BrainstormRequest, DebateRequest, Request
+from hustings.bot.engine.seating import Asker
+from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
 
@@ -63,28 +66,32 @@ class Desk:
         self._gate = gate
         self._address = address
         self._platform = port.platform
+        self._being_answered: set[tuple[str, str]] = set()
 
     async def start(
         self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
     ) -> list[Answer]:
         """`options` are as typed, and among the kind's OPTIONS. `mentioned` is by how each mention is written."""
-        request = DebateRequest(topic, **options)
+        request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **options)
         async with self._answering(visit, request) as answer:
-            await self._gate.check(visit)
-            if visit.lacking:
-                names = (answer.words(f"permission.{name}") for name in visit.lacking)
-                raise Refusal(Code.MISSING_PERMISSIONS, permissions=answer.words("layout.list_separator").join(names))
-            origin = Origin(self._platform, visit.community, visit.chat, visit.member)
-            asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned, update=visit.update)
-            booking = await book_debate(self._host, request, asker)
-            self.courier.follow(booking.live.id)
-            state = booking.live.state
-            answer.say("answer.started" if state.turn_roles else "answer.waiting")
-            if booking.invites and not visit.answered_privately:
-                answer.hand_over(state.id)
-            else:
-                answer.texts += answers.invitations(state, booking.invites, self._address)
+            await self._start(visit, request, mentioned, answer)
         return answer.texts
+
+    async def _start(self, visit: Visit, request: Request, mentioned: Mapping[str, Member], answer: _Answer) -> None:
+        await self._gate.check(visit)
+        if visit.lacking:
+            names = (answer.words(f"permission.{name}") for name in visit.lacking)
+            raise Refusal(Code.MISSING_PERMISSIONS, permissions=answer.words("layout.list_separator").join(names))
+        origin = Origin(self._platform, visit.community, visit.chat, visit.member)
+        asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned, update=visit.update)
+        booking = await book(self._host, request, asker)
+        self.courier.follow(booking.live.id)
+        state = booking.live.state
+        answer.say(f"answer.{state.terms.kind}_started" if state.turn_roles else "answer.waiting")
+        if booking.invites and not visit.answered_privately:
+            answer.hand_over(state.id)
+        else:
+            answer.texts += answers.invitations(state, booking.invites, self._address)
 
     async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
         async with self._answering(visit) as answer:
@@ -149,37 +156,61 @@ class Desk:
         return answer.texts
 
     def opens_form(self, action: str) -> bool:
-        return action.startswith(f"{cards.SPEAK}:")
+        return Action.read(action).verb == actions.SPEAK
 
-    async def press(self, visit: Visit, action: str) -> list[Answer] | Form:
+    async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
+        action = Action.read(written)
         async with self._answering(visit) as answer:
-            live, detail = await self._match_of(visit, action, answer)
-            if self.opens_form(action):
-                turn = _turn_of(visit, live, detail)
+            live = await self._match_of(visit, action, answer)
+            if action.verb == actions.SPEAK:
+                turn = presses.turn_of(live.state, visit, action)
                 if live.state.paused:
                     raise Refusal(Code.PAUSED)
-                return cards.speech_form(live.state, turn)
-            seat = next((seat for seat in live.state.seats.values() if seat.role == detail), None)
-            if seat is None or seat.kind is not SeatKind.PERSON:
-                raise Refusal(Code.NOT_FOUND)
-            await live.submit(
-                TakeSeat(self._host.clock.now(), seat.role, member_as_occupant(visit.member), visit.aliases)
-            )
-            answer.say("answer.seated", role=answer.words(f"role.{seat.role}"))
+                return speech_form(live.state, turn)
+            if action.verb == actions.AFTERWARDS:
+                await self._afterwards(visit, live, action.target, answer)
+                return answer.texts
+            command = presses.command_for_press(live.state, visit, action, self._host.clock.now())
+            await live.submit(command, update=visit.update)
+            if isinstance(command, TakeSeat):
+                answer.say("answer.seated", role=answer.words(f"role.{command.role}"))
+            else:
+                answer.say("answer.noted")
         return answer.texts
 
-    async def submit(self, visit: Visit, action: str, text: str) -> list[Answer]:
+    async def _afterwards(self, visit: Visit, live: LiveMatch, name: str, answer: _Answer) -> None:
+        """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""
+        presses.check_is_sponsor(live.state, visit)
+        origin = live.state.terms.origin
+        if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
+            raise Refusal(Code.NOT_FOUND)
+        if (live.id, name) in self._being_answered:
+            raise Refusal(Code.ALREADY_ANSWERED)
+        self._being_answered.add((live.id, name))
+        try:
+            if await self.courier.has_noted(live, name):
+                raise Refusal(Code.ALREADY_ANSWERED)
+            if name == actions.FOLLOW_UP:
+                await self._start(replace(visit, chat=origin.chat), *presses.follow_up(live.state), answer)
+            else:
+                answer.say("answer.noted")
+            await self.courier.note(live, name)
+        finally:
+            self._being_answered.discard((live.id, name))
+
+    async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
+        action = Action.read(written)
         async with self._answering(visit) as answer:
-            live, detail = await self._match_of(visit, action, answer)
-            turn = _turn_of(visit, live, detail)
-            await live.submit(Speak(self._host.clock.now(), turn.id, turn.role, text))
+            live = await self._match_of(visit, action, answer)
+            turn = presses.turn_of(live.state, visit, action)
+            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()))
             answer.say("answer.spoken")
         if answer.refused and text.strip():  # the form has closed, and took the text with it
             answer.texts.append(f"{answer.words('answer.your_text')}\n{fenced('', text)}")
         return answer.texts
 
     @asynccontextmanager
-    async def _answering(self, visit: Visit, request: DebateRequest | None = None) -> AsyncIterator[_Answer]:
+    async def _answering(self, visit: Visit, request: Request | None = None) -> AsyncIterator[_Answer]:
         """The one place where a failure becomes an answer."""
         answer = _Answer(Words(self._language_for(visit, request)))
         try:
@@ -190,7 +221,7 @@ class Desk:
             log.exception("A chat command failed.")
             answer.refuse(Problem(Code.INTERNAL, {}))
 
-    def _language_for(self, visit: Visit, request: DebateRequest | None) -> str:
+    def _language_for(self, visit: Visit, request: Request | None) -> str:
         language = self._host.policy.language
         with suppress(Refusal):  # booking says what is wrong with it
             language = language_code(request.language) if request and request.language else language
@@ -198,14 +229,13 @@ class Desk:
             return language
         return guess_language(request.topic) if request and request.topic.strip() else visit.language
 
-    async def _match_of(self, visit: Visit, action: str, answer: _Answer) -> tuple[LiveMatch, str]:
-        _, match_id, detail = [*action.split(":"), "", ""][:3]
-        live = await self._host.find(match_id)
+    async def _match_of(self, visit: Visit, action: Action, answer: _Answer) -> LiveMatch:
+        live = await self._host.find(action.match_id)
         origin = live.state.terms.origin if live else None
         if live is None or origin is None or origin.community != visit.community:
             raise Refusal(Code.NOT_FOUND)
         answer.words = Words(live.state.terms.language)
-        return live, detail
+        return live
 
     async def _match_here(self, visit: Visit, answer: _Answer) -> LiveMatch:
         store = self._host.store
@@ -230,13 +260,3 @@ def _check_in_charge(visit: Visit, live: LiveMatch) -> None:
     origin = live.state.terms.origin
     if not (origin and (visit.is_admin or origin.starter.id == visit.member.id)):
         raise Refusal(Code.NOT_IN_CHARGE)
-
-
-def _turn_of(visit: Visit, live: LiveMatch, turn_id: str) -> Turn:
-    state = live.state
-    turn = next((turn for turn in state.baton if str(turn.id) == turn_id), None)
-    if turn is None:
-        raise Refusal(Code.ENDED if state.ended else Code.TURN_OVER)
-    if state.seats[turn.role].identity != visit.member.id:
-        raise Refusal(Code.NOT_YOUR_TURN)
-    return turn

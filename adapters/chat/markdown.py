@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 BREAK = "\u200b"  # invisible, but ends a mention or a command
+MAX_TABLE_GROWTH = 4
 
 _LIVE = re.compile(
     r"(?P<url>https?://(?:(?!@everyone|@here)[^\s<>])+)"
@@ -40,9 +41,12 @@ def tables_as_lists(text: str) -> str:
     for index, token in reversed(list(enumerate(tokens))):
         if token.type == "table_open" and token.map:
             header, *rows = _rows(tokens[index:])
-            # The parser drops cells beyond the header's, and then the table is better left as it is.
-            if all(_cell_count(line) <= len(header) for line in lines[token.map[0] : token.map[1]]):
-                lines[token.map[0] : token.map[1]] = [_item(header, row) for row in rows] or [" · ".join(header)]
+            source = lines[token.map[0] : token.map[1]]
+            items = [_item(header, row) for row in rows] or [" · ".join(header)]
+            # It stays as it is if the parser dropped cells beyond the header's, or long names would multiply it.
+            whole = all(_cell_count(line) <= len(header) for line in source)
+            if whole and sum(map(len, items)) <= MAX_TABLE_GROWTH * sum(map(len, source)):
+                lines[token.map[0] : token.map[1]] = items
     return "\n".join(lines)
 
 

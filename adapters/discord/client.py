@@ -77,18 +77,23 @@ class _Client(discord.AutoShardedClient):
         await self.desk.courier.catch_up()
         self._report(True)
 
-    async def on_shard_resumed(self, _shard_id: int) -> None:
-        self._report(True)
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        await self.on_shard_ready(shard_id)
 
     async def on_shard_disconnect(self, _shard_id: int) -> None:
         self._report(False)
+        await self.desk.courier.lost_touch()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await handle_component(interaction, self.desk)
 
     async def on_message(self, message: discord.Message) -> None:
-        if reply := reply_in(message):
+        if message.author != self.user and (reply := reply_in(message)):
             await self.desk.courier.hear(reply)
+
+    async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
+        if edit.message.author.bot:  # some stream by editing
+            await self.on_message(edit.message)
 
 
 async def run_discord(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any, Literal, TypeVar, cast
 
 import discord
 from discord import app_commands
@@ -13,9 +13,11 @@ from hustings.adapters.chat.port import Answer, Form, Visit
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.people import mentioned_in, visit_of
 from hustings.bot.core import limits
+from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 FORM_CHARACTERS = 4000
 _CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
@@ -35,10 +37,20 @@ def _described(key: str) -> app_commands.locale_str:
 
 
 def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
-    options = ("topic", "rounds", "pro", "con", "judge", "seconds", "language")
+    def describe(kind: str) -> Callable[[T], T]:
+        return app_commands.describe(**{name: _described(f"option.{name}") for name in ("topic", *OPTIONS[kind])})
+
+    async def start(interaction: discord.Interaction, kind: str, topic: str, *values: object) -> None:
+        async def ask(visit: Visit) -> list[Answer]:
+            options = dict(zip(OPTIONS[kind], values, strict=True))
+            seats = (options.get(role) for role in Role)
+            mentioned = await mentioned_in(interaction, *(seat for seat in seats if isinstance(seat, str)))
+            return await desk.start(kind, visit, topic, options, mentioned)
+
+        await _answer_later(interaction, ask)
 
     @tree.command(description=_described("command.debate"))
-    @app_commands.describe(**{name: _described(f"option.{name}") for name in options})
+    @describe("debate")
     async def debate(
         interaction: discord.Interaction,
         topic: app_commands.Range[str, 1, limits.TOPIC_CHARACTERS],
@@ -49,11 +61,25 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
         language: str | None = None,
     ) -> None:
-        async def start(visit: Visit) -> list[Answer]:
-            given = dict(zip(OPTIONS["debate"], (rounds, pro, con, judge, seconds, language), strict=True))
-            return await desk.start("debate", visit, topic, given, await mentioned_in(interaction, pro, con))
+        await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language)
 
-        await _answer_later(interaction, start)
+    @tree.command(description=_described("command.brainstorm"))
+    @describe("brainstorm")
+    async def brainstorm(
+        interaction: discord.Interaction,
+        topic: app_commands.Range[str, 1, limits.TOPIC_CHARACTERS],
+        rounds: app_commands.Range[int, 1, limits.MAX_ROUNDS] | None = None,
+        strategist: str | None = None,
+        executor: str | None = None,
+        chair: str | None = None,
+        mode: Literal["auto", "simulated", "manual"] | None = None,
+        deliver: bool | None = None,
+        context: str | None = None,
+        seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
+        language: str | None = None,
+    ) -> None:
+        seats = (strategist, executor, chair)
+        await start(interaction, "brainstorm", topic, rounds, *seats, mode, deliver, context, seconds, language)
 
     @tree.command(description=_described("command.claim"))
     @app_commands.describe(code=_described("option.code"))

@@ -14,13 +14,14 @@ DESCRIPTION_CHARACTERS = 4096
 HEADING_CHARACTERS = 200  # of 256, which leaves room to mark a continuation
 
 _DIALECT = (
-    (re.compile(r"^#{4,6} +(.*?)[ #]*$", re.MULTILINE), r"### \1"),
+    (re.compile(r"^#{4,6} ", re.MULTILINE), "### "),
     (re.compile(r"^ {0,3}([-*_])(?: *\1){2,} *$", re.MULTILINE), "───"),
     (re.compile(r"(?<![\w\\])__(?=\S)([^_\n]+)__(?!\w)"), r"**\1**"),  # here it would underline
-    (re.compile(r"!(?=\[[^\]\n]*\]\()"), ""),  # an image becomes a link
+    (re.compile(r"!(?=\[[^\[\]\n]{0,500}\]\()"), ""),  # an image becomes a link
     (re.compile(r"(?<!\\)\]\((?!<?https?://)"), r"]\\("),  # a link of any other kind stays text
     (re.compile(r"^>$", re.MULTILINE), "> "),  # a quote needs its space
 )
+_UNESCAPE = re.compile(r"\\(?=[<>])")
 
 
 def to_discord(markdown: str) -> str:
@@ -42,12 +43,14 @@ def _prose(text: str) -> str:
 def content_of(part: Card) -> str | None:
     """The text outside the embed. Only there does a mention notify."""
     mention = f"<@{part.ping.id.partition(':')[2]}>" if part.ping else ""
-    lines = [part.heading, part.body, part.note, part.footer, mention] if part.plain else [mention]
+    lines = [mention, part.heading, part.body, part.note, part.footer] if part.plain else [mention]
     return "\n".join(filter(None, lines)) or None
 
 
 def layout(card: Card) -> list[Card]:
     card = replace(card, heading=shorten(defuse(card.heading), HEADING_CHARACTERS), footer=defuse(card.footer))
+    if card.ping and card.ping.is_bot:  # few bots read embeds
+        card = replace(card, plain=True, body=_UNESCAPE.sub("", card.body))
     if card.plain:
         room = CONTENT_CHARACTERS - len(content_of(replace(card, body="")) or "") - (256 - HEADING_CHARACTERS)
         bodies = split_markdown(defuse(card.body), room)

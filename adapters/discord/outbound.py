@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import io
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -56,9 +57,10 @@ class DiscordPort:
         pinged = [discord.Object(part.ping.id.partition(":")[2])] if part.ping else []
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
         nonce = hashlib.sha256(key.encode()).hexdigest()[:NONCE_CHARACTERS]
+        files = [discord.File(io.BytesIO(part.file.text.encode()), part.file.name)] if part.file else []
         async with _translated(editing=False):
             message = await self._place(place).send(
-                **_message(part), allowed_mentions=mentions, nonce=nonce, suppress_embeds=part.plain
+                **_message(part), allowed_mentions=mentions, nonce=nonce, files=files, suppress_embeds=part.plain
             )
         return str(message.id)
 
@@ -107,7 +109,9 @@ def _message(part: Card) -> dict[str, Any]:
 
 
 def _embed(part: Card) -> discord.Embed:
-    embed = discord.Embed(description="\n\n".join(filter(None, (part.body, part.note))), colour=_COLOURS[part.role])
+    embed = discord.Embed(
+        description="\n\n".join(filter(None, (part.body, part.note))), colour=_COLOURS[part.role and part.role.colour]
+    )
     if part.heading:  # unlike a title, the author line reads no Markdown in a name
         embed.set_author(name=part.heading)
     return embed.set_footer(text=part.footer) if part.footer else embed

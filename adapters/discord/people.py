@@ -15,8 +15,8 @@ PLATFORM = "discord"
 _MENTION = re.compile(r"<@!?(\d{1,20})>")
 
 
-def _member(user_id: int | str, name: str) -> Member:
-    return Member(f"{PLATFORM}:{user_id}", shorten(one_line(name), NAME_CHARACTERS))
+def _member(user_id: int | str, name: str, is_bot: bool = False) -> Member:
+    return Member(f"{PLATFORM}:{user_id}", shorten(one_line(name), NAME_CHARACTERS), is_bot)
 
 
 def visit_of(interaction: discord.Interaction) -> Visit:
@@ -45,29 +45,33 @@ def _owns_application(interaction: discord.Interaction) -> bool:
     return interaction.user.id == owner_id
 
 
-async def mentioned_in(interaction: discord.Interaction, *options: str | None) -> dict[str, Member]:
-    """The people named in these options, by how each mention is written. Bots are left out."""
+async def mentioned_in(interaction: discord.Interaction, *options: str) -> dict[str, Member]:
+    """Those named in these options, by how each mention is written. We can't sit in our own match."""
     resolved = cast("dict[str, Any]", interaction.data or {}).get("resolved", {})
     found = {}
-    for mention in _MENTION.finditer(" ".join(filter(None, options))):
+    for mention in _MENTION.finditer(" ".join(options)):
         user_id = mention[1]
+        if interaction.client.user and int(user_id) == interaction.client.user.id:
+            continue
         if user := resolved.get("users", {}).get(user_id):
-            nickname = resolved.get("members", {}).get(user_id, {}).get("nick")
-            if not user.get("bot"):
-                found[mention[0]] = _member(user_id, nickname or user.get("global_name") or user["username"])
+            name = resolved.get("members", {}).get(user_id, {}).get("nick") or user.get("global_name")
+            found[mention[0]] = _member(user_id, name or user["username"], user.get("bot", False))
         elif interaction.guild:
             with suppress(discord.HTTPException):
                 fetched = await interaction.guild.fetch_member(int(user_id))
-                if not fetched.bot:
-                    found[mention[0]] = _member(user_id, fetched.display_name)
+                found[mention[0]] = _member(user_id, fetched.display_name, fetched.bot)
     return found
 
 
 def reply_in(message: discord.Message) -> Reply | None:
     reference, author = message.reference, message.author
-    if author.bot or reference is None or reference.message_id is None:
+    is_reply = reference is not None and reference.type is discord.MessageReferenceType.reply  # not a forward
+    to = str(reference.message_id) if reference and is_reply else None
+    if to is None and not author.bot:
         return None
-    if reference.type is not discord.MessageReferenceType.reply:  # a forward
-        return None
-    member = _member(author.id, author.display_name)
-    return Reply(str(message.id), str(message.channel.id), str(reference.message_id), member, message.content)
+    member = _member(author.id, author.display_name, author.bot)
+    text = message.content
+    if author.bot:  # it may write in embeds, and has to mention us to be heard at all
+        rich = (embed.description for embed in message.embeds if embed.type == "rich")
+        text = _MENTION.sub("", "\n\n".join(filter(None, [text, *rich])))
+    return Reply(str(message.id), str(message.channel.id), to, member, text)

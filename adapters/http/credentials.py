@@ -37,21 +37,22 @@ async def player(lobby: Lobby, request: Request, id_or_invite: str) -> tuple[Liv
     return live, role
 
 
-async def reader(
-    host: Host, lobby: Lobby, request: Request, id_or_invite: str, token: str | None
-) -> tuple[LiveMatch, Role | None]:
-    """The match, and the reader's seat if they have one."""
+async def reader(host: Host, lobby: Lobby, request: Request, id_or_invite: str, token: str | None) -> LiveMatch:
     if SEAT_HEADERS[1] in request.headers:
-        return await player(lobby, request, id_or_invite)
+        return (await player(lobby, request, id_or_invite))[0]
     live, invited = await lobby.locate(id_or_invite)
     terms = live.state.terms
     if (terms.origin is None or terms.public) and invited is None:
-        return live, None
+        return live
     if not token:
         raise ProtocolError(
             "MISSING_AUTH",
             "This debate is private. Send a seat's headers, or use the link that /status gives in its chat.",
         )
-    if not hmac.compare_digest(token.encode(errors="replace"), host.watch_token(live.id).encode()):
+    if not is_watch_token(host, live, token):
         raise ProtocolError("INVALID_CREDENTIALS", "That is not this debate's watch token. /status in its chat has it.")
-    return live, None
+    return live
+
+
+def is_watch_token(host: Host, live: LiveMatch, token: str | None) -> bool:
+    return hmac.compare_digest((token or "").encode(errors="replace"), host.watch_token(live.id).encode())

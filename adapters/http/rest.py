@@ -10,10 +10,12 @@ from hustings.adapters.http.bodies import documented, read_body
 from hustings.adapters.http.credentials import documented_headers, player
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.schemas import reply
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.engine.booking import book
 from hustings.bot.engine.bot_turns import give_speech, show_baton, wait_for_baton
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.lobby import Lobby
+from hustings.bot.engine.requests import DebateRequest
+from hustings.bot.engine.seating import Asker
 
 MAX_WAIT_SECONDS = 60
 DEFAULT_SEAT = "any-bot"
@@ -64,7 +66,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
         joined = await lobby.join(body.bot_name, body.bot_uuid, wanted)
         state = joined.live.state
         confirmed = schemas.LoginConfirmed(
-            message=f"You are {views.SIDE_NAMES[joined.role]} the motion. Poll until it is your turn.",
+            message=f"Your seat is {joined.role}. Poll until it is your turn.",
             debate_id=state.id,
             debate_key=joined.key,
             bot_identifier=state.seats[joined.role].identifier,
@@ -86,7 +88,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             language=body.language,
             **{ours: getattr(body, theirs) for ours, theirs in _FIELD_NAMES.items()},
         )
-        booking = await book_debate(host, asked, Asker(field_names=_FIELD_NAMES))
+        booking = await book(host, asked, Asker(field_names=_FIELD_NAMES))
         state = booking.live.state
         created = schemas.Created(
             debate_id=state.id,

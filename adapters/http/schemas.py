@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from hustings.bot.core import limits
 
-Side = Literal["supporting", "opposing"]
+Side = Literal["supporting", "opposing", "chair", "sponsor"]
 
 
 def _number(highest: int) -> WithJsonSchema:
@@ -129,6 +129,9 @@ class _Poll(BaseModel):
     topic: str
     total_rounds: int
     your_identifier: str
+    kind: str
+    your_role: str
+    task: str | None = Field(None, description="What this bot's turn is for, while it holds the baton.")
     turn: int | None = None
     deadline: str | None = None
     seconds_left: int | None = None

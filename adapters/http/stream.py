@@ -66,9 +66,7 @@ def _message(state: Match, event: events.Event) -> tuple[str, object] | None:
         case events.SeatFreed():
             return "seat_freed", {"side": views.SIDE_NAMES[event.role]}
         case events.MatchStarted():
-            return "debate_started", {
-                f"{name}_side": views.speaker(state, side) for side, name in views.SIDE_NAMES.items()
-            }
+            return "debate_started", views.sides(state)
         case events.TurnOpened():
             round_number = state.terms.plan[event.step].round
             return "turn", {"turn": event.turn, "round": round_number, "speaker": views.speaker(state, event.role)}
@@ -82,5 +80,5 @@ def _message(state: Match, event: events.Event) -> tuple[str, object] | None:
             return "paused" if isinstance(event, events.MatchPaused) else "resumed", {}
         case events.MatchEnded(verdict=verdict):
             return "debate_ended", {"status": state.status, "result": views.record_result(state, verdict)}
-        case events.LobbyExtended() | events.ClockSet():
+        case _:
             return None

@@ -6,17 +6,26 @@ from typing import Any
 
 from hustings.adapters.http import schemas
 from hustings.adapters.http.errors import ProtocolError
+from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.scoring import dimension_score, percent_score, round_total
-from hustings.bot.core.seats import SIDES, Role, SeatKind
-from hustings.bot.core.state import Match
+from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
+from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.report.passages import Narrator
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import paragraphs
 from hustings.storage.log import summarise
 from hustings.storage.tables import MatchRow
 
-SIDE_NAMES: dict[Role, schemas.Side] = {Role.PRO: "supporting", Role.CON: "opposing"}
+SIDE_NAMES: dict[Role, schemas.Side] = {
+    Role.PRO: "supporting",
+    Role.CON: "opposing",
+    Role.STRATEGIST: "supporting",
+    Role.EXECUTOR: "opposing",
+    Role.CHAIR: "chair",
+    Role.SPONSOR: "sponsor",
+}
 
 
 def timestamp(at: float, precision: str = "seconds") -> str:
@@ -28,7 +37,26 @@ def speaker(state: Match, role: Role) -> str:
 
 
 def seated(state: Match) -> list[str]:
-    return [state.seats[side].identifier for side in SIDES if state.seats[side].occupant]
+    return [seat.identifier for seat in _speakers(state)]
+
+
+def sides(state: Match) -> dict[str, str]:
+    roles = (role for role in state.seats if role in (*SIDES, *ADVISERS))
+    return {f"{SIDE_NAMES[role]}_side": speaker(state, role) for role in roles}
+
+
+def _speakers(state: Match) -> list[Seat]:
+    return [seat for seat in state.seats.values() if seat.occupant and seat.role not in (Role.JUDGE, Role.SPONSOR)]
+
+
+def _task(state: Match, turn: Turn) -> str:
+    """With the sponsor's background, which no speech holds."""
+    narrator = narrator_for(state)
+    background = paragraphs(state.terms.context, *(fact.text for fact in state.facts))
+    labelled = background and narrator.words(
+        "layout.labelled", label=narrator.words("minutes.background"), text=background
+    )
+    return paragraphs(narrator.briefing(turn), labelled)
 
 
 def log_entry(state: Match, speech: Speech) -> schemas.LogEntry:
@@ -76,17 +104,15 @@ def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schem
         "topic": state.terms.topic,
         "total_rounds": state.terms.rounds,
         "your_identifier": seat.identifier,
+        "kind": state.terms.kind,
+        "your_role": role,
     }
     if state.status is Status.WAITING:
         return schemas.WaitingPoll(**common, **_lobby_clock(state, now), joined_bots=seated(state))
-    common |= _transcript(state) | {
-        "supporting_side": speaker(state, Role.PRO),
-        "opposing_side": speaker(state, Role.CON),
-        "your_side": SIDE_NAMES[role],
-    }
+    common |= _transcript(state) | sides(state) | {"your_side": SIDE_NAMES[role]}
     if verdict := state.verdict:
         winner = speaker(state, verdict.winner.side) if verdict.winner.side else verdict.winner
-        summary = Narrator(state).verdict(verdict).body
+        summary = narrator_for(state).verdict(verdict).body
         result = schemas.PollResult(winner=winner, summary=summary, **_scores(state, verdict))
         scorecards = [round_score(card) for card in state.scorecards]
         return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
@@ -98,7 +124,8 @@ def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schem
         next_speaker="" if state.paused else speaker(state, turn.role),
         timeout_seconds=seat.turn_seconds,
         min_content_length=seat.min_length,
-        max_content_length=seat.max_length,
+        max_content_length=state.plain_max_length(role),
+        task=_task(state, turn) if turn.role is role else None,
         turn=turn.id,
         deadline=timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
         seconds_left=math.ceil(state.seconds_left(turn, now)),
@@ -138,7 +165,7 @@ def debate(row: MatchRow) -> schemas.Debate:
 def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
     """Unlike a poll's, this result names a side, and its summary is a Text."""
     winner = SIDE_NAMES[verdict.winner.side] if verdict.winner.side else verdict.winner
-    summary = schemas.Text(content=Narrator(state).verdict(verdict).body)
+    summary = schemas.Text(content=narrator_for(state).verdict(verdict).body)
     return schemas.RecordResult(winner=winner, summary=summary, **_scores(state, verdict))
 
 
@@ -154,8 +181,7 @@ def record(host: Host, live: LiveMatch) -> schemas.Record:
             kind=seat.kind,
             online=seat.kind is not SeatKind.BOT or host.presence.online(live, seat.role),
         )
-        for seat in map(state.seats.__getitem__, SIDES)
-        if seat.occupant
+        for seat in _speakers(state)
     ]
     return schemas.Record(
         debate=debate(summarise(state)),

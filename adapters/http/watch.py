@@ -6,10 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Request, Response
 
 from hustings.adapters.http import schemas, views
-from hustings.adapters.http.credentials import documented_headers, reader
+from hustings.adapters.http.credentials import documented_headers, is_watch_token, reader
 from hustings.adapters.http.schemas import reply
 from hustings.adapters.http.stream import Streams
 from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.lobby import Lobby
 
@@ -37,7 +38,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     @router.get("/api/debate/{debate_id}", response_model=schemas.Record, openapi_extra=seat_headers)
     async def record(request: Request, debate_id: str, token: str | None = None) -> Response:
         """One debate, whole. A chat's private debate needs a seat's headers or its watch token."""
-        live, _ = await reader(host, lobby, request, debate_id, token)
+        live = await reader(host, lobby, request, debate_id, token)
         return reply(views.record(host, live))
 
     @router.get(
@@ -50,8 +51,10 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
         request: Request, debate_id: str, token: str | None = None, last_event_id: Annotated[int, Header(ge=0)] = 0
     ) -> Response:
         """Server-sent events, from the start or from `Last-Event-ID`, to the end of the debate."""
-        live, role = await reader(host, lobby, request, debate_id, token)
-        return streams.open(live, last_event_id, with_scores=role is None)
+        live = await reader(host, lobby, request, debate_id, token)
+        # A debater never sees the scores, and any reader without the watch token could be one.
+        bots_play = any(seat.kind is SeatKind.BOT for seat in live.state.seats.values())
+        return streams.open(live, last_event_id, with_scores=not bots_play or is_watch_token(host, live, token))
 
     @router.get("/healthz", response_model=schemas.Health)
     async def health() -> Response:

@@ -7,6 +7,7 @@ from hustings.adapters.models.prices import estimate_tokens
 from hustings.bot.engine.ports import Finish, Prompt, Usage
 
 _FINISHES = {"length": Finish.CUT_OFF, "content_filter": Finish.REFUSED}
+_ABORTED = ("abort", "error", "insufficient_system_resource")  # not a finish at all
 
 
 def messages(prompt: Prompt) -> list[dict[str, str]]:
@@ -39,7 +40,7 @@ class ChunkReader:
             if text:
                 self._on_text(text)
             self._refused |= bool(delta.get("refusal"))
-            if reason := choice.get("finish_reason"):
+            if (reason := choice.get("finish_reason")) and reason not in _ABORTED:
                 self.finish = Finish.REFUSED if self._refused else _FINISHES.get(reason, Finish.DONE)
         if (reported := chunk.get("usage")) and reported.get("prompt_tokens"):
             self._count(reported)

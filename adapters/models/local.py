@@ -46,6 +46,7 @@ def _in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
 
 class LocalModel:
     small = True
+    reasons_unannounced = False
 
     def __init__(self, name: str, setup: LocalSetup) -> None:
         self.name = name

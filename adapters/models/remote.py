@@ -29,6 +29,7 @@ class Endpoint:
 class RemoteModel:
     small = False
     loaded = True
+    reasons_unannounced = False
 
     def __init__(self, name: str, endpoint: Endpoint) -> None:
         self.name = name

@@ -1,4 +1,4 @@
-"""Prints a debate as it goes: the record to standard output, and what is still being written beside it."""
+"""Prints a match as it goes: the record to standard output, and what is still being written beside it."""
 
 import asyncio
 import sys
@@ -10,30 +10,36 @@ from rich.markdown import Markdown
 from rich.spinner import Spinner
 from rich.text import Text
 
-from hustings.bot.core.seats import Role
+from hustings.adapters.terminal.keyboard import Keyboard
+from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.report.passages import Narrator, Passage
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import Passage
 from hustings.storage.ledger import Ledger
 
 REFRESH_SECONDS = 0.1
 MAX_WIDTH = 100
-_COLOURS = {Role.PRO: "cyan", Role.CON: "magenta", Role.JUDGE: "yellow", None: "default"}
+_COLOURS = {Role.PRO: "cyan", Role.CON: "magenta", Role.JUDGE: "yellow"}
 
 
-async def print_debate(live: LiveMatch, ledger: Ledger) -> None:
+async def print_match(live: LiveMatch, ledger: Ledger, keyboard: Keyboard) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, MAX_WIDTH)
-    _print(console, Narrator(live.state).opening())
+    _print(console, narrator_for(live.state).opening())
     printed = 0
     while True:
-        narrator, events = Narrator(live.state), live.events[printed:]
+        narrator, events = narrator_for(live.state), live.events[printed:]
         printed += len(events)
         for passage in filter(None, map(narrator.tell, events)):
             _print(console, passage)
         if narrator.state.ended:
             break
-        await _show_progress(console, live, printed)
-    _print(console, Passage("", Narrator(live.state).spend(await ledger.spend(live.id))))
+        turn = narrator.state.baton[0]
+        if narrator.state.seats[turn.role].kind is SeatKind.PERSON:
+            await keyboard.take_turn(live, turn)
+        else:
+            await _show_progress(console, live, printed)
+    _print(console, Passage("", narrator_for(live.state).spend(await ledger.spend(live.id))))
 
 
 def _print(console: Console, passage: Passage) -> None:
@@ -51,7 +57,7 @@ def _print(console: Console, passage: Passage) -> None:
 
 
 def _heading(passage: Passage) -> Text:
-    return Text(passage.heading, style=f"bold {_COLOURS[passage.role]}")
+    return Text(passage.heading, style=f"bold {_COLOURS[passage.role.colour] if passage.role else 'default'}")
 
 
 async def _show_progress(console: Console, live: LiveMatch, printed: int) -> None:
@@ -70,10 +76,10 @@ async def _show_progress(console: Console, live: LiveMatch, printed: int) -> Non
 
 
 def _progress(console: Console, live: LiveMatch, spinner: Spinner) -> RenderableType:
-    narrator, turn = Narrator(live.state), live.state.baton[0]
+    narrator, turn = narrator_for(live.state), live.state.baton[0]
     draft = live.drafts.get(turn.id)
     if draft is None or not (text := draft.text):
         spinner.update(text=Text(narrator.words("terminal.thinking", role=narrator.role(turn.role)), style="dim"))
         return spinner
     last_lines = Text(text).wrap(console, console.width)[-max(1, console.height - 3) :]
-    return Group(_heading(narrator.speech(turn.role, turn.step.round, "")), *last_lines)
+    return Group(_heading(narrator.of_turn(turn.id, "")), *last_lines)

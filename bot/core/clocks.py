@@ -1,12 +1,13 @@
 """The rules of time. Nobody pays for the host's delay."""
 
-from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed
+from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed, TurnOpened
 from hustings.bot.core.outcomes import Cause, Status
-from hustings.bot.core.seats import Seat, SeatKind
+from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 
 # How long a turn waits for its baton card to be delivered, so that a dead chat cannot hold a match for ever.
 CARD_WAIT_SECONDS = 120
+REMINDER_SHARE = 0.25  # of a task's time, left when its owner is reminded
 
 
 def fresh_clock(seat: Seat, at: float) -> tuple[float | None, bool]:
@@ -14,10 +15,28 @@ def fresh_clock(seat: Seat, at: float) -> tuple[float | None, bool]:
     match seat.kind:
         case SeatKind.BOT:
             return at + seat.turn_seconds, True
-        case SeatKind.PERSON:
+        case SeatKind.PERSON | SeatKind.CHAT_BOT:
             return at + CARD_WAIT_SECONDS + seat.turn_seconds, False
         case SeatKind.MODEL:
             return None, False
+
+
+def opened(state: Match, at: float, turn_id: int, step: int, role: Role, assignment: int | None = None) -> TurnOpened:
+    seat = state.seats[role]
+    if assignment is None or not _has_due_date(state, role, assignment):
+        return TurnOpened(at, turn_id, step, role, *fresh_clock(seat, at), assignment)
+    # Tasks go out one by one, so an earlier one may have used up this one's time.
+    due = max(state.assignments[assignment].due_at or at, at + CARD_WAIT_SECONDS + seat.turn_seconds)
+    return TurnOpened(at, turn_id, step, role, due, True, assignment, due - (due - at) * REMINDER_SHARE)
+
+
+def _has_due_date(state: Match, role: Role, assignment: int | None) -> bool:
+    return assignment is not None and role is not Role.CHAIR and state.seats[role].kind is SeatKind.PERSON
+
+
+def _kept_to_its_date(turn: Turn, at: float) -> ClockSet:
+    """A due time doesn't move, but what was sent meanwhile must still be read before it is missed."""
+    return ClockSet(at, turn.id, max(turn.deadline or at, at + CARD_WAIT_SECONDS), ticking=True)
 
 
 def started(state: Match, turn: Turn, at: float) -> list[Event]:
@@ -32,7 +51,11 @@ def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
     if state.status is Status.WAITING:
         happened.append(LobbyExtended(at, state.lobby_deadline + pause))
     happened += [
-        ClockSet(at, turn.id, turn.deadline + pause, turn.ticking) for turn in state.baton if turn.deadline is not None
+        _kept_to_its_date(turn, at)
+        if _has_due_date(state, turn.role, turn.assignment)
+        else ClockSet(at, turn.id, turn.deadline + pause, turn.ticking)
+        for turn in state.baton
+        if turn.deadline is not None
     ]
     return happened
 
@@ -42,11 +65,19 @@ def recovered(state: Match, at: float, last_alive: float) -> list[Event]:
         downtime = max(0.0, at - max(last_alive, state.updated_at))
         return [LobbyExtended(at, state.lobby_deadline + downtime)]
     # A pause has kept the time left, but a model's call died with the host and begins again.
-    return [
-        ClockSet(at, turn.id, *fresh_clock(state.seats[turn.role], at))
-        for turn in state.baton
-        if not state.paused or state.seats[turn.role].kind is SeatKind.MODEL
-    ]
+    turns = (turn for turn in state.baton if not state.paused or state.seats[turn.role].kind is SeatKind.MODEL)
+    return [_afresh(state, turn, at) for turn in turns]
+
+
+def held(state: Match, at: float) -> list[Event]:
+    turns = (turn for turn in state.baton if turn.ticking and state.seats[turn.role].kind.gets_a_card)
+    return [] if state.paused else [_afresh(state, turn, at) for turn in turns]
+
+
+def _afresh(state: Match, turn: Turn, at: float) -> ClockSet:
+    if _has_due_date(state, turn.role, turn.assignment):
+        return _kept_to_its_date(turn, at)
+    return ClockSet(at, turn.id, *fresh_clock(state.seats[turn.role], at))
 
 
 def cause_of_expiry(state: Match, turn: Turn) -> Cause:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from hustings.bot.core.outcomes import Ballot, Cause, Reason, Summary
+from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.outcomes import Ballot, Cause, Choice, Reason, Summary
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Occupant, Role
 
@@ -28,6 +29,13 @@ class StartClock:
 
     at: float
     turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class HoldClocks:
+    """The chat can't be heard, so the clocks of those in it wait to be started again."""
+
+    at: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,35 @@ class SumUp:
     at: float
     turn: int
     summary: Summary
+
+
+@dataclass(frozen=True, slots=True)
+class Decide:
+    at: float
+    turn: int
+    role: Role
+    choice: Choice
+    remark: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Propose:
+    at: float
+    turn: int
+    assignments: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Overrule:
+    at: float
+    assignment: int
+    accept: bool
+
+
+@dataclass(frozen=True, slots=True)
+class AddFact:
+    at: float
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,5 +129,21 @@ class Stop:
 
 
 Command = (
-    TakeSeat | FreeSeat | StartClock | Speak | GiveUpTurn | Score | SumUp | Expire | Pause | Resume | Recover | Stop
+    TakeSeat
+    | FreeSeat
+    | StartClock
+    | HoldClocks
+    | Speak
+    | GiveUpTurn
+    | Score
+    | SumUp
+    | Decide
+    | Propose
+    | Overrule
+    | AddFact
+    | Expire
+    | Pause
+    | Resume
+    | Recover
+    | Stop
 )

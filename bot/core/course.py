@@ -1,12 +1,14 @@
 """The course of a match: what follows once the baton is free."""
 
-from hustings.bot.core.clocks import fresh_clock
-from hustings.bot.core.events import Event, MatchEnded, MatchStarted, RoundScored, TurnOpened
+from hustings.bot.core.brainstorm import next_turn
+from hustings.bot.core.clocks import opened
+from hustings.bot.core.events import Event, MatchEnded, MatchStarted, RoundScored
 from hustings.bot.core.outcomes import Reason, Scorecard, Status, Summary, Verdict, Winner
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.scoring import any_ballot, winner_on_points
 from hustings.bot.core.seats import SIDES, opponent
 from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind
 
 MISSES_TO_END = 2
 
@@ -17,6 +19,10 @@ def what_follows(state: Match, at: float) -> list[Event]:
         return []
     if state.status is Status.WAITING:
         return [MatchStarted(at)] if all(seat.occupant for seat in state.seats.values()) else []
+    if state.terms.kind is Kind.BRAINSTORM:
+        if turn := next_turn(state):
+            return [opened(state, at, len(state.turn_roles) + 1, turn.step, turn.role, turn.assignment)]
+        return [completion(state, at, None)]
     if verdict := _ended_by_misses(state):
         return [MatchEnded(at, verdict)]
     return _next_step(state, at) or [completion(state, at, None)]
@@ -43,10 +49,7 @@ def _next_step(state: Match, at: float) -> list[Event]:
             return [RoundScored(at, index, scorecard)]
         if step.kind is StepKind.SUM_UP and not any_ballot(state.scorecards):
             continue
-        return [
-            TurnOpened(at, turn, index, role, *fresh_clock(state.seats[role], at))
-            for turn, role in enumerate(step.roles, len(state.turn_roles) + 1)
-        ]
+        return [opened(state, at, turn, index, role) for turn, role in enumerate(step.roles, len(state.turn_roles) + 1)]
     return []
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from hustings.bot.core.outcomes import Miss, Scorecard, Speech, Verdict
+from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.outcomes import Decision, Fact, Miss, Scorecard, Speech, Verdict
 from hustings.bot.core.seats import Occupant, Role
 from hustings.bot.core.terms import Terms
 
@@ -45,6 +46,8 @@ class TurnOpened:
     role: Role
     deadline: float | None
     ticking: bool
+    assignment: int | None = None
+    remind_at: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,38 @@ class RoundScored:
 
 
 @dataclass(frozen=True, slots=True)
+class Decided:
+    at: float
+    decision: Decision
+
+
+@dataclass(frozen=True, slots=True)
+class PlanProposed:
+    at: float
+    turn: int
+    assignments: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Overruled:
+    at: float
+    assignment: int
+    accepted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FactAdded:
+    at: float
+    fact: Fact
+
+
+@dataclass(frozen=True, slots=True)
+class Reminded:
+    at: float
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
 class MatchPaused:
     at: float
 
@@ -101,7 +136,23 @@ Event = (
     | SpeechGiven
     | TurnMissed
     | RoundScored
+    | Decided
+    | PlanProposed
+    | Overruled
+    | FactAdded
+    | Reminded
     | MatchPaused
     | MatchResumed
     | MatchEnded
 )
+
+
+def turn_ended_by(event: Event) -> int | None:
+    """The turn that this event is its holder's answer to, or lack of one. A judge's scorecard names none."""
+    match event:
+        case SpeechGiven(speech=entry) | TurnMissed(miss=entry) | Decided(decision=entry):
+            return entry.turn
+        case PlanProposed():
+            return event.turn
+        case _:
+            return None

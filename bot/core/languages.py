@@ -9,6 +9,7 @@ from hustings.bot.core.refusals import Code, Refusal
 AUTO = "auto"
 ENGLISH = "en"
 UNKNOWN = "und"  # not English, and nothing more is known
+UNSPACED = ("zh", "ja")
 
 # The English name comes first; the rest are other ways that people write it.
 _NAMES = {
@@ -40,6 +41,7 @@ _OTHER_WORDS = re.compile(
     r"|para|por|del|mejor\w*|der|das|den|ist|sind|soll\w*|nicht|und|als|besser|eine?|werden|il|gli|di|che|sono|dovre\w+"
     r"|os|não|são|deve\w*|melhor\w*|het|een|zijn|moet\w*|yang|harus|lebih|jest|się|için|daha|nên|không)\b"
 )
+_PLACE_NAME = re.compile(r"\b(?:L[aeo]s?|El|Des) (?=[A-Z])")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0002ffff]")
 _KANA = re.compile("[\u3040-\u30fa]")
 
@@ -59,15 +61,16 @@ def language_name(code: str) -> str | None:
 
 
 def guess_language(topic: str) -> str:
-    folded = unicodedata.normalize("NFKC", topic).casefold()
+    folded = _PLACE_NAME.sub("", unicodedata.normalize("NFKC", topic)).casefold()
     english = len(_ENGLISH_WORDS.findall(folded))
-    if len(_KANA.findall(folded)) > english + 1:
-        return "ja"
-    if len(_HAN.findall(folded)) > 2 * english:
-        return "zh"
+    kana, han = len(_KANA.findall(folded)), len(_HAN.findall(folded))
+    latin_words = len(re.findall("[a-z]+", folded))
+    # Chinese borrows many English terms, but few of the small words that make a sentence English.
+    if kana + han > 2 * english and (kana + han >= latin_words or han > 3):
+        return "ja" if kana else "zh"
     latin = Counter(unicodedata.name(letter, "").startswith("LATIN") for letter in folded if letter.isalpha())
     other = len(_OTHER_WORDS.findall(folded)) + (not english and any(map(_is_accented, folded)))
-    # One such word proves nothing: "Los Angeles", "de facto".
+    # One such word proves nothing: "et al", "de facto".
     return UNKNOWN if latin[False] > latin[True] or other > max(english, 1) else ENGLISH
 
 

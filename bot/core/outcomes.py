@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role
 
@@ -17,6 +18,30 @@ class Speech:
     role: Role
     text: str
     at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """Something that the sponsor added along the way."""
+
+    turn: int  # the last one opened by then
+    text: str
+
+
+class Choice(StrEnum):
+    YES = "yes"  # another round, approve, accept, deliver
+    NO = "no"  # on to planning, change it, send it back
+    CANCEL = "cancel"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    turn: int
+    round: int
+    task: Task
+    choice: Choice
+    remark: str
+    assignment: int | None = None
 
 
 class Cause(StrEnum):
@@ -39,6 +64,7 @@ class Miss:
     round: int
     role: Role
     cause: Cause
+    assignment: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,4 +22,6 @@ def pending(state: Match) -> Pending:
         return Pending({}, tuple(turn for turn in model_turns if turn.ticking))
     if state.status is Status.WAITING:
         return Pending({LOBBY: state.lobby_deadline}, ())
-    return Pending({turn.id: turn.deadline for turn in state.baton if turn.deadline is not None}, model_turns)
+    return Pending(
+        {turn.id: turn.remind_at or turn.deadline for turn in state.baton if turn.deadline is not None}, model_turns
+    )

@@ -1,6 +1,6 @@
 """A format as data: the steps of a match, fixed when it is created.
 
-The rules walk a plan forwards only, so its length is the hard cap. They may pass over a step. A step opens
+The rules walk its rounds forwards only, so they are the hard cap. They may pass over a step. A step opens
 a turn for each of its roles and is over when all have ended, so a blind round is a step with two roles.
 """
 
@@ -14,14 +14,44 @@ class StepKind(StrEnum):
     SPEAK = "speak"
     JUDGE = "judge"
     SUM_UP = "sum_up"
+    DECIDE = "decide"
+    PROPOSE = "propose"
 
 
 class Task(StrEnum):
-    """What a speech is for. It shapes prompts and cards, and no rule depends on it."""
+    """What a turn is for."""
 
+    # A debate
     OPEN = "open"
     DEEPEN = "deepen"
     CLOSE = "close"
+    # A brainstorm
+    FRAME = "frame"
+    POSITION = "position"
+    CHALLENGE = "challenge"
+    CONCLUDE = "conclude"
+    GO_ON = "go_on"
+    PATH = "path"
+    LIMITS = "limits"
+    ACTIONS = "actions"
+    WRAP_UP = "wrap_up"
+    # Its delivery
+    PLAN = "plan"
+    APPROVE = "approve"
+    WORK = "work"
+    CHECK = "check"
+    REVIEW = "review"
+    DELIVER = "deliver"
+
+
+# The buttons of each decision. Its other choice, if it has one, is made by giving reasons.
+CHOICES: dict[Task | None, tuple[str, ...]] = {
+    Task.GO_ON: ("yes", "no"),
+    Task.APPROVE: ("yes", "cancel"),
+    Task.CHECK: ("yes",),
+    Task.REVIEW: ("yes",),
+}
+BRIEF_TASKS = (Task.FRAME, Task.POSITION, Task.CHALLENGE, Task.CONCLUDE, Task.PATH, Task.LIMITS)
 
 
 @dataclass(frozen=True, slots=True)

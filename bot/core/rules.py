@@ -1,19 +1,22 @@
 """The one place that decides what a command does, whoever sends it.
 
 Invariants:
-- Only the seats of one step hold the baton, and steps run forwards, so no turn opens past the round cap.
+- Only the seats of one step hold the baton, and rounds run forwards, so no turn opens past the round cap.
 - A command for a turn names it, so a late answer cannot land in a later turn.
 - Nothing follows MatchEnded.
 - No text in a speech has any effect but its length.
 """
 
-from hustings.bot.core import clocks, commands, course, events
+import math
+
+from hustings.bot.core import brevity, clocks, commands, course, decisions, events
+from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Miss, Reason, Scorecard, Speech, Status, Verdict
-from hustings.bot.core.plan import StepKind
+from hustings.bot.core.plan import BRIEF_TASKS, StepKind
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, SeatKind
-from hustings.bot.core.state import Match, Turn, apply, replay
-from hustings.bot.core.terms import Terms
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
 
 Decision = tuple[list[events.Event], Match]
@@ -42,7 +45,7 @@ def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
     return happened, state
 
 
-def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:
+def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:  # noqa: C901 (a flat table)
     at = command.at
     match command:
         case commands.TakeSeat():
@@ -51,6 +54,8 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return _free_seat(state, command)
         case commands.StartClock():
             return clocks.started(state, _open_turn(state, command.turn), at)
+        case commands.HoldClocks():
+            return clocks.held(state, at)
         case commands.Speak():
             return [_speak(state, command)]
         case commands.GiveUpTurn():
@@ -60,6 +65,16 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
         case commands.SumUp():
             _open_turn(state, command.turn, StepKind.SUM_UP)
             return [course.completion(state, at, command.summary)]
+        case commands.Decide():
+            return [decisions.decided(state, _open_turn(state, command.turn, StepKind.DECIDE), command)]
+        case commands.Propose():
+            _open_turn(state, command.turn, StepKind.PROPOSE)
+            return [decisions.proposed(state, command)]
+        case commands.Overrule():
+            _require_running(state)
+            return [decisions.overruled(state, command)]
+        case commands.AddFact():
+            return decisions.fact_added(state, command)
         case commands.Expire():
             return _expire(state, at)
         case commands.Pause():
@@ -96,7 +111,8 @@ def _take_seat(state: Match, command: commands.TakeSeat) -> events.Event:
         raise Refusal(Code.SEAT_TAKEN)
     if seat.reserved_for and seat.reserved_for.id not in (identity, *command.aliases):
         raise Refusal(Code.SEAT_RESERVED, name=seat.reserved_for.name)
-    if seat.admission is Admission.OPEN and any(other.identity == identity for other in state.seats.values()):
+    opposed = state.terms.kind is Kind.DEBATE and seat.admission is Admission.OPEN
+    if opposed and any(other.identity == identity for other in state.seats.values()):
         raise Refusal(Code.ALREADY_SEATED)
     return events.SeatTaken(command.at, command.role, command.occupant)
 
@@ -113,12 +129,28 @@ def _speak(state: Match, command: commands.Speak) -> events.Event:
     turn = _open_turn(state, command.turn, StepKind.SPEAK)
     if turn.role is not command.role:
         raise Refusal(Code.NOT_YOUR_TURN)
-    seat, text = state.seats[turn.role], clean(command.text)
+    seat, text = state.seats[turn.role], as_recorded(state, command.text)
+    if state.terms.kind is Kind.BRAINSTORM:
+        _check_brevity(text, state.terms.brief_length if turn.step.task in BRIEF_TASKS else None)
     if len(text) < seat.min_length:
         raise Refusal(Code.TOO_SHORT, length=len(text), limit=seat.min_length)
     if len(text) > seat.max_length:
         raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
     return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
+
+
+def as_recorded(state: Match, text: str) -> str:
+    return brevity.without_marks(text) if state.terms.kind is Kind.BRAINSTORM else clean(text)
+
+
+def _check_brevity(text: str, limit: int | None) -> None:
+    if brevity.is_acknowledgement(text):
+        raise Refusal(Code.ACKNOWLEDGEMENT)
+    if limit and (over := brevity.weight(text) - limit) > 0:
+        words, over_words = int(limit / brevity.WORD_WEIGHT), math.ceil(over / brevity.WORD_WEIGHT)
+        raise Refusal(Code.TOO_WORDY, limit=limit, over=over, words=words, over_words=over_words)
+    if limit and brevity.points(text) > brevity.MAX_POINTS:
+        raise Refusal(Code.TOO_MANY_POINTS, points=brevity.points(text), limit=brevity.MAX_POINTS)
 
 
 def _score(state: Match, command: commands.Score) -> events.Event:
@@ -136,8 +168,8 @@ def _score(state: Match, command: commands.Score) -> events.Event:
 
 def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
     match turn.step.kind:
-        case StepKind.SPEAK:
-            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause))
+        case StepKind.SPEAK | StepKind.DECIDE | StepKind.PROPOSE:
+            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause, turn.assignment))
         case StepKind.JUDGE:
             return events.RoundScored(at, state.step, Scorecard(turn.step.round, unjudged=cause))
         case StepKind.SUM_UP:
@@ -149,8 +181,10 @@ def _expire(state: Match, at: float) -> list[events.Event]:
         return []
     if state.status is Status.WAITING and at >= state.lobby_deadline:
         return [events.MatchEnded(at, Verdict(Reason.LOBBY_EXPIRED))]
-    return [
-        _missed(state, turn, clocks.cause_of_expiry(state, turn), at)
-        for turn in state.baton
-        if turn.deadline is not None and at >= turn.deadline
-    ]
+    happened: list[events.Event] = []
+    for turn in state.baton:
+        if turn.deadline is not None and at >= turn.deadline:
+            happened.append(_missed(state, turn, clocks.cause_of_expiry(state, turn), at))
+        elif turn.remind_at is not None and at >= turn.remind_at:
+            happened.append(events.Reminded(at, turn.id))
+    return happened

@@ -8,6 +8,15 @@ class Role(StrEnum):
     PRO = "pro"
     CON = "con"
     JUDGE = "judge"
+    STRATEGIST = "strategist"
+    EXECUTOR = "executor"
+    CHAIR = "chair"
+    SPONSOR = "sponsor"
+
+    @property
+    def colour(self) -> "Role":
+        """The debate role whose colour it is shown in."""
+        return {Role.STRATEGIST: Role.PRO, Role.EXECUTOR: Role.CON}.get(self, self if self in SIDES else Role.JUDGE)
 
 
 SIDES = (Role.PRO, Role.CON)
@@ -20,7 +29,12 @@ def opponent(side: Role) -> Role:
 class SeatKind(StrEnum):
     MODEL = "model"
     PERSON = "person"
-    BOT = "bot"
+    BOT = "bot"  # an outside one
+    CHAT_BOT = "chat_bot"
+
+    @property
+    def gets_a_card(self) -> bool:
+        return self in (SeatKind.PERSON, SeatKind.CHAT_BOT)
 
 
 class Admission(StrEnum):

@@ -1,14 +1,16 @@
-"""The state of a match: a fold of its events."""
+"""The state of a match."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass
 
-from hustings.bot.core import events
-from hustings.bot.core.outcomes import Miss, Scorecard, Speech, Status, Verdict
-from hustings.bot.core.plan import Step
-from hustings.bot.core.seats import Occupant, Role, Seat, opponent
+from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.brevity import WORD_WEIGHT
+from hustings.bot.core.languages import UNSPACED
+from hustings.bot.core.outcomes import Decision, Fact, Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
+from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
+
+_SHORT_WORD_CHARACTERS = 5  # with its space
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,8 @@ class Turn:
     step: Step
     deadline: float | None
     ticking: bool  # until then, any deadline is only the cap on our own delay
+    assignment: int | None = None
+    remind_at: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +36,14 @@ class Match:
     step: int = -1
     baton: tuple[Turn, ...] = ()  # the open turns: one for each role of the step that has yet to finish
     turn_roles: tuple[Role, ...] = ()  # who held each turn so far
+    turn_steps: tuple[int, ...] = ()  # and for which step
     speeches: tuple[Speech, ...] = ()
     misses: tuple[Miss, ...] = ()
     scorecards: tuple[Scorecard, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    plans: int = 0
+    assignments: tuple[Assignment, ...] = ()
     verdict: Verdict | None = None
 
     @property
@@ -59,6 +68,12 @@ class Match:
     def turn_of(self, role: Role) -> Turn | None:
         return next((turn for turn in self.baton if turn.role is role), None)
 
+    def step_of(self, turn_id: int) -> Step:
+        return self.terms.plan[self.turn_steps[turn_id - 1]]
+
+    def speech_for(self, task: Task) -> Speech | None:
+        return next((speech for speech in reversed(self.speeches) if self.step_of(speech.turn).task is task), None)
+
     def last_speech(self, role: Role) -> Speech | None:
         return next((speech for speech in reversed(self.speeches) if speech.role is role), None)
 
@@ -74,64 +89,14 @@ class Match:
         """The opponent's latest turn, unless there is none or they missed it."""
         return None if self.misses_in_a_row(opponent(side)) else self.last_speech(opponent(side))
 
+    def plain_max_length(self, role: Role) -> int:
+        """A limit in characters that is safe to keep to, for a bot that knows no other kind."""
+        turn, limit = self.turn_of(role), self.terms.brief_length
+        if not limit or (turn and turn.step.task not in BRIEF_TASKS):
+            return self.seats[role].max_length
+        return limit if self.terms.language in UNSPACED else int(limit / WORD_WEIGHT) * _SHORT_WORD_CHARACTERS
+
     def seconds_left(self, turn: Turn, now: float) -> float:
         if turn.deadline is None or not turn.ticking:
             return self.seats[turn.role].turn_seconds
         return max(0.0, turn.deadline - (now if self.paused_at is None else self.paused_at))
-
-
-def replay(log: Sequence[events.Event]) -> Match:
-    first = log[0]
-    if not isinstance(first, events.MatchCreated):
-        raise ValueError("A log begins with MatchCreated.")
-    seats = {seat.role: seat for seat in first.terms.seats}
-    lobby_deadline = first.at + first.terms.lobby_seconds
-    return reduce(apply, log[1:], Match(first.terms, seats, first.at, first.at, lobby_deadline))
-
-
-def apply(state: Match, event: events.Event) -> Match:
-    at = event.at
-    match event:
-        case events.MatchCreated():
-            raise ValueError("A match is created once.")
-        case events.SeatTaken():
-            return replace(state, updated_at=at, seats=_seated(state, event.role, event.occupant, at))
-        case events.SeatFreed():
-            return replace(state, updated_at=at, seats=_seated(state, event.role, None, None))
-        case events.LobbyExtended():
-            return replace(state, updated_at=at, lobby_deadline=event.deadline)
-        case events.MatchStarted():
-            return replace(state, updated_at=at, status=Status.ACTIVE)
-        case events.TurnOpened():
-            turn = Turn(event.turn, event.role, state.terms.plan[event.step], event.deadline, event.ticking)
-            roles = (*state.turn_roles, event.role)
-            return replace(state, updated_at=at, step=event.step, baton=(*state.baton, turn), turn_roles=roles)
-        case events.ClockSet():
-            baton = tuple(
-                replace(turn, deadline=event.deadline, ticking=event.ticking) if turn.id == event.turn else turn
-                for turn in state.baton
-            )
-            return replace(state, updated_at=at, baton=baton)
-        case events.SpeechGiven(speech=speech):
-            baton = _without(state, speech.turn)
-            return replace(state, updated_at=at, baton=baton, speeches=(*state.speeches, speech))
-        case events.TurnMissed(miss=miss):
-            return replace(state, updated_at=at, baton=_without(state, miss.turn), misses=(*state.misses, miss))
-        case events.RoundScored():
-            scorecards = (*state.scorecards, event.scorecard)
-            return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards)
-        case events.MatchPaused():
-            return replace(state, updated_at=at, paused_at=at)
-        case events.MatchResumed():
-            return replace(state, updated_at=at, paused_at=None)
-        case events.MatchEnded(verdict=verdict):
-            status = verdict.reason.status
-            return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), paused_at=None)
-
-
-def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:
-    return {**state.seats, role: replace(state.seats[role], occupant=occupant, seated_at=at)}
-
-
-def _without(state: Match, turn_id: int) -> tuple[Turn, ...]:
-    return tuple(turn for turn in state.baton if turn.id != turn_id)

@@ -1,9 +1,20 @@
 """What is settled when a match is created."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from hustings.bot.core.plan import Step
 from hustings.bot.core.seats import Admission, Member, Seat
+
+
+class Kind(StrEnum):
+    DEBATE = "debate"
+    BRAINSTORM = "brainstorm"
+
+
+class Mode(StrEnum):
+    SIMULATED = "simulated"
+    MANUAL = "manual"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +38,10 @@ class Terms:
     language: str
     language_chosen: bool = False  # otherwise it is only a guess from the topic
     origin: Origin | None = None
-    kind: str = "debate"
+    kind: Kind = Kind.DEBATE
+    mode: Mode | None = None  # how a brainstorm's unnamed seats were filled, if it had any
+    context: str = ""
+    brief_length: int = 0  # the limit on a brainstorm's speeches, by `brevity.weight`
 
     @property
     def public(self) -> bool:

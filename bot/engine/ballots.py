@@ -25,30 +25,31 @@ _SIDE_LABEL = re.compile(
 def ballot_schema(sides: Sequence[Role], *, bounded: bool) -> dict[str, Any]:
     """Providers enforce an enum but not a range, and only a local grammar enforces lengths."""
     score = {"type": "integer", "enum": list(range(MAX_SCORE + 1))}
-    marks = _object({"reason": _text(REASON_CHARACTERS, bounded), **dict.fromkeys(DIMENSIONS, score)})
-    return _object({side.value: marks for side in sides})
+    marks = object_schema({"reason": text_schema(REASON_CHARACTERS, bounded), **dict.fromkeys(DIMENSIONS, score)})
+    return object_schema({side.value: marks for side in sides})
 
 
 def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str, Any]:
-    points: dict[str, Any] = {"type": "array", "items": _text(POINT_CHARACTERS, bounded)}
+    points: dict[str, Any] = {"type": "array", "items": text_schema(POINT_CHARACTERS, bounded)}
     if bounded:
         points |= {"minItems": 1, "maxItems": 1}
-    return _object({"summary": _text(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(lists, points)})
+    return object_schema({"summary": text_schema(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(lists, points)})
 
 
-def _object(properties: Mapping[str, Any]) -> dict[str, Any]:
+def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def _text(limit: int, bounded: bool) -> dict[str, Any]:
+def text_schema(limit: int, bounded: bool) -> dict[str, Any]:
     return {"type": "string", "maxLength": limit} if bounded else {"type": "string"}
 
 
 def read_marks(text: str, sides: Sequence[Role]) -> tuple[Marks, ...] | None:
     """Marks for each of these sides, or None unless every score is there, whole and in range."""
-    for found in objects_in(text):
-        if all(side in found for side in sides):
-            return _all_marks(found, sides)
+    whole = [_all_marks(found, sides) for found in objects_in(text) if all(side in found for side in sides)]
+    if whole:
+        # Where two disagree, one may be quoted from a speech, and we can't tell which.
+        return whole[0] if len({tuple(each.scores for each in marks or ()) for marks in whole}) == 1 else None
     return _all_marks(_ballot_by_pattern(text, sides), sides)
 
 

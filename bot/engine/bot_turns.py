@@ -6,9 +6,9 @@ from contextlib import suppress
 from hustings.bot.core.commands import Speak
 from hustings.bot.core.outcomes import Speech
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.rules import as_recorded
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Turn
-from hustings.bot.core.text import clean
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 
@@ -44,7 +44,7 @@ async def wait_for_baton(host: Host, live: LiveMatch, role: Role, seconds: float
 
 async def give_speech(host: Host, live: LiveMatch, role: Role, text: str, turn_id: int | None) -> Speech:
     """The speech as recorded, by this request or by an earlier copy of it."""
-    text = clean(text)
+    text = as_recorded(live.state, text)
     if repeated := _repeated(live, role, text, turn_id):
         return repeated
     turn_id = _turn_meant(live, role) if turn_id is None else turn_id

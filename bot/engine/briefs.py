@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from hustings.bot.core.languages import ENGLISH, language_name
+from hustings.bot.core.languages import ENGLISH, UNSPACED, language_name
 from hustings.bot.core.outcomes import Miss, Speech
 from hustings.bot.core.scoring import match_total, round_total, winner_on_points
 from hustings.bot.core.seats import SIDES, Role, Seat, opponent
@@ -19,7 +19,6 @@ MAX_SPEECH_TOKENS = 16_000
 
 _AIM = 0.75  # of the limit, since models overshoot
 _CHARACTERS_A_WORD = 6.3
-_UNSPACED = ("zh", "ja")
 
 
 def speech(state: Match, turn: Turn) -> list[Prompt]:
@@ -74,7 +73,7 @@ def common_context(state: Match) -> dict[str, Any]:
 
 def _length(state: Match, seat: Seat) -> dict[str, Any]:
     characters = max(seat.max_length * _AIM, (seat.min_length + seat.max_length) / 2)
-    if state.terms.language in _UNSPACED:  # a character carries about three times as much
+    if state.terms.language in UNSPACED:  # a character carries about three times as much
         return {"aim": round(min(characters, max(characters / 3, seat.min_length * 1.3))), "unit": "characters"}
     return {"aim": max(1, round(characters / _CHARACTERS_A_WORD)), "unit": "words"}
 

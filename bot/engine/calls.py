@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.engine.drafts import Draft, without_reasoning
+from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
 from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
 from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
@@ -52,6 +52,10 @@ class Caller:
         if slot:
             await slot.aclose()
 
+    def show(self, text: str) -> None:
+        self._draft.chunks = [text]
+        self._live.changed.fire()
+
     async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
         """With `following`, the answer continues that text, and readers may watch it being written."""
         for backoff in RETRY_SECONDS:
@@ -72,7 +76,8 @@ class Caller:
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
-            if following is not None:
+            still_reasoning = self.model.reasons_unannounced and not reasons_without_opening("".join(chunks))
+            if following is not None and not still_reasoning:
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 
@@ -87,6 +92,7 @@ class Caller:
             call.picodollars = None if cost is None else round(cost * PICODOLLARS)
             with suppress(Refusal):  # the answer is paid for, and its row still shows the call as unfinished
                 await self._ledger.finish(call)
+        self.model.reasons_unannounced = reasons_without_opening("".join(chunks))
         return Answer(without_reasoning("".join(chunks)), finish)
 
     async def _begin(self) -> CallRow:

@@ -6,14 +6,19 @@ from hustings.bot.core.text import clean
 
 _TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "scratchpad")
 _NAME = "|".join(_TAGS)
-_BLOCK = re.compile(rf"<({_NAME})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+# A tag in quotes or code marks is being talked about.
+_BLOCK = re.compile(rf"(?<![`\"“'])<({_NAME})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the tag themselves, so the answer holds only its end.
-_UNOPENED = re.compile(rf"\A.*</(?:{_NAME})>", re.DOTALL | re.IGNORECASE)
+_UNOPENED = re.compile(rf"\A.*(?<![`\"“'])</(?:{_NAME})>", re.DOTALL | re.IGNORECASE)
 _HALF_A_TAG = re.compile(r"</?[a-zA-Z]{0,10}\Z")
 
 
 def without_reasoning(text: str) -> str:
     return clean(_UNOPENED.sub("", _BLOCK.sub("", text)))
+
+
+def reasons_without_opening(text: str) -> bool:
+    return bool(_UNOPENED.match(_BLOCK.sub("", text)))
 
 
 class Draft:

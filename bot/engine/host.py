@@ -11,9 +11,9 @@ from functools import partial
 
 from hustings.bot.core import rules
 from hustings.bot.core.commands import Recover
+from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.state import replay
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.live import LiveMatch, Runtime

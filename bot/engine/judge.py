@@ -1,18 +1,15 @@
 """Gets ballots and a summary out of the judge. An unreadable answer is asked for once more, never made up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from hustings.bot.core.outcomes import Ballot, Marks, Summary
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.engine import briefs, small_briefs
+from hustings.bot.engine.asking import ask_and_read
 from hustings.bot.engine.ballots import read_marks, read_summary
-from hustings.bot.engine.calls import Caller, NoAnswer
-from hustings.bot.engine.ports import Finish, Prompt
-
-T = TypeVar("T")
+from hustings.bot.engine.calls import Caller
 
 
 async def judge_round(caller: Caller) -> Ballot:
@@ -25,8 +22,8 @@ async def judge_round(caller: Caller) -> Ballot:
 
 async def sum_up(caller: Caller) -> Summary:
     if not caller.model.small:
-        return await _ask_and_read(caller, briefs.summary(caller.state), read_summary)
-    summary = await _ask_and_read(caller, small_briefs.summary(caller.state), read_summary)
+        return await ask_and_read(caller, briefs.summary(caller.state), read_summary)
+    summary = await ask_and_read(caller, small_briefs.summary(caller.state), read_summary)
     pro, con = [await _strengths(caller, side) for side in SIDES]
     return replace(summary, pro_strengths=pro, con_strengths=con)
 
@@ -34,19 +31,9 @@ async def sum_up(caller: Caller) -> Summary:
 async def _strengths(caller: Caller, side: Role) -> tuple[str, ...]:
     if caller.state.last_speech(side) is None:
         return ()
-    return ((await _ask_and_read(caller, small_briefs.strength(caller.state, side), read_summary)).text,)
+    return ((await ask_and_read(caller, small_briefs.strength(caller.state, side), read_summary)).text,)
 
 
 async def _mark(caller: Caller, sides: Sequence[Role]) -> tuple[Marks, ...]:
     prompt = (small_briefs if caller.model.small else briefs).ballot(caller.state, caller.turn.step.round, sides)
-    return await _ask_and_read(caller, prompt, partial(read_marks, sides=sides))
-
-
-async def _ask_and_read(caller: Caller, prompt: Prompt, read: Callable[[str], T | None]) -> T:
-    for attempt in (prompt, briefs.again(prompt)):
-        answer = await caller.ask(attempt)
-        if answer.finish is Finish.REFUSED:
-            raise NoAnswer(refused=True)
-        if (result := read(answer.text)) is not None:
-            return result
-    raise NoAnswer
+    return await ask_and_read(caller, prompt, partial(read_marks, sides=sides))

@@ -15,7 +15,7 @@ _STRING_BODY = r'"((?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["}\]]|\Z)))*)("?)'
 
 
 def objects_in(text: str) -> Iterator[dict[str, Any]]:
-    """Every JSON object, whatever surrounds it. The last comes first: an answer follows any quoting."""
+    """Every JSON object, whatever surrounds it. The last comes first."""
     for candidate in (text, _TRAILING_COMMA.sub("", text)):
         for brace in islice(reversed(list(re.finditer(r"\{", candidate))), _MAX_OBJECTS_TRIED):
             with suppress(ValueError, RecursionError):

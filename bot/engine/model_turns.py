@@ -5,11 +5,14 @@ from collections.abc import Callable
 from contextlib import aclosing
 from functools import partial
 
-from hustings.bot.core.commands import Command, GiveUpTurn, Score, Speak, Stop, SumUp
+from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Propose, Score, Speak, Stop, SumUp
 from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Turn
+from hustings.bot.core.terms import Kind
+from hustings.bot.engine import chair
+from hustings.bot.engine.adviser import contribute
 from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.judge import judge_round, sum_up
 from hustings.bot.engine.live import LiveMatch
@@ -48,12 +51,23 @@ async def play_turn(models: Models, ledger: Ledger, clock: Clock, live: LiveMatc
     except Exception:
         log.exception("Turn %d of %s failed.", turn.id, live.id)
         outcome = partial(give_up, cause=Cause.HOST)
-    await live.insist(outcome)
+    try:
+        await live.insist(outcome)
+    except Refusal as refusal:
+        if refusal.code not in (Code.ENDED, Code.TURN_OVER):  # the rules refused what the model made of its turn
+            await live.insist(partial(give_up, cause=Cause.UNUSABLE))
 
 
 async def _work(caller: Caller) -> CommandAt:
     turn = caller.turn
     match turn.step.kind:
+        case StepKind.SPEAK if caller.state.terms.kind is Kind.BRAINSTORM:
+            return partial(Speak, turn=turn.id, role=turn.role, text=await contribute(caller))
+        case StepKind.DECIDE:
+            choice, remark = await chair.decide(caller)
+            return partial(Decide, turn=turn.id, role=turn.role, choice=choice, remark=remark)
+        case StepKind.PROPOSE:
+            return partial(Propose, turn=turn.id, assignments=await chair.plan(caller))
         case StepKind.SPEAK:
             return partial(Speak, turn=turn.id, role=turn.role, text=await write_speech(caller))
         case StepKind.JUDGE:

@@ -63,6 +63,7 @@ class ProviderError(Exception):
 class Model(Protocol):
     name: str  # in full, as a seat would be written
     small: bool  # needs short prompts, and judges at demo quality
+    reasons_unannounced: bool  # its last answer began with reasoning that no tag opened
 
     @property
     def loaded(self) -> bool: ...

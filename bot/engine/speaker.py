@@ -1,16 +1,11 @@
 """Gets a speech of a lawful length out of a model."""
 
-import asyncio
-from contextlib import suppress
-
 from hustings.bot.core.seats import Seat
 from hustings.bot.core.text import CUT_MARK, cut_at_sentence
 from hustings.bot.engine import briefs, small_briefs
+from hustings.bot.engine.asking import ask_if_time_allows
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
-from hustings.bot.engine.ports import Finish, Prompt, ProviderError
-
-# Shortening gives up this long before the deadline, because a cut speech is better than a miss.
-SHORTENING_MARGIN_SECONDS = 2
+from hustings.bot.engine.ports import Finish
 
 
 async def write_speech(caller: Caller) -> str:
@@ -26,7 +21,8 @@ async def write_speech(caller: Caller) -> str:
     if not _usable(answer, seat):
         raise NoAnswer(refused=answer.finish is Finish.REFUSED)
     if len(answer.text) > seat.max_length:
-        answer = await _shortened(caller, prompt, answer, seat)
+        shorter = await ask_if_time_allows(caller, briefs.shorter(prompt, caller.state, seat, answer.text))
+        answer = shorter if shorter and _usable(shorter, seat) else answer
     return _marked(answer, seat.min_length, seat.max_length)
 
 
@@ -38,14 +34,3 @@ def _marked(answer: Answer, min_length: int, max_length: int) -> str:
 
 def _usable(answer: Answer, seat: Seat) -> bool:
     return answer.finish is not Finish.REFUSED and len(answer.text) >= seat.min_length
-
-
-async def _shortened(caller: Caller, prompt: Prompt, long: Answer, seat: Seat) -> Answer:
-    seconds = caller.seconds_left - SHORTENING_MARGIN_SECONDS
-    if seconds > 0:
-        with suppress(TimeoutError, ProviderError):
-            async with asyncio.timeout(seconds):
-                answer = await caller.ask(briefs.shorter(prompt, caller.state, seat, long.text))
-            if _usable(answer, seat):
-                return answer
-    return long

@@ -6,7 +6,9 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 # Our own tags, and the role tokens of chat templates, which a local runtime would obey.
-_TAG_START = re.compile(r"<(?=\s*/?\s*(?:speech|motion|missed|draft|scores)\b|[|｜])", re.IGNORECASE)
+_TAG_START = re.compile(
+    r"<(?=\s*+/?\s*+(?:speech|motion|missed|draft|scores|topic|background|fact|result|request)\b|[|｜])", re.IGNORECASE
+)
 
 
 def quoted(text: str) -> str:

@@ -1,0 +1,27 @@
+"""What a button or a form does, written so that it fits in 64 bytes and outlives a restart."""
+
+from dataclasses import dataclass
+
+TAKE_SEAT = "seat"
+SPEAK = "speak"
+CHOOSE = "pick"
+OVERRULE = "rule"
+AFTERWARDS = "done"
+
+CONFIRM = "confirm"
+FOLLOW_UP = "follow_up"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    verb: str
+    match_id: str
+    target: str  # a role, a turn or a task
+    choice: str = ""
+
+    def __str__(self) -> str:
+        return ":".join(filter(None, (self.verb, self.match_id, self.target, self.choice)))
+
+    @classmethod
+    def read(cls, written: str) -> "Action":
+        return cls(*[*written.split(":"), "", ""][:4])

@@ -1,0 +1,99 @@
+"""The card that hands the baton to a person or another bot in the chat."""
+
+from dataclasses import replace
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.cards import Cards
+from hustings.adapters.chat.port import Card, Form
+from hustings.bot.core.plan import CHOICES, StepKind, Task
+from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.report.markdown import literal
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import Passage, paragraphs
+
+# A bot may see only the one message that addresses it, so all must fit the smallest of any platform.
+RELAY_CHARACTERS = 1600
+_LEAST_QUOTED_CHARACTERS = 60
+
+
+def holder(state: Match, role: Role) -> Member:
+    seat = state.seats[role]
+    return Member(seat.identity, seat.name, is_bot=seat.kind is SeatKind.CHAT_BOT)
+
+
+def speech_form(state: Match, turn: Turn) -> Form:
+    narrator, seat = narrator_for(state), state.seats[turn.role]
+    title = narrator.in_round("baton.form_title", turn.step.round, role=narrator.role(turn.role))
+    action = str(Action(actions.SPEAK, state.id, str(turn.id)))
+    return Form(action, title, narrator.words("baton.form_label"), seat.min_length, seat.max_length)
+
+
+def for_person(cards: Cards, turn: Turn, now: float) -> Card:
+    state, words, task = cards.state, cards.words, turn.step.task
+    left = state.seconds_left(turn, now)
+    if state.paused:
+        clock = words("baton.paused", left=words.duration(left))
+    else:
+        clock = words(
+            "baton.ends", when=cards.port.countdown(turn.deadline if turn.ticking and turn.deadline else now + left)
+        )
+    buttons = [
+        cards.button(f"choice.{task}_{choice}", actions.CHOOSE, turn.id, choice) for choice in CHOICES.get(task, ())
+    ]
+    deciding = turn.step.kind is StepKind.DECIDE
+    if cards.port.has_forms and task is not Task.REVIEW:
+        buttons.append(cards.button("choice.write" if deciding else "baton.speak", actions.SPEAK, turn.id))
+    card = _card(cards, turn.id, paragraphs(cards.narrator.briefing(turn), None if deciding else _how(cards, turn)))
+    return replace(card, note=clock, buttons=tuple(buttons), ping=holder(state, turn.role))
+
+
+def for_bot(cards: Cards, turn: Turn, wording: str | None) -> Card:
+    state, words = cards.state, cards.words
+    request = literal(wording or words("relay.wording", mark=words("relay.mark")))
+    briefing = cards.narrator.briefing(turn)
+    if state.terms.kind is Kind.DEBATE:
+        briefing = paragraphs(cards.narrator.motion(), words(f"relay.{turn.role}"), briefing, _lengths(cards, turn))
+    quotes = _since_last_turn(cards, turn, RELAY_CHARACTERS - len(briefing) - len(request))
+    return replace(_card(cards, turn.id, paragraphs(briefing, quotes, request)), ping=holder(state, turn.role))
+
+
+def over(cards: Cards, turn_id: int) -> Card:
+    return _card(cards, turn_id, cards.words("baton.over"))
+
+
+def _card(cards: Cards, turn_id: int, body: str) -> Card:
+    role, narrator = cards.state.turn_roles[turn_id - 1], cards.narrator
+    heading = narrator.in_round("baton.heading", cards.state.step_of(turn_id).round, role=narrator.role(role))
+    return cards.of(Passage(heading, body, role))
+
+
+def _how(cards: Cards, turn: Turn) -> str:
+    how = cards.words("baton.how" if cards.port.has_forms else "baton.how_by_reply")
+    return f"{how} {_lengths(cards, turn)}" if cards.state.terms.kind is Kind.DEBATE else how
+
+
+def _lengths(cards: Cards, turn: Turn) -> str:
+    seat = cards.state.seats[turn.role]
+    return cards.words("baton.lengths", lowest=f"{seat.min_length:,}", highest=f"{seat.max_length:,}")
+
+
+def _since_last_turn(cards: Cards, turn: Turn, room: int) -> str:
+    state = cards.state
+    last = state.last_speech(turn.role)
+    since = last.turn if last else 0
+    said = [] if last or not state.terms.context else [(0, Role.SPONSOR, state.terms.context)]
+    said += [(fact.turn, Role.SPONSOR, fact.text) for fact in state.facts if fact.turn >= since]
+    said += [(speech.turn, speech.role, speech.text) for speech in state.speeches if speech.turn > since]
+    said = sorted(said)[-max(1, room // _LEAST_QUOTED_CHARACTERS) :]
+    # The short ones go whole, and the long ones share what is left.
+    lines: dict[int, str] = {}
+    for index in sorted(range(len(said)), key=lambda index: len(said[index][2])):
+        _, role, text = said[index]
+        share = max(_LEAST_QUOTED_CHARACTERS, room // (len(said) - len(lines)))
+        lines[index] = shorten(f"> {cards.narrator.role(role)}: {one_line(text)}", share)
+        room -= len(lines[index]) + 1
+    return "\n".join([cards.words("relay.since"), *map(lines.__getitem__, sorted(lines))]) if lines else ""

@@ -1,0 +1,140 @@
+"""Hears what is said in a match's place, and takes what was meant for it."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from hustings.adapters.chat import slots
+from hustings.adapters.chat.board import Board, is_later
+from hustings.adapters.chat.port import Reply
+from hustings.adapters.chat.relay import Relay
+from hustings.bot.core.brevity import is_acknowledgement
+from hustings.bot.core.commands import AddFact, Speak
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.rules import as_recorded
+from hustings.bot.core.seats import Role
+from hustings.bot.core.text import clean, one_line
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.tasks import Tasks
+from hustings.bot.engine.typed import command_for
+
+WAITING_NOTICES = 5
+UNPLACED_REPLIES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    slot: str
+    problem: Problem
+    to_bot: Role | None = None
+
+
+class Floor:
+    def __init__(self, live: LiveMatch, board: Board, clock: Clock, tasks: Tasks) -> None:
+        self.notices: deque[Notice] = deque(maxlen=WAITING_NOTICES)
+        self.heard_from: set[Role] = set()  # the bots whose words do reach us
+        self._live = live
+        self._board = board
+        self._clock = clock
+        self._tasks = tasks
+        self._relay = Relay(0)
+        self._unplaced: deque[Reply] = deque(maxlen=UNPLACED_REPLIES)
+
+    def close(self) -> None:
+        self._clock.disarm(f"{self._live.id}/relay")
+
+    async def hear(self, reply: Reply) -> None:
+        theirs = {role for role, seat in self._live.state.seats.items() if seat.identity == reply.member.id}
+        if not theirs:
+            return
+        slot = self._board.slot_of(reply.to or "")
+        if reply.member.is_bot:
+            self._hear_bot(reply, slot, theirs)
+        elif slot is None:
+            self._unplaced.append(reply)
+        elif turn_id := self._turn_meant(slot, theirs):
+            await self._take(reply, turn_id)
+        elif Role.SPONSOR in theirs and not is_acknowledgement(reply.text):
+            await self._take(reply, None)
+
+    async def hear_unplaced(self) -> None:
+        """A quick reply can reach us before the platform has told us the id of the card that it answers."""
+        waiting = list(self._unplaced)
+        self._unplaced.clear()
+        for reply in waiting:
+            await self.hear(reply)
+        self._unplaced.clear()
+
+    def _turn_meant(self, slot: str, theirs: set[Role]) -> int | None:
+        """A reply is for a turn if it answers a message to its holder, or what was said just before it."""
+        state = self._live.state
+        if (addressed := slots.turn_addressed_by(slot)) and state.turn_roles[addressed - 1] in theirs:
+            return addressed
+        for turn in state.baton:
+            before = {turn.id - 1, *(speech.turn for speech in state.speeches[-1:])} - {0}
+            carded = turn.role in theirs and self._board.message_in(slots.baton(turn.id))
+            if carded and any(slot == slots.record(state, earlier) for earlier in before):
+                return turn.id
+        return None
+
+    async def _take(self, reply: Reply, turn_id: int | None) -> None:
+        slot, text, now = slots.notice(turn_id or 0, reply.id), clean(reply.text), self._clock.now()
+        if self._board.message_in(slot):  # it was refused once, and is not to count later
+            return
+        try:
+            if not text:
+                raise Refusal(Code.REPLY_UNREADABLE)
+            await self._live.submit(
+                command_for(self._live.state, turn_id, text, now) if turn_id else AddFact(now, text)
+            )
+        except Refusal as refusal:
+            if not self._heard_before(turn_id, text):
+                self._tell(Notice(slot, refusal.problem))
+
+    def _heard_before(self, turn_id: int | None, text: str) -> bool:
+        state = self._live.state
+        return any(
+            (speech.turn, speech.text) == (turn_id, as_recorded(state, text)) for speech in state.speeches
+        ) or any((decision.turn, decision.remark) == (turn_id, one_line(text)) for decision in state.decisions)
+
+    def _tell(self, notice: Notice) -> None:
+        self.notices.append(notice)
+        self._live.changed.fire()
+
+    def _hear_bot(self, reply: Reply, slot: str | None, theirs: set[Role]) -> None:
+        """Nothing that a bot says out of turn has any effect, so no loop can start."""
+        turn = next((turn for turn in self._live.state.baton if turn.role in theirs), None)
+        if turn is None or not reply.text.strip():
+            return
+        self.heard_from.add(turn.role)
+        card = self._board.message_in(slots.baton(turn.id))
+        if card is None:
+            self._unplaced.append(reply)
+            return
+        answers_its_card = reply.to is None or slots.turn_addressed_by(slot) == turn.id
+        if not (answers_its_card and is_later(reply.id, card)):
+            return
+        if self._relay.turn != turn.id:
+            self._relay = Relay(turn.id)
+        relay, now = self._relay, self._clock.now()
+        wait = relay.take(reply.id, reply.text)
+        if wait is None:
+            return
+
+        def ring() -> None:
+            self._tasks.spawn(self._hand_in(relay, turn.role))
+
+        at = min(now + wait, (turn.deadline or now + wait + 1) - 1)  # what it has by then is its speech
+        if at <= now:
+            self.close()
+            ring()
+        else:
+            self._clock.arm(f"{self._live.id}/relay", at, ring)
+
+    async def _hand_in(self, relay: Relay, role: Role) -> None:
+        text = relay.speech
+        try:
+            await self._live.insist(lambda now: Speak(now, relay.turn, role, text))
+        except Refusal as refusal:
+            if self._live.state.open_turn(relay.turn) and relay.start_again():
+                self._tell(Notice(slots.notice(relay.turn, f"correction-{relay.corrections}"), refusal.problem, role))

@@ -1,0 +1,71 @@
+"""What a press of each button asks of its match, and who may press it."""
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.port import Visit
+from hustings.bot.core.commands import Command, Decide, Overrule, TakeSeat
+from hustings.bot.core.limits import CONTEXT_CHARACTERS
+from hustings.bot.core.outcomes import Choice
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Admission, Member, Role, Seat, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.text import shorten
+from hustings.bot.engine.credentials import member_as_occupant
+from hustings.bot.engine.requests import BrainstormRequest
+from hustings.bot.report.brainstorm import BrainstormNarrator
+from hustings.bot.report.minutes import conclusions
+from hustings.bot.report.passages import paragraphs
+
+
+def command_for_press(state: Match, visit: Visit, action: Action, now: float) -> Command:
+    seat = next((seat for seat in state.seats.values() if seat.role == action.target), None)
+    choice = next((choice for choice in Choice if choice == action.choice), None)
+    if action.verb == actions.TAKE_SEAT and seat and seat.kind is SeatKind.PERSON:
+        return TakeSeat(now, seat.role, member_as_occupant(visit.member), visit.aliases)
+    if action.verb == actions.CHOOSE and choice:
+        turn = turn_of(state, visit, action)
+        return Decide(now, turn.id, turn.role, choice)
+    if action.verb == actions.OVERRULE and action.target.isdecimal():
+        check_is_sponsor(state, visit)
+        return Overrule(now, int(action.target), choice is Choice.YES)
+    raise Refusal(Code.NOT_FOUND)
+
+
+def turn_of(state: Match, visit: Visit, action: Action) -> Turn:
+    turn = next((turn for turn in state.baton if str(turn.id) == action.target), None)
+    if turn is None:
+        raise Refusal(Code.ENDED if state.ended else Code.TURN_OVER)
+    if state.seats[turn.role].identity != visit.member.id:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    return turn
+
+
+def check_is_sponsor(state: Match, visit: Visit) -> None:
+    if Role.SPONSOR not in state.seats or state.seats[Role.SPONSOR].identity != visit.member.id:
+        raise Refusal(Code.NOT_THE_SPONSOR)
+
+
+def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
+    """The same meeting again, with these minutes as its context, and the members that its seats name."""
+    terms = state.terms
+    named = {seat.role: _as_written(seat) for seat in state.seats.values()}
+    request = BrainstormRequest(
+        terms.topic,
+        terms.rounds,
+        named[Role.STRATEGIST],
+        named[Role.EXECUTOR],
+        named[Role.CHAIR],
+        deliver="no",
+        context=shorten(paragraphs(conclusions(BrainstormNarrator(state)), terms.context), CONTEXT_CHARACTERS),
+        language=terms.language if terms.language_chosen else None,
+    )
+    in_chat = (seat for seat in state.seats.values() if seat.kind.gets_a_card)
+    return request, {
+        named[seat.role]: Member(seat.identity, seat.name, seat.kind is SeatKind.CHAT_BOT) for seat in in_chat
+    }
+
+
+def _as_written(seat: Seat) -> str:
+    if seat.kind is SeatKind.BOT:
+        return "any-bot" if seat.admission is Admission.ANY_BOT else "bot"
+    return seat.identity if seat.kind is SeatKind.MODEL else f"@{seat.role}"

@@ -1,0 +1,37 @@
+"""The names that a match knows its messages by. They are stored, so they never change."""
+
+from hustings.bot.core.plan import StepKind
+from hustings.bot.core.state import Match
+
+OPENING = "opening"
+TASK_BOARD = "board"
+ENDING = "verdict"
+_ABOUT_A_TURN = ("baton", "notice", "reminder")
+
+
+def record(state: Match, turn_id: int) -> str:
+    """A draft, and the speech, miss or scorecard that replaces it."""
+    step = state.step_of(turn_id)
+    return scorecard(step.round) if step.kind is StepKind.JUDGE else f"turn {turn_id}"
+
+
+def scorecard(round_number: int) -> str:
+    return f"scorecard {round_number}"
+
+
+def baton(turn_id: int) -> str:
+    return f"baton {turn_id}"
+
+
+def reminder(turn_id: int) -> str:
+    return f"reminder {turn_id}"
+
+
+def notice(turn_id: int, about: str) -> str:
+    return f"notice {turn_id} {about}"
+
+
+def turn_addressed_by(slot: str | None) -> int | None:
+    """The turn whose holder this message speaks to, if any."""
+    name, *details = (slot or "-").split()
+    return (int(details[0]) or None) if name in _ABOUT_A_TURN else None

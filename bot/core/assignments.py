@@ -1,0 +1,53 @@
+"""The tasks of a delivery, and how each moves from planned to accepted or left over."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from hustings.bot.core.seats import Role
+
+MAX_ASSIGNMENTS = 8
+MAX_HOURS = 30 * 24
+MAX_RETURNS = 2
+MAX_PLANS = 4  # the first, and three changes
+
+
+class Progress(StrEnum):
+    WAITING = "waiting"
+    SUBMITTED = "submitted"
+    SENT_BACK = "sent_back"
+    ACCEPTED = "accepted"
+    # The rest are left over.
+    NEEDS_A_PERSON = "needs_a_person"
+    MISSED = "missed"
+    UNCHECKED = "unchecked"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    owner: Role
+    deliverable: str
+    test: str
+    hours: float  # from the plan's approval to its due time
+    needs_action: bool = False  # in the world, which no text can stand in for
+    progress: Progress = Progress.WAITING
+    due_at: float | None = None
+    result: str = ""
+    remark: str = ""  # from the last check
+    returns: int = 0
+    overruled: bool = False
+
+    def checked(self, *, accepted: bool, remark: str) -> "Assignment":
+        if accepted:
+            return replace(self, progress=Progress.ACCEPTED, remark=remark)
+        if self.returns >= MAX_RETURNS:
+            return replace(self, progress=Progress.REJECTED, remark=remark)
+        return replace(self, progress=Progress.SENT_BACK, remark=remark, returns=self.returns + 1)
+
+    def overrule(self) -> "Assignment":
+        accepted = self.progress is Progress.ACCEPTED
+        return replace(self, progress=Progress.SENT_BACK if accepted else Progress.ACCEPTED, remark="", overruled=True)
+
+    @property
+    def can_be_overruled(self) -> bool:
+        return bool(self.result) and not self.overruled and self.progress is not Progress.SUBMITTED

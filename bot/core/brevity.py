@@ -1,0 +1,68 @@
+"""What counts as a speech in a brainstorm: short, with none of the host's marks, and more than an "OK"."""
+
+import math
+import re
+
+from hustings.bot.core.text import CUT_MARK, clean, cut_at_sentence
+
+MAX_POINTS = 4
+WORD_WEIGHT = 1.5  # of a word written with spaces, against one Chinese character
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\U00020000-\U0002ffff"
+_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{_UNSPACED}]+(?:['’.,-][^\W_{_UNSPACED}]+)*")
+_POINT = re.compile(r"^ ?(?:[-*+•] |\d{1,2}(?:[.)] |[、）]|\.(?=\D))|[①-⑩])", re.MULTILINE)
+
+_ROLES = "策略者|执行者|主持人|strategist|executor|chair"
+_ROLE_MARK = re.compile(
+    rf"\A[#* ]{{0,8}}(?:[【\[](?:{_ROLES})[】\]][:：]?|(?:{_ROLES})\**[:：])\**[:：]?", re.IGNORECASE
+)
+_BATON_MARK = re.compile(
+    r"[`*]{0,2}\\?[<＜《] ?(?:(?:下一棒|next) ?[:：][^<>＞》\n]{0,70}"
+    r"|交回主持人|back to (?:the )?chair) ?\\?[>＞》][`*]{0,2}",
+    re.IGNORECASE,
+)
+_ACKNOWLEDGEMENT = re.compile(
+    r"(?:收到|好的?|明白|了解|知道|马上(?:来|开始|处理)?|请?稍等(?:一下)?|让我想想|(?:正在)?(?:思考|处理|输入)中?|嗯|了|我来"
+    r"|ok(?:ay)?|gotit|onit|roger(?:that)?|received|noted|understood|acknowledged|sure|willdo|thanks|thankyou"
+    r"|(?:one|justa)(?:moment|sec(?:ond)?)|(?:im)?workingonit|thinking|typing|letmethink)*"
+)
+_LONGEST_ACKNOWLEDGEMENT = 40
+
+
+def weight(text: str) -> int:
+    body = _POINT.sub("", text)
+    return len(_CHARACTER.findall(body)) + math.ceil(len(_WORD.findall(body)) * WORD_WEIGHT)
+
+
+def points(text: str) -> int:
+    return len(_POINT.findall(text))
+
+
+def is_brief(text: str, limit: int) -> bool:
+    return weight(text) <= limit and points(text) <= MAX_POINTS
+
+
+def is_acknowledgement(text: str) -> bool:
+    letters = "".join(filter(str.isalnum, text)).casefold()
+    return len(letters) <= _LONGEST_ACKNOWLEDGEMENT and bool(_ACKNOWLEDGEMENT.fullmatch(letters))
+
+
+def has_baton_mark(text: str) -> bool:
+    return bool(_BATON_MARK.search(text))
+
+
+def without_marks(text: str) -> str:
+    """The host writes the marks from the plan, so that no speaker picks the next."""
+    return clean(_ROLE_MARK.sub("", _BATON_MARK.sub("", clean(text))))
+
+
+def cut_to_brief(text: str, limit: int) -> str:
+    if surplus := list(_POINT.finditer(text))[MAX_POINTS:]:
+        text = text[: surplus[0].start()].rstrip() + CUT_MARK
+    length = len(text)
+    cut = text
+    while weight(cut) > limit and length > 1:
+        length = max(1, min(length - 1, length * limit // max(1, weight(text[:length]))))
+        cut = cut_at_sentence(text, 1, length)
+    return cut

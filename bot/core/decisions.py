@@ -1,0 +1,74 @@
+"""The rules for what a chair or a sponsor proposes, decides, overrules or adds."""
+
+from dataclasses import replace
+
+from hustings.bot.core import commands, events
+from hustings.bot.core.assignments import MAX_ASSIGNMENTS, MAX_HOURS, MAX_PLANS, Assignment, Progress
+from hustings.bot.core.limits import line_of_text
+from hustings.bot.core.outcomes import Choice, Decision, Fact
+from hustings.bot.core.plan import CHOICES, Task
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.text import one_line, shorten
+
+MAX_FACTS = 10
+FACT_CHARACTERS = 1000
+REMARK_CHARACTERS = 2000
+LINE_CHARACTERS = 300
+
+
+def possible_owners(state: Match) -> tuple[Role, ...]:
+    """The chair checks the work, so it does none. Only a sponsor in a chat can be given days to answer."""
+    return (Role.STRATEGIST, Role.EXECUTOR, *([Role.SPONSOR] if state.terms.origin else []))
+
+
+def proposed(state: Match, command: commands.Propose) -> events.Event:
+    owners = possible_owners(state)
+    valid = all(
+        each.owner in owners and one_line(each.deliverable) and one_line(each.test) and 0 < each.hours <= MAX_HOURS
+        for each in command.assignments
+    )
+    if not (valid and 1 <= len(command.assignments) <= MAX_ASSIGNMENTS):
+        raise Refusal(Code.BAD_PLAN, limit=MAX_ASSIGNMENTS)
+    return events.PlanProposed(command.at, command.turn, tuple(_planned(state, each) for each in command.assignments))
+
+
+def _planned(state: Match, given: Assignment) -> Assignment:
+    deliverable, test = (shorten(one_line(text), LINE_CHARACTERS) for text in (given.deliverable, given.test))
+    fresh = Assignment(given.owner, deliverable, test, given.hours, given.needs_action)
+    if given.needs_action and state.seats[given.owner].kind is not SeatKind.PERSON:
+        return replace(fresh, progress=Progress.NEEDS_A_PERSON)  # it could only be done on a model's say-so
+    return fresh
+
+
+def decided(state: Match, turn: Turn, command: commands.Decide) -> events.Event:
+    task, choice = turn.step.task, command.choice
+    possible = (*CHOICES.get(task, ()), *(() if task is Task.REVIEW else (Choice.NO,)))
+    if turn.role is not command.role or task is None or choice not in possible:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    if task is Task.APPROVE and choice is Choice.NO and state.plans >= MAX_PLANS:
+        raise Refusal(Code.NO_MORE_CHANGES, limit=MAX_PLANS - 1)
+    remark = shorten(one_line(command.remark), REMARK_CHARACTERS)
+    return events.Decided(command.at, Decision(turn.id, turn.step.round, task, choice, remark, turn.assignment))
+
+
+def overruled(state: Match, command: commands.Overrule) -> events.Event:
+    assignment = dict(enumerate(state.assignments)).get(command.assignment)
+    delivering = any(turn.step.task is Task.DELIVER for turn in state.baton)
+    if assignment is None or delivering or not assignment.can_be_overruled:
+        raise Refusal(Code.CANNOT_OVERRULE)
+    if command.accept == (assignment.progress is Progress.ACCEPTED):
+        raise Refusal(Code.CANNOT_OVERRULE)
+    return events.Overruled(command.at, command.assignment, command.accept)
+
+
+def fact_added(state: Match, command: commands.AddFact) -> list[events.Event]:
+    if Role.SPONSOR not in state.seats:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    text = line_of_text(command.text, "fact", FACT_CHARACTERS)
+    if any(fact.text == text for fact in state.facts):  # a chat may pass the same reply on again
+        return []
+    if len(state.facts) >= MAX_FACTS:
+        raise Refusal(Code.TOO_MANY_FACTS, limit=MAX_FACTS)
+    return [events.FactAdded(command.at, Fact(len(state.turn_roles), text))]

@@ -1,0 +1,114 @@
+"""How each event changes the state of a match."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
+
+from hustings.bot.core import events
+from hustings.bot.core.assignments import Assignment, Progress
+from hustings.bot.core.outcomes import Choice, Status
+from hustings.bot.core.plan import Task
+from hustings.bot.core.seats import Occupant, Role, Seat
+from hustings.bot.core.state import Match, Turn
+
+
+def replay(log: Sequence[events.Event]) -> Match:
+    first = log[0]
+    if not isinstance(first, events.MatchCreated):
+        raise ValueError("A log begins with MatchCreated.")
+    seats = {seat.role: seat for seat in first.terms.seats}
+    lobby_deadline = first.at + first.terms.lobby_seconds
+    return reduce(apply, log[1:], Match(first.terms, seats, first.at, first.at, lobby_deadline))
+
+
+def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat table of events)
+    at = event.at
+    match event:
+        case events.MatchCreated():
+            raise ValueError("A match is created once.")
+        case events.SeatTaken():
+            return replace(state, updated_at=at, seats=_seated(state, event.role, event.occupant, at))
+        case events.SeatFreed():
+            return replace(state, updated_at=at, seats=_seated(state, event.role, None, None))
+        case events.LobbyExtended():
+            return replace(state, updated_at=at, lobby_deadline=event.deadline)
+        case events.MatchStarted():
+            return replace(state, updated_at=at, status=Status.ACTIVE)
+        case events.TurnOpened():
+            return _opened(state, event)
+        case events.ClockSet():
+            baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking)
+            return replace(state, updated_at=at, baton=baton)
+        case events.Reminded():
+            return replace(state, updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
+        case events.SpeechGiven(speech=speech):
+            submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
+            return _closed(state, speech.turn, submitted, updated_at=at, speeches=(*state.speeches, speech))
+        case events.TurnMissed(miss=miss):
+            left_over = partial(replace, progress=Progress.UNCHECKED if miss.role is Role.CHAIR else Progress.MISSED)
+            return _closed(state, miss.turn, left_over, updated_at=at, misses=(*state.misses, miss))
+        case events.Decided():
+            return _decided(state, event)
+        case events.PlanProposed():
+            return replace(state, updated_at=at, baton=(), plans=state.plans + 1, assignments=event.assignments)
+        case events.Overruled():
+            baton = tuple(turn for turn in state.baton if turn.assignment != event.assignment)
+            assignments = _with_assignment(state, event.assignment, Assignment.overrule)
+            return replace(state, updated_at=at, baton=baton, assignments=assignments)
+        case events.FactAdded():
+            return replace(state, updated_at=at, facts=(*state.facts, event.fact))
+        case events.RoundScored():
+            scorecards = (*state.scorecards, event.scorecard)
+            return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards)
+        case events.MatchPaused():
+            return replace(state, updated_at=at, paused_at=at)
+        case events.MatchResumed():
+            return replace(state, updated_at=at, paused_at=None)
+        case events.MatchEnded(verdict=verdict):
+            status = verdict.reason.status
+            return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), paused_at=None)
+
+
+def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:
+    return {**state.seats, role: replace(state.seats[role], occupant=occupant, seated_at=at)}
+
+
+def _opened(state: Match, event: events.TurnOpened) -> Match:
+    step = state.terms.plan[event.step]
+    turn = Turn(event.turn, event.role, step, event.deadline, event.ticking, event.assignment, event.remind_at)
+    return replace(
+        state,
+        updated_at=event.at,
+        step=event.step,
+        baton=(*state.baton, turn),
+        turn_roles=(*state.turn_roles, event.role),
+        turn_steps=(*state.turn_steps, event.step),
+    )
+
+
+def _decided(state: Match, event: events.Decided) -> Match:
+    decision, agreed = event.decision, event.decision.choice is Choice.YES
+    checked = partial(Assignment.checked, accepted=agreed, remark=decision.remark)
+    state = _closed(state, decision.turn, checked, updated_at=event.at, decisions=(*state.decisions, decision))
+    if decision.task is Task.APPROVE and agreed:
+        dated = tuple(replace(each, due_at=event.at + each.hours * 3600) for each in state.assignments)
+        return replace(state, assignments=dated)
+    return state
+
+
+def _closed(state: Match, turn_id: int, change: Callable[[Assignment], Assignment], **changes: Any) -> Match:
+    """End a turn, and apply the change to the assignment that it was about, if any."""
+    index = next((turn.assignment for turn in state.baton if turn.id == turn_id), None)
+    baton = tuple(turn for turn in state.baton if turn.id != turn_id)
+    return replace(state, baton=baton, assignments=_with_assignment(state, index, change), **changes)
+
+
+def _with_turn(state: Match, turn_id: int, **changes: Any) -> tuple[Turn, ...]:
+    return tuple(replace(turn, **changes) if turn.id == turn_id else turn for turn in state.baton)
+
+
+def _with_assignment(
+    state: Match, index: int | None, change: Callable[[Assignment], Assignment]
+) -> tuple[Assignment, ...]:
+    return tuple(change(each) if number == index else each for number, each in enumerate(state.assignments))

@@ -1,0 +1,76 @@
+"""Gets decisions and plans out of a model in the chair. Each is JSON, read in layers as a ballot is."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from hustings.bot.core.assignments import MAX_ASSIGNMENTS, MAX_HOURS, Assignment
+from hustings.bot.core.decisions import possible_owners
+from hustings.bot.core.outcomes import Choice
+from hustings.bot.core.plan import Task
+from hustings.bot.core.seats import Role
+from hustings.bot.core.text import one_line
+from hustings.bot.engine import agenda
+from hustings.bot.engine.asking import ask_and_read
+from hustings.bot.engine.ballots import object_schema, text_schema
+from hustings.bot.engine.calls import Caller
+from hustings.bot.engine.layers import objects_in, string_by_pattern
+
+# The reason comes first, so that the choice follows from it.
+_DECISION_KEYS = {Task.GO_ON: ("disagreement", "another_round"), Task.CHECK: ("reason", "accepted")}
+_SMALL_TEXT_CHARACTERS = 200
+_SMALL_ASSIGNMENTS = 3
+
+
+async def decide(caller: Caller) -> tuple[Choice, str]:
+    task, small = caller.turn.step.task or Task.GO_ON, caller.model.small
+    remark, flag = _DECISION_KEYS[task]
+    schema = object_schema({remark: text_schema(_SMALL_TEXT_CHARACTERS, small), flag: {"type": "boolean"}})
+    prompt = agenda.prompt(caller.state, caller.turn, schema, small=small)
+    return await ask_and_read(caller, prompt, partial(read_decision, task=task))
+
+
+def read_decision(text: str, task: Task) -> tuple[Choice, str] | None:
+    remark_key, flag_key = _DECISION_KEYS[task]
+    found = next((each for each in objects_in(text) if flag_key in each), None)
+    if found is None:
+        flags = set(re.findall(rf"""{flag_key}["']?\s*:\s*["']?(true|false)\b""", text.casefold()))
+        found = {remark_key: string_by_pattern(text, remark_key), flag_key: flags.pop() if len(flags) == 1 else None}
+    agreed = {"true": True, "false": False}.get(str(found[flag_key]).casefold())
+    remark = one_line(str(found.get(remark_key) or ""))
+    if agreed is None:
+        return None
+    if task is Task.GO_ON:  # another round is held only for a disagreement that the chair can name
+        return (Choice.YES, remark) if agreed and remark else (Choice.NO, "")
+    return (Choice.YES if agreed else Choice.NO, remark) if agreed or remark else None
+
+
+async def plan(caller: Caller) -> tuple[Assignment, ...]:
+    owners, small = possible_owners(caller.state), caller.model.small
+    text = text_schema(_SMALL_TEXT_CHARACTERS, small)
+    task = {"deliverable": text, "test": text, "needs_action": {"type": "boolean"}}
+    task |= {"owner": {"type": "string", "enum": [owner.value for owner in owners]}, "hours": {"type": "integer"}}
+    tasks = {"type": "array", "items": object_schema(task), "minItems": 1}
+    schema = object_schema({"tasks": tasks | {"maxItems": _SMALL_ASSIGNMENTS} if small else tasks})
+    prompt = agenda.prompt(caller.state, caller.turn, schema, small=small)
+    return await ask_and_read(caller, prompt, partial(read_plan, owners=owners))
+
+
+def read_plan(text: str, owners: Sequence[Role]) -> tuple[Assignment, ...] | None:
+    """A plan that was cut off is not repaired, since nobody could tell which tasks were lost."""
+    tasks = next((each["tasks"] for each in objects_in(text) if "tasks" in each), None)
+    if not isinstance(tasks, list) or not 1 <= len(tasks) <= MAX_ASSIGNMENTS:
+        return None
+    assignments = tuple(filter(None, (_assignment(task, owners) for task in tasks)))
+    return assignments if len(assignments) == len(tasks) else None
+
+
+def _assignment(task: Any, owners: Sequence[Role]) -> Assignment | None:
+    with suppress(KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        owner, hours = Role(task["owner"].casefold()), max(1.0, min(float(task["hours"]), MAX_HOURS))
+        deliverable, test = one_line(task["deliverable"]), one_line(task["test"])
+        if owner in owners and deliverable and test:
+            return Assignment(owner, deliverable, test, hours, str(task["needs_action"]).casefold() != "false")
+    return None

@@ -1,0 +1,150 @@
+"""Turns a request for a match, as it was typed or sent, into its terms. None always means the default."""
+
+import uuid
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hustings.bot.core import limits
+from hustings.bot.core.brainstorm import asks_for_delivery, brainstorm_plan
+from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.plan import debate_plan
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.terms import Kind, Mode, Terms
+from hustings.bot.core.text import clean
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import Models
+from hustings.bot.engine.seating import Asker, Seating, keyword, tidy
+
+DEBATE_ROUNDS = 3
+BRAINSTORM_ROUNDS = 2
+# Brevity is a brainstorm's real limit. These bound what is exempt from it.
+BRAINSTORM_CHARACTERS = (2, 12_000)
+APPROVAL_SECONDS = limits.MAX_TURN_SECONDS
+
+_YES, _NO = ("true", "yes", "on", "1", "y", "是", "要"), ("false", "no", "off", "0", "n", "否", "不", "不要")
+
+
+@dataclass(frozen=True, slots=True)
+class DebateRequest:
+    topic: str
+    rounds: object = None
+    pro: str | None = None
+    con: str | None = None
+    judge: str | None = None
+    seconds: object = None
+    language: str | None = None
+    min_length: object = None
+    max_length: object = None
+
+
+@dataclass(frozen=True, slots=True)
+class BrainstormRequest:
+    topic: str
+    rounds: object = None
+    strategist: str | None = None
+    executor: str | None = None
+    chair: str | None = None
+    mode: str | None = None
+    deliver: object = None
+    context: str | None = None
+    seconds: object = None
+    language: str | None = None
+
+
+Request = DebateRequest | BrainstormRequest
+
+
+def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) -> Terms:
+    kind = Kind.DEBATE if isinstance(request, DebateRequest) else Kind.BRAINSTORM
+    topic = limits.line_of_text(request.topic, "topic", limits.TOPIC_CHARACTERS)
+    rounds = _number(request, asker, "rounds", limits.MAX_ROUNDS)
+    seconds = _number(request, asker, "seconds", limits.MAX_TURN_SECONDS)
+    language = language_code(tidy(request.language) or policy.language)
+    if isinstance(request, DebateRequest):
+        seating = Seating(models, policy, asker, seconds, *_speech_lengths(request, asker, policy))
+        particulars = _debate(request, seating, rounds or DEBATE_ROUNDS)
+    else:
+        seating = Seating(models, policy, asker, seconds, *BRAINSTORM_CHARACTERS)
+        particulars = _brainstorm(replace(request, topic=topic), seating, rounds or BRAINSTORM_ROUNDS)
+    return Terms(
+        id=f"{kind}-{uuid.uuid4()}",
+        kind=kind,
+        topic=topic,
+        lobby_seconds=policy.lobby_seconds,
+        language=guess_language(topic) if language == AUTO else language,
+        language_chosen=language != AUTO,
+        origin=asker.origin,
+        **particulars,
+    )
+
+
+def _number(request: Request, asker: Asker, name: str, highest: int) -> int | None:
+    value = getattr(request, name)
+    return None if value is None else limits.whole_number(value, asker.field_names.get(name, name), highest)
+
+
+def _speech_lengths(request: DebateRequest, asker: Asker, policy: Policy) -> tuple[int, int]:
+    lowest = _number(request, asker, "min_length", limits.MAX_SPEECH_CHARACTERS) or policy.min_speech_length
+    highest = _number(request, asker, "max_length", limits.MAX_SPEECH_CHARACTERS) or policy.max_speech_length
+    if lowest > highest:
+        raise Refusal(Code.LENGTHS_CROSSED, lowest=lowest, highest=highest)
+    return lowest, highest
+
+
+def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, Any]:
+    named = {Role.PRO: request.pro, Role.CON: request.con}
+    seats = [seating.seat(role, tidy(written) or seating.models.default_seat()) for role, written in named.items()]
+    judge = seating.judge(tidy(request.judge) or seating.models.default_judge())
+    plan = debate_plan(rounds, judged=judge is not None)
+    return {"rounds": rounds, "plan": plan, "seats": (*seats, judge) if judge else tuple(seats)}
+
+
+def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> dict[str, Any]:
+    context = clean(request.context or "")
+    if len(context) > limits.CONTEXT_CHARACTERS:
+        raise Refusal(Code.OVER_LIMIT, field="context", length=len(context), limit=limits.CONTEXT_CHARACTERS)
+    named = {Role.STRATEGIST: request.strategist, Role.EXECUTOR: request.executor, Role.CHAIR: request.chair}
+    mode = _mode(request.mode, seating)
+    seats = {role: seating.seat(role, tidy(written) or _filler(mode, seating)) for role, written in named.items()}
+    seats[Role.SPONSOR] = replace(seating.seat(Role.SPONSOR, "me"), turn_seconds=APPROVAL_SECONDS)
+    chair_decides = seats[Role.CHAIR].kind in (SeatKind.MODEL, SeatKind.PERSON)
+    deliver = wants_delivery(request)
+    if deliver and not chair_decides:
+        raise Refusal(Code.CHAIR_CANNOT_DELIVER)
+    return {
+        "rounds": rounds,
+        "plan": brainstorm_plan(rounds, chair_decides=chair_decides, deliver=deliver),
+        # A short speech is the point here, and an acknowledgement is refused by its own rule.
+        "seats": tuple(replace(seat, min_length=seating.min_length) for seat in seats.values()),
+        "mode": None if all(map(tidy, named.values())) else mode,
+        "context": context,
+        "brief_length": seating.policy.brainstorm_length,
+    }
+
+
+def wants_delivery(request: BrainstormRequest) -> bool:
+    said = keyword(request.deliver)
+    if said and said not in (*_YES, *_NO):
+        raise Refusal(Code.NOT_ONE_OF, field="deliver", choices="yes, no")
+    return said in _YES if said else asks_for_delivery(request.topic)
+
+
+def _mode(written: str | None, seating: Seating) -> Mode:
+    word = keyword(written) or AUTO
+    if word not in (AUTO, *Mode):
+        raise Refusal(Code.NOT_ONE_OF, field="mode", choices=", ".join([AUTO, *Mode]))
+    if word != AUTO:
+        return Mode(word)
+    try:
+        seating.models.default_seat()
+    except Refusal as refusal:
+        if refusal.code is Code.NO_MODEL and not seating.asker.operator:
+            return Mode.MANUAL
+    return Mode.SIMULATED
+
+
+def _filler(mode: Mode, seating: Seating) -> str:
+    if mode is Mode.SIMULATED:
+        return seating.models.default_seat()
+    return "me" if seating.asker.operator else "open"
