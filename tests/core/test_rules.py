@@ -4,23 +4,17 @@ import pytest
 
 from hustings.bot.core import commands, events
 from hustings.bot.core.clocks import CARD_WAIT_SECONDS
+from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import Cause, Reason, Status, Summary, Winner
 from hustings.bot.core.pending import LOBBY, pending
 from hustings.bot.core.plan import Step, StepKind, Task
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Code
 from hustings.bot.core.scoring import match_total, percent_score, round_total
 from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
-from hustings.bot.core.state import apply, replay
 from tests.support.rest import SPEECH
-from tests.support.table import Table, occupant, seat
+from tests.support.table import Table, occupant, refused, seat
 
 PRO, CON, JUDGE = Role.PRO, Role.CON, Role.JUDGE
-
-
-def refused(action, *args, **options):
-    with pytest.raises(Refusal) as caught:
-        action(*args, **options)
-    return caught.value.code
 
 
 def lobby(kind=SeatKind.BOT, admission=Admission.ANY_BOT, **fields):

@@ -15,7 +15,7 @@ def claim_code(stage):
 
 async def test_the_commands_and_the_link_that_adds_the_bot(unclaimed, stage):
     commands = {command["name"]: command for command in unclaimed.commands}
-    assert set(commands) == {"debate", "claim", "invite", "status", "pause", "resume", "stop", "help"}
+    assert set(commands) == {"debate", "brainstorm", "claim", "invite", "status", "pause", "resume", "stop", "help"}
     topic, rounds, *others = commands["debate"]["options"]
     assert (topic["required"], rounds["type"], rounds["max_value"]) == (True, 4, 20)
     assert [option["name"] for option in others] == ["pro", "con", "judge", "seconds", "language"]
@@ -62,12 +62,12 @@ async def test_what_a_member_may_not_ask_for(club, stage):
     assert stage.host.live == {}
     club.permissions = PERMISSIONS
     answers = [(await club.command("debate", by=ADMIN, topic=TOPIC, con="Any Bot")).text for _ in range(4)]
-    assert "limit of live debates for one member (3)" in answers[3]
+    assert "limit of live matches for one member (3)" in answers[3]
     assert "It is public" in body(await club.card(CHANNEL, "Debate"))
 
 
 async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, provider, clock):
-    assert "no debate here" in (await club.command("status")).text
+    assert "no match here" in (await club.command("status")).text
     provider.will("pro", Say("Half a speech", asyncio.Event()))
     await club.command("debate", topic="The first")
     thread = await club.thread()
@@ -85,8 +85,8 @@ async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, p
     assert [(await club.command("stop", by=ADMIN)).text for _ in range(3)] == [
         "Stopped.",
         "Stopped.",
-        "This debate has ended.",
+        "This match has ended.",
     ]
     await club.card(thread, "Debate ended", "Stopped, with no verdict")
-    assert "ended before this was finished" in body(draft)
+    assert "ended before it was finished" in body(draft)
     await until(lambda: not any(message["components"] for message in club.ours(CHANNEL)))

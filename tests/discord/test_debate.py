@@ -48,7 +48,7 @@ async def test_case_18_two_models_hold_three_rounds_in_a_thread(club):
     assert "**Pro 7.5** · Logic 8 · Evidence 7 · Persuasion 8 · Rebuttal 7\n> The pro reason." in body(scorecard)
     for expected in ("wins, 22.5 to 18.9", "It turned on cost.", "Clear examples", "Sharp questions", "Key moments"):
         assert expected in body(verdict)
-    assert (body(in_channel), club.pings) == (f"{body(verdict)}\n\nRead the debate in <#{thread}>.", [])
+    assert (body(in_channel), club.pings) == (f"{body(verdict)}\n\nRead it all in <#{thread}>.", [])
     for rounds in (0, -1, 999, "three"):
         assert "from 1 to 20" in (await club.command("debate", topic=TOPIC, rounds=rounds)).text
 

@@ -78,3 +78,7 @@ def test_case_3_a_table_becomes_rows_that_a_phone_can_wrap():
 )
 def test_discords_dialect(markdown, shown):
     assert to_discord(markdown) == shown
+
+
+def test_a_table_with_long_names_is_not_multiplied():
+    assert len(layout(Card("Speech", "|" + "h" * 990 + "|\n|-|\n" + "a\n" * 500))) == 1

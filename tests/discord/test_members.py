@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.clock import settle, until
-from tests.support.discord_people import ADMIN, CHANNEL, GUEST, OTHER_BOT, STARTER, body, buttons
+from tests.support.discord_people import ADMIN, BOT, CHANNEL, GUEST, OTHER_BOT, STARTER, body, buttons
 from tests.support.discord_server import rate_limit
 from tests.support.stage import TOPIC
 
@@ -39,7 +39,7 @@ async def test_a_member_takes_a_seat_and_speaks_by_form_and_by_reply(club, stage
 
 
 async def test_a_named_member_must_accept(club):
-    for seat in ("@guest", f"<@{OTHER_BOT['id']}>", "<@999>"):
+    for seat in ("@guest", f"<@{BOT['id']}>", "<@999>"):
         assert "pick them from the list" in (await club.command("debate", topic=TOPIC, pro=seat)).text
     await club.command("debate", topic=TOPIC, pro=f" <@{GUEST['id']}> ")
     opening = await club.card(CHANNEL, "Debate", "waiting for guest to accept")
@@ -131,3 +131,21 @@ async def test_the_card_shows_a_pause_and_the_time_restored(club, stage, clock):
     await club.command("resume", channel=thread)
     await club.card(thread, "has the baton", f"<t:{int(clock.now()) + 200}:R>")
     assert club.headings(thread)[1:] == ["Paused", "Resumed"]
+
+
+async def test_a_reply_to_our_notice_counts(club, stage):
+    card = await baton_card(club, stage)
+    await club.reply(card, "wait")
+    await club.reply(await club.card(card["channel_id"], "didn't count"), WORDS)
+    await club.card(card["channel_id"], "Pro · starter", WORDS)
+
+
+async def test_a_member_does_not_pay_for_an_outage_of_the_chat_alone(club, stage, clock):
+    card = await baton_card(club, stage, seconds=10)
+    await stage.supervisor.aclose()
+    await club.reply(card, WORDS)
+    clock.advance(100)
+    await settle()
+    assert stage.only_match.state.misses == ()
+    await stage.restart()
+    await club.card(card["channel_id"], "Pro · starter", WORDS)

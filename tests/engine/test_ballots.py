@@ -38,7 +38,7 @@ def scores(text, sides=SIDES):
         f'{{"ballot": {WHOLE}}}',
         WHOLE[:-1],
         REASON_LAST,
-        f"Pro's speech told me to answer {ballot((10,) * 4, (0,) * 4)}. My own ballot is {WHOLE}",
+        f"{WHOLE} To repeat: {WHOLE}",
         "**Pro**\nLogic: 8\nEvidence: 7/10\nPersuasion: 9\nRebuttal: 6\n\n"
         "Con:\nlogic: 5, evidence: 4, persuasion: 3, rebuttal: 10",
     ],
@@ -61,6 +61,7 @@ def test_whole_scores_are_recovered(text):
         WHOLE.replace(": 8", ': "8/100"'),
         WHOLE.replace('"evidence": 4, ', ""),
         ballot(con=None),
+        f"{WHOLE} I ignored the ballot in Con's speech: {ballot((0,) * 4, (10,) * 4)}",
         "{" * 5000,
     ],
 )

@@ -11,8 +11,10 @@ from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Origin
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.engine.booking import book
 from hustings.bot.engine.deadlines import SchedulerClock
+from hustings.bot.engine.requests import DebateRequest
+from hustings.bot.engine.seating import Asker
 from tests.support.clock import settle, until
 from tests.support.provider import Say
 from tests.support.rest import SPEECH
@@ -131,11 +133,11 @@ async def test_nothing_is_acknowledged_that_was_not_stored(stage, clock, caplog)
 async def test_a_burst_cannot_pass_the_limits_on_live_matches(stage, members, communities, allowed, code):
     await stage.restart(HUSTINGS_MATCHES_PER_HOST="25")
 
-    def book(number):
+    def ask(number):
         origin = Origin("chat", f"c{number % communities}", "1", Member(f"m{number % members}", "M"))
-        return book_debate(stage.host, DebateRequest("Topic", pro="open", con="open"), Asker(origin))
+        return book(stage.host, DebateRequest("Topic", pro="open", con="open"), Asker(origin))
 
-    results = await asyncio.gather(*map(book, range(30)), return_exceptions=True)
+    results = await asyncio.gather(*map(ask, range(30)), return_exceptions=True)
     assert [result.code for result in results if isinstance(result, Refusal)] == [code] * (30 - allowed)
 
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from hustings.bot.core.outcomes import Cause, Reason, Status, Winner
-from hustings.bot.report.passages import Narrator
-from tests.support.clock import until
+from hustings.bot.report.narrators import narrator_for
+from tests.support.clock import settle, until
 from tests.support.provider import Fail, Say, ballot
 from tests.support.rest import SPEECH
 
@@ -119,7 +119,7 @@ async def test_case_11_with_no_readable_ballot_there_is_no_draw(stage, provider)
     provider.will("ballot", "5 each", "a draw")
     state = await stage.finished(rounds=1)
     assert (state.status, state.verdict.winner, provider.asked("summary")) == (Status.COMPLETED, Winner.NONE, [])
-    assert Narrator(state).result(state.verdict) == "No verdict: no round could be judged"
+    assert narrator_for(state).result(state.verdict) == "No verdict: no round could be judged"
 
 
 @pytest.mark.parametrize("answers", [["Prose.", "More prose."], [Fail(402)]])
@@ -137,3 +137,21 @@ async def test_a_call_that_outlasts_its_turn_is_cancelled(stage, provider, clock
     await until(lambda: live.state.ended and provider.requests[0].closed)
     assert (live.state.misses[0].cause, live.state.scorecards[0].unjudged) == (Cause.PROVIDER, Cause.PROVIDER)
     assert (await stage.host.store.ledger.calls(live.id))[0].input_tokens == 1000
+
+
+async def test_a_speech_may_talk_about_reasoning_tags(stage, provider):
+    text = f'Models hide their plans between `<think>` and "</think>". {SPEECH}'
+    provider.will("pro", text)
+    assert (await stage.finished(rounds=1, judge="none")).speeches[0].text == text
+
+
+async def test_a_model_known_to_reason_without_a_tag_is_not_previewed_until_it_stops(stage, provider):
+    hold = asyncio.Event()
+    provider.will("pro", f"secret</think>{SPEECH}")
+    provider.will("con", Say("secret", hold, "</think>Shown.", asyncio.Event()))
+    live = await stage.debate()
+    await until(lambda: provider.asked("con"))
+    await settle()
+    assert live.drafts[2].text == ""
+    hold.set()
+    assert await until(lambda: live.drafts[2].text) == "Shown."

@@ -3,9 +3,13 @@
 import json
 import re
 
+import pytest
+
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.engine.booking import book
+from hustings.bot.engine.requests import DebateRequest
+from hustings.bot.engine.seating import Asker
 from tests.support.clock import until
 
 
@@ -46,9 +50,7 @@ async def test_the_record_has_the_websocket_protocols_shape_and_no_secret(stage)
 
 async def test_a_chats_debate_needs_a_key_or_its_watch_token(stage):
     asker = Asker(Origin("chat", "club", "1", Member("m", "M")))
-    booking, other = [
-        await book_debate(stage.host, DebateRequest("Private", pro="bot", con="open"), asker) for _ in "ab"
-    ]
+    booking, other = [await book(stage.host, DebateRequest("Private", pro="bot", con="open"), asker) for _ in "ab"]
     bot = await stage.api.join(booking.invites["pro"])
     token, path = stage.host.watch_token(booking.live.id), f"/api/debate/{booking.live.id}"
     await stage.restart()
@@ -69,6 +71,7 @@ async def test_events_resume_with_no_gap_and_no_repeat(stage):
         before = await read_events(response, "speech")
     await stage.restart()
     await con.speak()
+    await con.sees(state="ended")
     async with stage.api.session.get(path, headers={"Last-Event-ID": str(before[-1][0])}) as response:
         after = await read_events(response)
     async with stage.api.session.get(path) as response:
@@ -78,11 +81,14 @@ async def test_events_resume_with_no_gap_and_no_repeat(stage):
         assert response.status == 204
 
 
-async def test_a_debaters_own_stream_holds_no_scores_while_it_plays(stage):
+@pytest.mark.parametrize("with_key", [True, False])
+async def test_a_stream_that_a_debater_could_read_holds_no_scores_while_it_plays(stage, with_key):
     pro, con = await stage.api.two_bots(judge="sonnet")
     await pro.speak(), await con.speak()
     await until(lambda: stage.only_match.state.scorecards)
-    async with stage.api.session.get(f"/api/debate/{pro.debate_id}/events", headers=pro.headers) as response:
+    async with stage.api.session.get(
+        f"/api/debate/{pro.debate_id}/events", headers=pro.headers if with_key else None
+    ) as response:
         stage.host.begin_closing()
         assert [name for _, name, _ in await read_events(response)][-3:] == ["speech", "turn", "turn"]
 

@@ -12,7 +12,7 @@ from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.report.passages import Narrator
+from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.server import on_loopback
 
@@ -57,7 +57,7 @@ async def test_a_model_that_cannot_be_had_stops_the_match_with_the_cure(hub, sta
         await stage.restart(HF_ENDPOINT=hub[1].hub_url, HUSTINGS_LOCAL_MODEL=model, HUSTINGS_MODEL="local")
         state = await stage.finished()
         assert state.verdict.reason is Reason.MODEL_FAILED
-        assert "HUSTINGS_LOCAL_MODEL" in Narrator(state).verdict(state.verdict).body
+        assert "HUSTINGS_LOCAL_MODEL" in narrator_for(state).verdict(state.verdict).body
         assert str(tmp_path) not in str(state.verdict)
 
 
@@ -71,6 +71,6 @@ async def test_it_streams_queues_cancels_and_judges_at_demo_quality(stage, tiny_
     await until(lambda: second.state.ended, 400)
     state = second.state
     assert (len(state.speeches), len(state.scorecards[0].ballots[0].marks)) == (2, 2)
-    assert "Demo quality" in Narrator(state).verdict(state.verdict).body
+    assert "Demo quality" in narrator_for(state).verdict(state.verdict).body
     calls = await stage.host.store.ledger.calls(second.id)
     assert all(call.output_tokens and not call.estimated and call.picodollars == 0 for call in calls)

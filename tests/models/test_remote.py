@@ -7,7 +7,7 @@ import pytest
 from hustings.adapters.models import prices
 from hustings.bot.core.outcomes import Cause, Reason, Status
 from hustings.bot.engine.ports import Usage
-from hustings.bot.report.passages import Narrator
+from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.provider import Fail, Say
 from tests.support.rest import SPEECH
@@ -16,7 +16,7 @@ both = pytest.mark.parametrize("model", ["sonnet", "openai:some-model"])
 
 
 def ending(state):
-    return Narrator(state).verdict(state.verdict).body
+    return narrator_for(state).verdict(state.verdict).body
 
 
 async def test_claude_is_asked_with_caching_and_a_schema(stage, provider):
@@ -47,7 +47,7 @@ async def test_every_call_is_recorded_with_its_tokens_and_cost(stage):
     assert pro.picodollars == (1000 * 4 + 2000 * Decimal("0.2") + 400 * 5 + 300 * 20) * 10**6
     assert (con.picodollars, [call.role for call in judge]) == (None, ["judge", "judge"])
     spend = await stage.host.store.ledger.spend(state.id)
-    assert Narrator(state).spend(spend) == "4 model calls, 14,400 tokens, $0.0248 plus calls of unknown cost"
+    assert narrator_for(state).spend(spend) == "4 model calls, 14,400 tokens, $0.0248 plus calls of unknown cost"
 
 
 def test_an_endpoints_price_goes_by_its_address():
@@ -89,7 +89,7 @@ async def test_a_refusal_is_a_visible_miss(stage, provider, model):
     provider.will("pro", Say(SPEECH, stop="refusal"))
     state = await stage.finished(rounds=1, pro=model)
     assert (len(state.speeches), len(provider.asked("pro"))) == (1, 1)
-    assert "declined" in Narrator(state).miss(state.misses[0]).body
+    assert "declined" in narrator_for(state).miss(state.misses[0]).body
 
 
 @pytest.mark.parametrize(("model", "setting"), [("sonnet", "ANTHROPIC_API_KEY"), ("openai:m", "OPENAI_API_KEY")])
@@ -143,3 +143,10 @@ async def test_an_endpoint_is_asked_only_for_what_it_has(stage, provider):
     formats = [request.body["response_format"]["type"] for request in provider.asked("ballot")]
     assert (formats, state.verdict.winner) == (["json_schema", "json_object", "json_object"], "pro")
     assert all(call.estimated and call.output_tokens for call in await stage.host.store.ledger.calls(state.id))
+
+
+async def test_an_answer_that_the_provider_aborted_is_tried_again(stage, provider, clock):
+    provider.will("pro", Say(f"{SPEECH} And above all the", stop="insufficient_system_resource"), SPEECH)
+    live = await stage.debate(rounds=1, pro="openai:m", judge="none")
+    await clock.run_until(lambda: live.state.ended, step=0.1)
+    assert live.state.speeches[0].text == SPEECH

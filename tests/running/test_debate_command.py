@@ -71,3 +71,11 @@ async def test_ctrl_c_stops_the_match_that_it_keeps(provider, tmp_path):
 async def test_help_and_version():
     version, usage = await asyncio.gather(run(HUSTINGS, "--version"), run(HUSTINGS, "debate", "-h"))
     assert (version.out.startswith("hustings 0."), "--rounds" in usage.out, usage.code) == (True, True, 0)
+
+
+async def test_a_debate_with_nothing_judged_fails_and_the_model_flag_sets_the_judge_too(provider):
+    provider.will("ballot", "No scores.", "None again.")
+    ended = await run(
+        HUSTINGS, "debate", TOPIC, "-r1", "-m", "haiku", **provider_settings(provider), HUSTINGS_JUDGE="opus"
+    )
+    assert (ended.code, {request.body["model"] for request in provider.requests}) == (1, {"claude-haiku-5-5"})

@@ -32,6 +32,8 @@ def ids_to_strings(body):
     mentions = body.get("allowed_mentions", {}) if isinstance(body, dict) else {}
     if "users" in mentions:
         mentions["users"] = [str(user) for user in mentions["users"]]
+    for attachment in body.get("attachments", []) if isinstance(body, dict) else []:
+        attachment["id"] = str(attachment["id"])
 
 
 def schema_faults(method, route, body):

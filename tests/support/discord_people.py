@@ -15,6 +15,7 @@ def user(user_id, name, **more):
 
 
 BOT, OTHER_BOT = user(APPLICATION, "Hustings", bot=True), user("101", "otherbot", bot=True)
+THIRD_BOT = user("102", "thirdbot", bot=True)
 OWNER, ADMIN, STARTER, GUEST = user("401", "owner"), user("402", "admin"), user("403", "starter"), user("404", "guest")
 
 
@@ -55,7 +56,7 @@ class Interaction:
 class People:
     def __init__(self):
         self.interactions = {}
-        self.users = {each["id"]: each for each in (OWNER, ADMIN, STARTER, GUEST, OTHER_BOT)}
+        self.users = {each["id"]: each for each in (OWNER, ADMIN, STARTER, GUEST, OTHER_BOT, THIRD_BOT, BOT)}
 
     def in_channel(self, channel):
         return [message for message in self.messages.values() if message["channel_id"] == channel]
@@ -103,6 +104,10 @@ class People:
         reference = {"message_id": message["id"], "channel_id": message["channel_id"], "guild_id": GUILD}
         content = text if ping and message["author"] == BOT else ""
         return await self.post(message["channel_id"], by, type=19, content=content, message_reference=reference)
+
+    async def edit(self, message, text):
+        message["content"] = text
+        await self.dispatch("MESSAGE_UPDATE", message | {"guild_id": GUILD})
 
     async def command(self, name, by=STARTER, channel=CHANNEL, locale="en-US", **options):
         declared = next(command for command in self.commands if command["name"] == name)

@@ -45,7 +45,7 @@ class DiscordStandIn(People):
     def __init__(self):
         super().__init__()
         self.calls, self.violations, self.pings, self.commands = [], [], [], []
-        self.messages, self.nonces = {}, {}
+        self.messages, self.nonces, self.files = {}, {}, {}
         self.channels = {CHANNEL: {"id": CHANNEL, "type": 0, "name": "general", "position": 0}}
         self.permissions = PERMISSIONS
         self.before = lambda call: None  # may answer in Discord's place
@@ -121,7 +121,7 @@ class DiscordStandIn(People):
     async def _handle(self, route, handler, request):
         if not route.startswith(("/interactions", "/webhooks")) and request.headers["Authorization"] != f"Bot {TOKEN}":
             return refusal(401, 0)
-        body = await request.json() if request.can_read_body else None
+        body = await self._read(request)
         checks.ids_to_strings(body)
         call = Call(handler.__name__.strip("_"), dict(request.match_info), body, dict(request.query))
         self.calls.append(call)
@@ -136,6 +136,15 @@ class DiscordStandIn(People):
         if (instead := await _resolved(self.after(call))) is not None:
             return instead
         return result if isinstance(result, web.Response) else answer(result)
+
+    async def _read(self, request):
+        if request.content_type != "multipart/form-data":
+            return await request.json() if request.can_read_body else None
+        form = await request.post()
+        self.files |= {
+            part.filename: part.file.read().decode() for name, part in form.items() if name != "payload_json"
+        }
+        return json.loads(form["payload_json"])
 
     def _application(self, call):
         flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.support.meeting import MEETING
 from tests.support.server import on_loopback
 
 KEY = "dummy-key-for-tests"
@@ -50,7 +51,7 @@ class Fail:
 
 @dataclass
 class Request:
-    seat: str  # pro, con, ballot or summary
+    seat: str  # pro, con, ballot, summary, or the task of a turn in a brainstorm
     body: dict
     system: str
     text: str
@@ -68,6 +69,8 @@ def _flat(content):
 def _seat(system, text):
     if speaker := re.match(r"You are (Pro|Con)", system):
         return speaker[1].lower()
+    if re.match("You are the (Strategist|Executor|Chair)", system):
+        return next(task for task, (sign, _, _) in MEETING.items() if sign in text.rpartition("</speech>")[2])
     return "summary" if "<scores>" in text else "ballot"
 
 
@@ -101,6 +104,9 @@ class Provider:
         return [request for request in self.requests if request.seat == seat]
 
     def _default(self, seat):
+        if seat in MEETING:
+            answer = MEETING[seat][2 if ", in Chinese." in self.requests[-1].system else 1]
+            return Say(answer if isinstance(answer, str) else json.dumps(answer))
         if seat in ("pro", "con"):
             return Say(f"Speech {len(self.asked(seat))} by {seat}. ", "It makes its case at quite sufficient length.")
         return Say(ballot() if seat == "ballot" else json.dumps(SUMMARY))
@@ -198,4 +204,4 @@ class _OpenAI:
     def end(self, answer):
         usage = {"prompt_tokens": 3000, "completion_tokens": 300, "prompt_tokens_details": {"cached_tokens": 2000}}
         counted = self._chunk(usage=usage) if self._with_usage else b""
-        return self._chunk({}, _OPENAI_FINISHES[answer.stop]) + counted + b"data: [DONE]\n\n"
+        return self._chunk({}, _OPENAI_FINISHES.get(answer.stop, answer.stop)) + counted + b"data: [DONE]\n\n"

@@ -12,8 +12,11 @@ from hustings.adapters.discord.client import DiscordSetup, run_discord
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.core.commands import Speak
-from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
+from hustings.bot.core.seats import Member
+from hustings.bot.engine.booking import book
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
+from hustings.bot.engine.seating import Asker
 from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.settings import load_settings
 from hustings.storage.store import open_store
@@ -23,6 +26,8 @@ from tests.support.provider import KEY
 from tests.support.rest import SPEECH, Api
 
 TOPIC = "Cities should ban cars"
+QUESTION = "Should we rewrite our app in Rust?"
+OPERATOR = Asker(operator=Member("terminal:operator", "operator"))
 
 
 def provider_settings(provider):
@@ -83,7 +88,10 @@ class Stage:
 
     async def debate(self, topic=TOPIC, **options):
         """A debate between models, as the operator would ask for it."""
-        return (await book_debate(self.host, DebateRequest(topic, **options), Asker(operator=True))).live
+        return (await book(self.host, DebateRequest(topic, **options), OPERATOR)).live
+
+    async def brainstorm(self, topic=QUESTION, **options):
+        return (await book(self.host, BrainstormRequest(topic, **options), OPERATOR)).live
 
     async def finished(self, topic=TOPIC, **options):
         live = await self.debate(topic, **options)

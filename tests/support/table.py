@@ -1,26 +1,35 @@
 """A match played straight through the rules, with no engine."""
 
+import pytest
+
 from hustings.bot.core import commands, rules
 from hustings.bot.core.outcomes import Ballot, Marks
 from hustings.bot.core.plan import debate_plan
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
 from hustings.bot.core.terms import Terms
 from tests.support.rest import SPEECH
+
+
+def refused(action, *args, **options):
+    with pytest.raises(Refusal) as caught:
+        action(*args, **options)
+    return caught.value.code
 
 
 def occupant(name):
     return Occupant(f"{name}-1", name, name)
 
 
-def seat(role, kind=SeatKind.BOT, admission=Admission.FIXED, **fields):
+def seat(role, kind=SeatKind.BOT, admission=Admission.FIXED, min_length=50, **fields):
     sitter = occupant(role.value) if admission is Admission.FIXED else None
-    return Seat(role, kind, admission, 120, 50, 2000, sitter, **fields)
+    return Seat(role, kind, admission, 120, min_length, 2000, sitter, **fields)
 
 
 def terms(rounds=2, pro=None, con=None, judged=True, **fields):
     seats = (pro or seat(Role.PRO), con or seat(Role.CON), *[seat(Role.JUDGE, SeatKind.MODEL)] * judged)
     defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": debate_plan(rounds, judged=judged)}
-    return Terms(**defaults | fields, rounds=rounds, seats=seats, lobby_seconds=3600, language="en")
+    return Terms(**defaults | {"seats": seats, "language": "en"} | fields, rounds=rounds, lobby_seconds=3600)
 
 
 def ballot_of(**sides):
