@@ -1,0 +1,81 @@
+"""Reads a command as people type it on a phone: no space before Chinese, long dashes and curly quotes."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+FLAGS = ("deliver",)  # may stand with no value
+FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no need of quotes
+
+_COMMAND = re.compile(r"\s*[/／](?P<name>[A-Za-z]\w*)(?:@(?P<bot>\w+))?(?![\w/])", re.ASCII)
+_QUOTES = {'"': '"”', "“": '”"“', "”": "”", "„": "“”", "'": "'’", "‘": "’'", "「": "」", "『": "』", "«": "»"}
+_GAP = re.compile(r"[\s,，]*")
+_WORD = re.compile(r"[^\s,，]*")
+_YES_OR_NO = re.compile(r"(?:yes|no|true|false|on|off|是|否)(?![^\s,，])", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class TypedCommand:
+    name: str  # in lower case
+    bot: str | None  # whom it is addressed to
+    rest: str
+
+
+def read_command(text: str) -> TypedCommand | None:
+    found = _COMMAND.match(text)
+    return TypedCommand(found["name"].lower(), found["bot"], text[found.end() :].strip()) if found else None
+
+
+def read_options(text: str, names: Collection[str]) -> tuple[str, dict[str, str]]:
+    """The topic, and the options before and after it. Anything else that looks like one is part of the topic."""
+    reader = _Reader(text.strip(), names)
+    before, start = reader.options_from(0, after_topic=False)
+    if (quoted := reader.quoted_at(start)) and (after := reader.only_options_from(quoted[1])) is not None:
+        return quoted[0], before | after
+    for key in reader.key.finditer(reader.text, start):
+        if (after := reader.only_options_from(key.start())) is not None:
+            return reader.text[start : key.start()].rstrip().rstrip(",，"), before | after
+    return reader.text[start:], before
+
+
+class _Reader:
+    def __init__(self, text: str, names: Collection[str]) -> None:
+        self.text = text
+        # Phones turn -- into a long dash, which is also ordinary punctuation. So only a known name counts.
+        self.key = re.compile(
+            rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>{'|'.join(map(re.escape, names))})"
+            r"(?:\s*(?P<equals>[=＝])\s*|(?(dash)(?![A-Za-z_-])\s*|(?!)))",
+            re.IGNORECASE,
+        )
+
+    def options_from(self, position: int, *, after_topic: bool) -> tuple[dict[str, str], int]:
+        options = {}
+        while key := self.key.match(self.text, position := self._end_of(_GAP, position)):
+            options[key["name"].lower()], position = self._value(key, after_topic)
+        return options, position
+
+    def only_options_from(self, position: int) -> dict[str, str] | None:
+        options, end = self.options_from(position, after_topic=True)
+        return options if end == len(self.text) else None
+
+    def quoted_at(self, position: int) -> tuple[str, int] | None:
+        closers = _QUOTES.get(self.text[position : position + 1])
+        # A letter after the mark makes it an apostrophe.
+        closer = re.compile(f"[{closers}](?![A-Za-z])").search(self.text, position + 1) if closers else None
+        return (self.text[position + 1 : closer.start()], closer.end()) if closer else None
+
+    def _value(self, key: re.Match[str], after_topic: bool) -> tuple[str, int]:
+        name, start = key["name"].lower(), key.end()
+        if name in FLAGS and not key["equals"] and not _YES_OR_NO.match(self.text, start):
+            return "yes", start
+        if quoted := self.quoted_at(start):
+            return quoted
+        following = self.key.search(self.text, start)
+        end = following.start() if following else len(self.text)
+        if not (after_topic and name in FREE_TEXT) and end > start:
+            end = self._end_of(_WORD, start)
+        return self.text[start:end].strip(), end
+
+    def _end_of(self, pattern: re.Pattern[str], position: int) -> int:
+        found = pattern.match(self.text, position)
+        return found.end() if found else position

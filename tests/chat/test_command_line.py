@@ -1,0 +1,53 @@
+"""Commands as people type them on phones."""
+
+import pytest
+
+from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options
+
+NAMES = ("rounds", "pro", "con", "language", "mode", "deliver", "context")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("/debate猫比狗好", TypedCommand("debate", None, "猫比狗好")),
+        ("/Debate@our_bot\nCats\nand dogs ", TypedCommand("debate", "our_bot", "Cats\nand dogs")),
+        ("／stop@our_bot吧", TypedCommand("stop", "our_bot", "吧")),
+        ("/usr/bin is full", None),
+        ("try /debate", None),
+    ],
+)
+def test_a_command_is_found(typed, meant):
+    assert read_command(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "topic", "options"),
+    [
+        ("猫比狗好 —rounds ２", "猫比狗好", {"rounds": "２"}),
+        ("猫比狗好——rounds2", "猫比狗好", {"rounds": "2"}),
+        ("猫比狗好，rounds＝2，pro=me", "猫比狗好", {"rounds": "2", "pro": "me"}),
+        ("“Cats beat dogs” rounds = 2", "Cats beat dogs", {"rounds": "2"}),
+        ("--Rounds=2 –pro me Cats win --con @some_bot", "Cats win", {"rounds": "2", "pro": "me", "con": "@some_bot"}),
+        ("Setting x=1 is wrong rounds=2", "Setting x=1 is wrong", {"rounds": "2"}),
+        ("猫——最好的宠物", "猫——最好的宠物", {}),
+        ("Is mode=fast better than --pro tools?  Yes", "Is mode=fast better than --pro tools?  Yes", {}),
+        ('"We need rounds=3" con=open', "We need rounds=3", {"con": "open"}),
+        ("“Cats” beat “dogs”", "“Cats” beat “dogs”", {}),
+        ("'Cats aren't pets'", "Cats aren't pets", {}),
+        ("Use a low-language model", "Use a low-language model", {}),
+        ("Trust https://example.org/?mode=1", "Trust https://example.org/?mode=1", {}),
+        ("Go pro", "Go pro", {}),
+        ("Cats --protest", "Cats --protest", {}),
+        ("Cats --rounds", "Cats", {"rounds": ""}),
+        ("Cats --rounds -1", "Cats", {"rounds": "-1"}),
+        ("--deliver Rewrite it", "Rewrite it", {"deliver": "yes"}),
+        ("Rewrite it —deliver —rounds 1", "Rewrite it", {"deliver": "yes", "rounds": "1"}),
+        ("Rewrite it --deliver no", "Rewrite it", {"deliver": "no"}),
+        ("Move? context=We are five,\nin Oslo rounds=1", "Move?", {"context": "We are five,\nin Oslo", "rounds": "1"}),
+        ("context=「五个人 mode=x」 要搬家吗", "要搬家吗", {"context": "五个人 mode=x"}),
+        ("", "", {}),
+    ],
+)
+def test_options_come_before_or_after_the_topic(typed, topic, options):
+    assert read_options(typed, NAMES) == (topic, options)
