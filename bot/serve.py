@@ -63,16 +63,26 @@ async def _serve(settings: Settings, models: Catalogue, listener: socket.socket)
 
 
 async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
-    if not settings.discord_token:
-        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
-        return
-    from hustings.adapters.discord.client import DiscordSetup, run_discord
-
     gate = Gate(host, settings.allowed_chats, announce)
     desk = partial(Desk, host, gate, settings.http.address)
-    setup = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
-    gate.announce_code()
-    supervisor.run("discord", partial(run_discord, setup, desk, announce))
+    if settings.discord_token:
+        from hustings.adapters.discord.client import DiscordSetup, run_discord
+
+        discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
+        supervisor.run("discord", partial(run_discord, discord, desk, announce))
+    else:
+        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
+    if settings.telegram_token:
+        from hustings.adapters.telegram.client import TelegramSetup, run_telegram
+
+        telegram = TelegramSetup(
+            settings.telegram_token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command
+        )
+        supervisor.run("telegram", partial(run_telegram, telegram, host, desk, announce))
+    else:
+        announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/telegram.md.")
+    if settings.discord_token or settings.telegram_token:
+        gate.announce_code()
 
 
 def _next_signal() -> asyncio.Future[int]:

@@ -51,6 +51,10 @@ class Settings:
     discord_token: str | None = field(repr=False)
     discord_url: str
     discord_proxy: str | None = field(repr=False)
+    telegram_token: str | None = field(repr=False)
+    telegram_url: str
+    telegram_proxy: str | None = field(repr=False)
+    telegram_relay_command: str
     secrets: tuple[str, ...] = field(repr=False)
 
 
@@ -69,6 +73,10 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         discord_token=source.secret("DISCORD_TOKEN"),
         discord_url=source.url("DISCORD_API_URL") or "https://discord.com/api/v10",
         discord_proxy=source.url("DISCORD_PROXY"),
+        telegram_token=source.secret("TELEGRAM_TOKEN"),
+        telegram_url=(source.url("TELEGRAM_API_URL") or "https://api.telegram.org").removesuffix("/bot"),
+        telegram_proxy=source.url("TELEGRAM_PROXY", ("http", "https", "socks5", "socks5h")),
+        telegram_relay_command=source.read("TELEGRAM_RELAY_COMMAND", _command, "speak"),
         secrets=tuple(source.secrets),
     )
     source.warn_of_unknown({*saved, *(name for name in given if name.startswith("HUSTINGS_"))})
@@ -104,8 +112,8 @@ class _Source:
         self.secrets += filter(None, [value])
         return value
 
-    def url(self, name: str) -> str | None:
-        value = self.read(name, _url, None)
+    def url(self, name: str, schemes: tuple[str, ...] = ("http", "https")) -> str | None:
+        value = self.read(name, lambda written: _url(written, schemes), None)
         self.secrets += filter(None, [value and urlsplit(value).password])
         return value
 
@@ -173,15 +181,21 @@ def _secret(value: str) -> str:
     return value
 
 
-def _url(value: str) -> str:
+def _url(value: str, schemes: tuple[str, ...]) -> str:
     try:
         parts = urlsplit(value)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        valid = parts.scheme in schemes and parts.hostname and parts.port != 0
     except ValueError:
         valid = False
     if not valid or re.search(r"[\s?#]", value):
-        raise ValueError("a URL that begins with http:// or https://")
+        raise ValueError("a URL that begins with " + " or ".join(f"{scheme}://" for scheme in schemes))
     return value.rstrip("/")
+
+
+def _command(value: str) -> str:
+    if not re.fullmatch(r"/?[A-Za-z0-9_]{1,32}", value):
+        raise ValueError("a command of up to 32 ASCII letters, digits and underscores, such as speak")
+    return value.removeprefix("/")
 
 
 def _with_api_path(url: str | None) -> str | None:
@@ -222,7 +236,7 @@ def _local_model(value: str) -> str:
 def _chats(value: str) -> tuple[str, ...]:
     chats = tuple(item.casefold() for item in _items(value))
     if not all(re.fullmatch(r"\*|(?:[a-z]+:)?-?\d+", chat) for chat in chats):
-        raise ValueError("* or a list of server and channel ids, with commas between")
+        raise ValueError("* or a list of group, server and channel ids, with commas between")
     return chats
 
 

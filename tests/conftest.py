@@ -12,6 +12,7 @@ from tests.support.discord_server import DiscordStandIn
 from tests.support.local_model import tiny_model_file
 from tests.support.provider import Provider
 from tests.support.stage import Stage
+from tests.support.telegram_server import TelegramStandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -45,6 +46,13 @@ async def discord():
     async with DiscordStandIn().running() as discord:
         yield discord
     assert discord.violations == []
+
+
+@pytest.fixture
+async def telegram(clock):
+    async with TelegramStandIn(clock).running() as telegram:
+        yield telegram
+    assert telegram.violations == []
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from hustings.adapters.chat.gate import Gate
 from hustings.adapters.discord.client import DiscordSetup, run_discord
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
+from hustings.adapters.telegram.client import TelegramSetup, run_telegram
 from hustings.bot.core.commands import Speak
 from hustings.bot.engine.booking import Asker, DebateRequest, book_debate
 from hustings.bot.engine.host import Host
@@ -21,6 +22,7 @@ from tests.support.clock import until
 from tests.support.discord_server import TOKEN
 from tests.support.provider import KEY
 from tests.support.rest import SPEECH, Api
+from tests.support.telegram_server import TOKEN as TELEGRAM_TOKEN
 
 TOPIC = "Cities should ban cars"
 
@@ -41,6 +43,7 @@ class Stage:
         self.environment = {**provider_settings(provider), "HUSTINGS_PORT": "0"}
         self.announced = []
         self.discord = None
+        self.telegram = None
         self._stack = AsyncExitStack()
 
     async def start(self):
@@ -60,13 +63,19 @@ class Stage:
         session = await enter(aiohttp.ClientSession(self.http.local_url))
         self.api = getattr(self, "api", None) or Api(session)
         self.api.session = session
-        if self.discord:
-            gate = Gate(self.host, settings.allowed_chats, self.announced.append)
+        gate = Gate(self.host, settings.allowed_chats, self.announced.append)
+        desk = partial(Desk, self.host, gate, self.http.address)
+        if self.discord or self.telegram:
             gate.announce_code()
+        if self.discord:
             setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, None)
-            desk = partial(Desk, self.host, gate, self.http.address)
             self.supervisor.run("discord", partial(run_discord, setup, desk, self.announced.append))
             await until(lambda: self.supervisor.states["discord"] != "connecting")
+        if self.telegram:
+            token = settings.telegram_token or TELEGRAM_TOKEN
+            setup = TelegramSetup(token, self.telegram.url, settings.telegram_proxy, settings.telegram_relay_command)
+            self.supervisor.run("telegram", partial(run_telegram, setup, self.host, desk, self.announced.append))
+            await until(lambda: self.supervisor.states["telegram"] != "connecting")
 
     async def aclose(self):
         await self._stack.aclose()

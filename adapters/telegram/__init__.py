@@ -1,0 +1,1 @@
+"""Telegram: translation only, no rules."""

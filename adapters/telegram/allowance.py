@@ -1,0 +1,99 @@
+"""Keeps each chat within Telegram's flood limit. Its calls go one at a time, in the order they were asked for."""
+
+import asyncio
+import json
+from collections import deque
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from hustings.adapters.chat.port import ChatUnavailable, MessageRefused
+from hustings.bot.engine.ports import Clock
+
+WINDOW_SECONDS = 60
+GROUP_CALLS = 20  # across its topics, sends and edits alike
+PRIVATE_CALLS = 60
+DRAFT_SHARE = 0.5  # the rest is kept for what is final
+
+
+class Allowance:
+    def __init__(self, clock: Clock, limit: int, spent: Iterable[float] = ()) -> None:
+        self._clock = clock
+        self._limit = limit
+        self._spent = deque(spent, maxlen=limit)
+        self._barred_until = 0.0
+        self._queue = asyncio.Lock()
+        self._queued = 0
+        self._closed = False
+        self._no_call = asyncio.Event()
+        self._no_call.set()
+
+    @property
+    def recent(self) -> list[float]:
+        return [at for at in self._spent if at + WINDOW_SECONDS > self._clock.now()]
+
+    @property
+    def idle(self) -> bool:
+        return not (self._queued or self.recent or self._wait())
+
+    def bar(self, seconds: float) -> None:
+        self._barred_until = self._clock.now() + seconds
+
+    def close(self) -> None:
+        self._closed = True
+
+    async def call_ended(self) -> None:
+        await self._no_call.wait()
+
+    @asynccontextmanager
+    async def turn(self, *, draft: bool) -> AsyncIterator[None]:
+        if draft and (self._wait() or len(self.recent) + self._queued >= self._limit * DRAFT_SHARE):
+            raise MessageRefused
+        self._queued += 1
+        try:
+            async with self._queue:
+                while wait := self._wait():
+                    if draft:
+                        raise MessageRefused
+                    await self._clock.sleep(wait)
+                if self._closed:
+                    raise ChatUnavailable(WINDOW_SECONDS)
+                self._no_call.clear()
+                try:
+                    yield
+                finally:
+                    self._spent.append(self._clock.now())  # the latest that Telegram can have counted it
+                    self._no_call.set()
+        finally:
+            self._queued -= 1
+
+    def _wait(self) -> float:
+        room_at = self._spent[0] + WINDOW_SECONDS if len(self._spent) == self._limit else 0
+        return max(0, max(room_at, self._barred_until) - self._clock.now())
+
+
+class Allowances:
+    def __init__(self, clock: Clock, saved: str | None) -> None:
+        """`saved` comes from the last run, since Telegram's count outlives a restart."""
+        self._clock = clock
+        spent = json.loads(saved or "{}")
+        self._by_chat = {int(chat_id): self._new(int(chat_id), times) for chat_id, times in spent.items()}
+
+    def saved(self) -> str:
+        return json.dumps({chat_id: each.recent for chat_id, each in self._by_chat.items() if each.recent})
+
+    def of(self, chat_id: int) -> Allowance:
+        if chat_id not in self._by_chat:
+            self._by_chat = {other: each for other, each in self._by_chat.items() if not each.idle}
+            self._by_chat[chat_id] = self._new(chat_id)
+        return self._by_chat[chat_id]
+
+    async def close(self) -> None:
+        """Start no more calls, and wait for those under way."""
+        allowances = list(self._by_chat.values())
+        for allowance in allowances:
+            allowance.close()
+        for allowance in allowances:
+            await allowance.call_ended()
+
+    def _new(self, chat_id: int, spent: Iterable[float] = ()) -> Allowance:
+        return Allowance(self._clock, PRIVATE_CALLS if chat_id > 0 else GROUP_CALLS, spent)

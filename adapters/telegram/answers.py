@@ -1,0 +1,85 @@
+"""Answers to commands and presses. One that waits for its chat's allowance holds up no later command."""
+
+import asyncio
+import logging
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram.error import TelegramError
+
+from hustings.adapters.chat.port import Answer, Card, ChatUnavailable, Handover, MessageRefused, PlaceGone
+from hustings.adapters.telegram.chats import Spot
+from hustings.adapters.telegram.markdown import read_markdown
+from hustings.adapters.telegram.outbound import TelegramPort
+from hustings.adapters.telegram.styled import text_of, units
+from hustings.bot.core.text import shorten
+from hustings.bot.engine.tasks import Tasks
+
+log = logging.getLogger(__name__)
+
+WAITING_ANSWERS = 10  # in one chat, so that a run of commands can't starve its matches
+TRIES = 3
+TOAST_CHARACTERS = 200
+TOAST_SECONDS = 10
+
+
+class Answers:
+    def __init__(self, bot: Bot, port: TelegramPort) -> None:
+        self._bot = bot
+        self._port = port
+        self._tasks = Tasks()
+        self._waiting: Counter[int] = Counter()
+
+    async def aclose(self) -> None:
+        await self._tasks.cancel()
+
+    def reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
+        if self._waiting[spot.first_id] >= WAITING_ANSWERS:
+            log.info("A command in %s gets no answer, because too many are waiting.", spot.community)
+            return
+        self._waiting[spot.first_id] += 1
+        self._tasks.spawn(self._reply(spot, message_id, answers))
+
+    async def toast(self, query_id: str, answers: list[Answer]) -> None:
+        text = text_of(read_markdown(_text(answers)))
+        text = shorten(text, TOAST_CHARACTERS if units(text) == len(text) else TOAST_CHARACTERS // 2)
+        link = next((self._link(each) for each in answers if isinstance(each, Handover)), None)
+        try:
+            async with asyncio.timeout(TOAST_SECONDS):
+                await self._bot.answer_callback_query(query_id, text, url=link)
+        except (TelegramError, TimeoutError) as error:  # a press from before a restart is too old to answer
+            log.info("Telegram refused the answer to a press: %s", error)
+
+    async def _reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
+        links = [InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover)]
+        try:
+            parts = self._port.layout(Card("", _text(answers)))
+            for part in parts:
+                keyboard = InlineKeyboardMarkup.from_column(links) if links and part is parts[-1] else None
+                with suppress(PlaceGone):
+                    await self._post(spot.place, part, message_id, keyboard)
+        finally:
+            self._waiting -= Counter([spot.first_id])
+
+    async def _post(self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | None) -> None:
+        for _ in range(TRIES):
+            try:
+                await self._port.post(place, part, message_id, keyboard)
+            except MessageRefused:
+                part = replace(part, plain=True)
+            except ChatUnavailable as unavailable:
+                if unavailable.retry_after is None:  # it may have arrived, and the member can ask again
+                    return
+            else:
+                return
+        log.warning("Telegram refused the answer to a command.")
+
+    def _link(self, handover: Handover) -> str:
+        return f"https://t.me/{self._bot.username}?start={handover.reference}"
+
+
+def _text(answers: list[Answer]) -> str:
+    """All in one, since each message spends the allowance."""
+    return "\n\n".join(each.text if isinstance(each, Handover) else each for each in answers)

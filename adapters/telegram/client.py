@@ -1,0 +1,111 @@
+"""Connects to Telegram, and passes what arrives to the desk."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from contextlib import AsyncExitStack, aclosing, suppress
+from dataclasses import dataclass, field
+
+from telegram import Bot
+from telegram.error import InvalidToken, NetworkError, TelegramError
+from telegram.request import HTTPXRequest
+
+from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.port import ChatPort
+from hustings.adapters.telegram.allowance import Allowances
+from hustings.adapters.telegram.answers import Answers
+from hustings.adapters.telegram.arrivals import Arrivals
+from hustings.adapters.telegram.chats import Chats
+from hustings.adapters.telegram.inbound import Inbound, menu
+from hustings.adapters.telegram.markup import Markup
+from hustings.adapters.telegram.outbound import TelegramPort
+from hustings.adapters.telegram.polling import UNREACHABLE, Poller
+from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.engine.host import Host
+from hustings.bot.locales import LANGUAGES
+from hustings.storage.facts import Facts
+
+log = logging.getLogger(__name__)
+
+CONNECT_SECONDS = 10
+ANSWER_SECONDS = 30  # generous, because a send that times out may be posted twice
+CLOSING_SECONDS = 2
+_SPENT = "telegram calls in the last minute"
+
+
+@dataclass(frozen=True, slots=True)
+class TelegramSetup:
+    token: str = field(repr=False)
+    api_url: str
+    proxy: str | None = field(repr=False)
+    relay_command: str
+
+
+async def run_telegram(
+    setup: TelegramSetup,
+    host: Host,
+    make_desk: Callable[[ChatPort], Desk],
+    announce: Callable[[str], None],
+    report: Callable[[bool], None],
+) -> None:
+    os.environ.setdefault("PTB_TIMEDELTA", "1")  # or python-telegram-bot warns at every flood wait
+    try:
+        async with _request(setup) as calls, _request(setup) as polls:
+            bot = Bot(setup.token, f"{setup.api_url}/bot", request=calls, get_updates_request=polls)
+            await _introduce(bot, announce)
+            await _serve(bot, setup, host, make_desk, report)
+    except InvalidToken:  # whose own text holds the token
+        raise SetupError(
+            "Telegram refused TELEGRAM_TOKEN, so Telegram is off. Send /token to @BotFather, put the token that it "
+            "gives in .env, and start Hustings again."
+        ) from None
+
+
+def _request(setup: TelegramSetup) -> HTTPXRequest:
+    return HTTPXRequest(
+        proxy=setup.proxy,
+        connect_timeout=CONNECT_SECONDS,
+        pool_timeout=CONNECT_SECONDS,
+        read_timeout=ANSWER_SECONDS,
+        write_timeout=ANSWER_SECONDS,
+    )
+
+
+async def _introduce(bot: Bot, announce: Callable[[str], None]) -> None:
+    try:
+        await bot.initialize()
+    except NetworkError as error:
+        raise ConnectionError(f"{UNREACHABLE} ({error})") from None
+    try:
+        for language in LANGUAGES:
+            await bot.set_my_commands(menu(language), language_code=None if language == "en" else language)
+    except TelegramError as error:
+        log.warning("Telegram refused the command menu (%s). Typed commands still work.", error)
+    announce(f"To add the bot to a Telegram group, open: https://t.me/{bot.username}?startgroup=true")
+
+
+async def _serve(
+    bot: Bot, setup: TelegramSetup, host: Host, make_desk: Callable[[ChatPort], Desk], report: Callable[[bool], None]
+) -> None:
+    facts, inbox = host.store.facts, host.store.inbox
+    chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
+    port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command))
+    desk, answers = make_desk(port), Answers(bot, port)
+    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, host.policy.language))
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(aclosing(desk.courier))
+        await stack.enter_async_context(aclosing(answers))
+        stack.push_async_callback(_finish_calls, allowances, facts)
+        await stack.enter_async_context(aclosing(arrivals))
+        await desk.courier.catch_up()
+        await Poller(bot, inbox, host.clock, report).run(arrivals.take_up)
+
+
+async def _finish_calls(allowances: Allowances, facts: Facts) -> None:
+    """A send that was cut short would be made again after the restart."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(CLOSING_SECONDS):
+            await allowances.close()
+    with suppress(Refusal):
+        await facts.put(_SPENT, allowances.saved())

@@ -1,0 +1,118 @@
+"""Commands, presses, replies and removals, each handed to the desk."""
+
+from dataclasses import replace
+
+from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update
+
+from hustings.adapters.chat.command_line import TypedCommand, read_command
+from hustings.adapters.chat.desk import CONTROLS, OPTIONS, Desk
+from hustings.adapters.chat.port import Answer, Form, Visit
+from hustings.adapters.telegram.answers import Answers
+from hustings.adapters.telegram.chats import PLATFORM, Chats
+from hustings.adapters.telegram.outbound import TelegramPort
+from hustings.adapters.telegram.people import author_of, is_admin_in, member_of, reply_in, request_in, visit_of
+from hustings.bot.core.languages import AUTO
+from hustings.bot.locales import Words
+
+MENU = (*OPTIONS, "status", *CONTROLS, "invite", "claim", "help")
+
+
+def menu(language: str) -> list[BotCommand]:
+    words = Words(language)
+    return [BotCommand(name, words("telegram.claim" if name == "claim" else f"command.{name}")) for name in MENU]
+
+
+class Inbound:
+    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, language: str) -> None:
+        self._bot = bot
+        self._desk = desk
+        self._port = port
+        self._chats = chats
+        self._answers = answers
+        self._language = language
+
+    async def chat_of(self, update: Update) -> int:
+        """Learns of a move first, so that the old group and the new one count as the same chat."""
+        if message := update.message:
+            if message.migrate_to_chat_id:
+                await self._chats.moved(message.chat.id, message.migrate_to_chat_id)
+            if message.migrate_from_chat_id:
+                await self._chats.moved(message.migrate_from_chat_id, message.chat.id)
+        return (await self._chats.find(update.effective_chat.id)).first_id if update.effective_chat else 0
+
+    async def handle(self, update_id: str, update: Update) -> None:
+        if message := update.message or update.edited_message:
+            await self._on_message(update_id, message, edited=update.message is None)
+        elif update.callback_query:
+            await self._on_press(update_id, update.callback_query)
+        elif update.my_chat_member:
+            await self._on_membership(update.my_chat_member)
+
+    async def _on_message(self, update_id: str, message: Message, *, edited: bool) -> None:
+        spot = await self._chats.of(message)
+        if message.chat.id != spot.chat_id:  # written before the move, and so numbered the old way
+            spot = replace(spot, chat_id=message.chat.id)
+        author = author_of(message, spot)
+        if author is None or message.is_automatic_forward or (edited and not author.is_bot):
+            return
+        user = None if message.sender_chat else message.from_user
+        message_id = spot.name_of(message.message_id)
+        if not author.is_bot and (command := self._command_in(message)):
+            visit = visit_of(author, user, spot, update_id, is_admin=await is_admin_in(self._bot, spot, author))
+            self._answers.reply(spot, message_id, await self._obey(command, message, visit))
+        elif reply := reply_in(message, author, spot, self._bot.id):
+            await self._port.call_ended(spot)  # a quick reply can overtake the id of the card that it answers
+            await self._desk.courier.hear(reply)
+        elif spot.is_private and message.text:
+            words = self._words(visit_of(author, user, spot, update_id, is_admin=True))
+            self._answers.reply(spot, message_id, [words("telegram.not_understood")])
+
+    def _command_in(self, message: Message) -> TypedCommand | None:
+        command = None if message.forward_origin else read_command(message.text or "")
+        if command is None:
+            return None
+        if command.bot:
+            return command if command.bot.lower() == self._bot.username.lower() else None
+        return command if command.name in (*MENU, "start") else None  # it may be another bot's
+
+    async def _obey(self, command: TypedCommand, message: Message, visit: Visit) -> list[Answer]:
+        match command.name:
+            case kind if kind in OPTIONS:
+                return await self._desk.start(kind, visit, *request_in(message, OPTIONS[kind], self._bot.username))
+            case name if name in CONTROLS:
+                return await self._desk.control(visit, name)
+            case "status":
+                return await self._desk.status(visit)
+            case "invite":
+                return await self._desk.invite(visit)
+            case "claim":
+                return await self._desk.claim(visit, command.rest or None)
+            case "start" if command.rest and visit.answered_privately:
+                return await self._hand_over(visit, command.rest)
+            case _:
+                return [*await self._desk.help(visit), self._words(visit)("telegram.help", bot=self._bot.username)]
+
+    async def _hand_over(self, visit: Visit, reference: str) -> list[Answer]:
+        """Everyone in the group saw the link, and everyone is an admin of their own private chat."""
+        origin = await self._desk.origin_of(reference)
+        source = await self._chats.at(origin.chat) if origin and origin.platform == PLATFORM else None
+        is_admin = source is not None and await is_admin_in(self._bot, source, visit.member)
+        return await self._desk.hand_over(replace(visit, is_admin=is_admin), reference)
+
+    async def _on_press(self, update_id: str, query: CallbackQuery) -> None:
+        answer: list[Answer] | Form = []
+        if query.message and query.data and not query.from_user.is_bot:
+            spot, member = await self._chats.of(query.message), member_of(query.from_user)
+            is_admin = await is_admin_in(self._bot, spot, member)
+            visit = visit_of(member, query.from_user, spot, update_id, is_admin=is_admin)
+            answer = await self._desk.press(visit, query.data)
+        await self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
+
+    async def _on_membership(self, change: ChatMemberUpdated) -> None:
+        spot, us = await self._chats.find(change.chat.id), change.new_chat_member
+        gone = us.status in (ChatMember.LEFT, ChatMember.BANNED) or not getattr(us, "is_member", True)
+        if gone and spot.chat_id == change.chat.id:  # leaving the old group is only part of its move
+            await self._desk.removed_from(spot.community)
+
+    def _words(self, visit: Visit) -> Words:
+        return Words(visit.language if self._language == AUTO else self._language)

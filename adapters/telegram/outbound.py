@@ -1,0 +1,176 @@
+"""The chat port on Telegram: cards become messages, and Telegram's errors become the port's."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypeVar
+
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
+from hustings.adapters.telegram.allowance import Allowances
+from hustings.adapters.telegram.chats import PLATFORM, Chats, Spot, topic_link
+from hustings.adapters.telegram.markup import Markup
+from hustings.bot.core.text import shorten
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+CALL_SECONDS = 90
+OVERTAKING_SECONDS = 2  # a call that is slower than this may hang, and must not make a speech late
+TOPIC_NAME_CHARACTERS = 64  # of 128, so that it fits however they are counted
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+# Telegram tells its refusals apart by their wording alone.
+_MESSAGE_GONE = re.compile("message to edit not found|message can't be edited|message_id_invalid")
+_PLACE_GONE = re.compile(
+    "(?:chat|thread) not found|topic_(?:closed|deleted)|chat_(?:write_forbidden|restricted)|channel_private"
+    "|rights to send (?:a message|text)|chat was deactivated"
+)
+
+
+class TelegramPort:
+    platform = PLATFORM
+    has_forms = False
+    preview_seconds = 5.0
+
+    def __init__(self, bot: Bot, chats: Chats, allowances: Allowances, markup: Markup) -> None:
+        self._bot = bot
+        self._chats = chats
+        self._allowances = allowances
+        self._markup = markup
+
+    def layout(self, card: Card) -> list[Card]:
+        return self._markup.layout(card)
+
+    def countdown(self, deadline: float) -> str:
+        return f"⏰ {datetime.fromtimestamp(deadline, UTC):%H:%M} UTC"  # rounded down, so never too late
+
+    def link_to(self, place: str) -> str:
+        return topic_link(place)
+
+    async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
+        """Telegram has no use for `key`: it can't tell a second try from a new message."""
+        in_own_topic = await self._chats.is_our_topic(await self._chats.at(place))
+        return await self.post(place, part, None if in_own_topic else follows, _keyboard(part))
+
+    async def post(self, place: str, part: Card, reply_to: str | None, keyboard: InlineKeyboardMarkup | None) -> str:
+        message = self._markup.message(part)
+
+        async def call(spot: Spot) -> str:
+            parent = spot.number_of(reply_to) if reply_to else None
+            options: dict[str, Any] = {
+                "message_thread_id": spot.topic,
+                "reply_parameters": ReplyParameters(parent, allow_sending_without_reply=True) if parent else None,
+                "reply_markup": keyboard,
+            }
+            if part.file:
+                options |= {"filename": part.file.name, "caption": message.text, "caption_entities": message.entities}
+                sent = await self._bot.send_document(spot.chat_id, part.file.text.encode(), **options)
+            else:
+                options |= {"entities": message.entities, "link_preview_options": _NO_PREVIEW}
+                sent = await self._bot.send_message(spot.chat_id, message.text, **options)
+            return spot.name_of(sent.message_id)
+
+        return await self._call(place, call, draft=part.draft)
+
+    async def edit(self, place: str, message_id: str, part: Card) -> None:
+        if part.file:  # told again after a restart, and already there
+            return
+        message = self._markup.message(part, editing=True)
+
+        async def call(spot: Spot) -> None:
+            number = spot.number_of(message_id)
+            if number is None:
+                raise MessageGone
+            try:
+                await self._bot.edit_message_text(
+                    message.text,
+                    spot.chat_id,
+                    number,
+                    entities=message.entities,
+                    link_preview_options=_NO_PREVIEW,
+                    reply_markup=_keyboard(part),
+                )
+            except BadRequest as error:
+                if "not modified" not in error.message:
+                    raise
+
+        await self._call(place, call, draft=part.draft)
+
+    async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
+        if opened := await self._chats.topic_for(chat, message_id):
+            return opened
+        if not (await self._chats.at(chat)).may_have_topics:
+            return None
+
+        async def call(spot: Spot) -> str:
+            topic = await self._bot.create_forum_topic(spot.chat_id, shorten(title, TOPIC_NAME_CHARACTERS))
+            return replace(spot, topic=topic.message_thread_id).place
+
+        try:
+            place = await self._call(chat, call, draft=False)
+        except (MessageRefused, PlaceGone):  # no forum, or we may not manage its topics
+            return None
+        await self._chats.opened(place, chat, message_id)
+        return place
+
+    def signature(self, part: Card) -> str:
+        return f"{part.heading}\n{part.footer}"
+
+    async def own_messages(self, place: str, after: str | None) -> dict[str, str]:
+        """A bot can't read history, so a send in doubt is made again: twice is better than never."""
+        return {}
+
+    async def replies(self, place: str, after: str) -> list[Reply]:
+        """None is missed, because Telegram keeps each update until we have stored it."""
+        return []
+
+    async def call_ended(self, spot: Spot) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(OVERTAKING_SECONDS):
+                await self._allowances.of(spot.first_id).call_ended()
+
+    async def _call(self, place: str, call: Callable[[Spot], Awaitable[T]], *, draft: bool) -> T:
+        while True:
+            spot = await self._chats.at(place)
+            allowance = self._allowances.of(spot.first_id)
+            try:
+                async with allowance.turn(draft=draft), asyncio.timeout(CALL_SECONDS):
+                    return await call(spot)
+            except ChatMigrated as moved:
+                await self._chats.moved(spot.first_id, moved.new_chat_id)
+            except RetryAfter as flood:
+                allowance.bar(seconds_of(flood))
+                raise ChatUnavailable(seconds_of(flood)) from None
+            except TelegramError as error:
+                log.info("A request to Telegram failed: %s", error)
+                raise _meaning_of(error) from None
+            except TimeoutError:
+                raise ChatUnavailable from None
+
+
+def seconds_of(flood: RetryAfter) -> float:
+    wait = flood.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def _keyboard(part: Card) -> InlineKeyboardMarkup | None:
+    buttons = [InlineKeyboardButton(button.label, callback_data=button.action) for button in part.buttons]
+    return InlineKeyboardMarkup.from_column(buttons) if buttons else None
+
+
+def _meaning_of(error: TelegramError) -> Exception:
+    wording = error.message.lower()
+    if isinstance(error, Forbidden):
+        return PlaceGone()
+    if not isinstance(error, BadRequest):
+        return MessageRefused() if "too large" in wording else ChatUnavailable()
+    if _MESSAGE_GONE.search(wording):
+        return MessageGone()
+    return PlaceGone() if _PLACE_GONE.search(wording) else MessageRefused()

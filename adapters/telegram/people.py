@@ -1,0 +1,110 @@
+"""Telegram's users, mentions and replies in the chat port's terms."""
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Collection
+
+from telegram import Bot, ChatMember, Message, MessageEntity, User
+from telegram.error import TelegramError
+
+from hustings.adapters.chat.command_line import FREE_TEXT, read_command, read_options
+from hustings.adapters.chat.port import Reply, Visit
+from hustings.adapters.telegram.chats import PLATFORM, Spot
+from hustings.adapters.telegram.rich import text_in
+from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.seats import Member
+from hustings.bot.core.text import one_line, shorten
+
+LOOKUP_SECONDS = 5
+_USERNAME = re.compile(r"@\w{3,32}", re.ASCII)
+_PICKED = re.compile(r"<@\d+>")
+
+
+def _member(handle: int | str, name: str, *, is_bot: bool = False) -> Member:
+    shown = shorten(one_line(name), NAME_CHARACTERS) or str(handle)
+    return Member(f"{PLATFORM}:{handle}".lower(), shown, is_bot)
+
+
+def member_of(user: User) -> Member:
+    """A bot goes by its username, since that is all we know of one that is named in a command."""
+    return _member(f"@{user.username}" if user.is_bot else user.id, user.full_name, is_bot=user.is_bot)
+
+
+def author_of(message: Message, spot: Spot) -> Member | None:
+    """Behind a `sender_chat` is a user that everybody shares, and that claims to be a bot."""
+    if chat := message.sender_chat:
+        return _member(spot.first_id if chat.id == message.chat.id else chat.id, chat.title or "")
+    return member_of(message.from_user) if message.from_user else None
+
+
+def visit_of(member: Member, user: User | None, spot: Spot, update_id: str, *, is_admin: bool) -> Visit:
+    return Visit(
+        member=member,
+        community=spot.community,
+        chat=spot.place,
+        parent=str(spot.chat_id) if spot.place != str(spot.chat_id) else None,
+        is_admin=is_admin,
+        language=((user and user.language_code) or "en").partition("-")[0],
+        aliases=(f"{PLATFORM}:@{user.username}".lower(),) if user and user.username else (),
+        answered_privately=spot.is_private,
+        update=update_id,
+    )
+
+
+async def is_admin_in(bot: Bot, spot: Spot, member: Member) -> bool:
+    handle = int(member.id.partition(":")[2])
+    if handle < 0 or spot.is_private:  # only an admin can write as the group, and a private chat is its user's
+        return handle == spot.first_id
+    try:
+        async with asyncio.timeout(LOOKUP_SECONDS):
+            found = await bot.get_chat_member(spot.chat_id, handle)
+    except (TelegramError, TimeoutError):
+        return False
+    return found.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+
+def parent_of(message: Message) -> Message | None:
+    """In a topic, a message that replies to nothing seems to reply to the topic's creation."""
+    parent = message.reply_to_message
+    return None if parent is None or parent.forum_topic_created else parent
+
+
+def reply_in(message: Message, author: Member, spot: Spot, our_id: int) -> Reply | None:
+    parent = parent_of(message)
+    if not (author.is_bot or (parent and parent.from_user and parent.from_user.id == our_id)):
+        return None
+    to = spot.name_of(parent.message_id) if parent else None
+    return Reply(spot.name_of(message.message_id), spot.place, to, author, text_in(message))
+
+
+def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, dict[str, str], dict[str, Member]]:
+    """A command's topic and options, and the members that they name, by how each is written."""
+    text, picked = _with_picked_members(message)
+    command = read_command(text)
+    topic, options = read_options(command.rest if command else "", names)
+
+    def with_names(prose: str) -> str:
+        return _PICKED.sub(lambda found: picked[found[0]].name if found[0] in picked else found[0], prose)
+
+    options |= {name: with_names(options[name]) for name in FREE_TEXT if name in options}
+    if "context" in names and (parent := parent_of(message)) and (context := text_in(parent)):
+        options.setdefault("context", context)
+    typed = (unicodedata.normalize("NFKC", value) for value in options.values())
+    named = {
+        name: _member(name, name, is_bot=name.lower().endswith("bot"))
+        for name in typed
+        if _USERNAME.fullmatch(name) and name.lower() != f"@{us}".lower()
+    }
+    return with_names(topic), options, picked | named
+
+
+def _with_picked_members(message: Message) -> tuple[str, dict[str, Member]]:
+    """Someone with no username is shown by a name that may hold spaces, so one word stands in for it."""
+    text, picked = (message.text or "").encode("utf-16-le"), {}
+    for entity in sorted(message.entities, key=lambda each: -each.offset):
+        if entity.type == MessageEntity.TEXT_MENTION and entity.user:
+            word = f"<@{entity.user.id}>"
+            picked[word] = member_of(entity.user)
+            text = text[: entity.offset * 2] + word.encode("utf-16-le") + text[(entity.offset + entity.length) * 2 :]
+    return text.decode("utf-16-le", "replace").replace("@<@", "<@"), picked

@@ -1,0 +1,202 @@
+"""A stand-in for Telegram's Bot API, which checks every request that the real client makes."""
+
+import asyncio
+import inspect
+import json
+import math
+import re
+from collections import defaultdict
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from tests.support import telegram_checks as checks
+from tests.support.server import on_loopback
+from tests.support.telegram_people import ADMIN, BOT, People
+
+TOKEN = "100:dummy-telegram-token"
+GROUP_CALLS, WINDOW_SECONDS = 20, 60
+_POSTING = ("sendMessage", "sendDocument", "editMessageText", "createForumTopic")
+_STRINGS = ("text", "caption", "name", "callback_query_id", "language_code", "url")
+
+
+def refusal(status, description, **parameters):
+    body = {"ok": False, "error_code": status, "description": description}
+    return web.json_response(body | ({"parameters": parameters} if parameters else {}), status=status)
+
+
+def flood(seconds):
+    return refusal(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+
+
+@dataclass
+class Call:
+    name: str
+    body: dict
+    at: float
+    filename: str | None = None
+
+    @property
+    def handler(self):
+        return "_on_" + re.sub("(?=[A-Z])", "_", self.name).lower()
+
+
+class TelegramStandIn(People):
+    def __init__(self, clock):
+        super().__init__(clock)
+        self.token, self.conflict = TOKEN, None
+        self.calls, self.violations, self.pings, self.menus = [], [], [], {}
+        self.before = lambda call: None  # may wait, and may answer in Telegram's place
+        self.after = lambda call: None  # likewise, with the work already done
+        self._spent = defaultdict(list)
+
+    @asynccontextmanager
+    async def running(self):
+        app = web.Application(client_max_size=50 * 2**20)
+        app.router.add_post("/bot{token}/{method}", self._handle)
+        async with on_loopback(app) as self.url:
+            yield self
+
+    def called(self, name):
+        return [call for call in self.calls if call.name == name]
+
+    def flooded(self):
+        return any(len(self._recent(chat)) >= GROUP_CALLS for chat in self._spent)
+
+    def _recent(self, chat):
+        return [at for at in self._spent[chat] if at + WINDOW_SECONDS > self.clock.now()]
+
+    async def _handle(self, request):
+        call = Call(request.match_info["method"], {}, self.clock.now())
+        for name, value in (await request.post()).items():
+            if isinstance(value, web.FileField):
+                with value.file:
+                    call.body[name], call.filename = value.file.read(), value.filename
+            else:
+                call.body[name] = value if name in _STRINGS else json.loads(value)
+        if request.match_info["token"] != self.token:
+            return refusal(401, "Unauthorized")
+        self.calls.append(call)
+        if (instead := await _result(self.before(call))) is not None:
+            return instead
+        if faults := list(self._faults(call)):
+            self.violations += faults
+            return refusal(400, "Bad Request: a violation")
+        result = self._obstacle(call) if call.name in _POSTING else None
+        if result is None:
+            result = await _result(getattr(self, call.handler)(call))
+        if (instead := await _result(self.after(call))) is not None:
+            return instead
+        return result if isinstance(result, web.Response) else web.json_response({"ok": True, "result": result})
+
+    def _faults(self, call):
+        body = call.body
+        if not hasattr(self, call.handler):
+            yield f"an unknown method: {call.name}"
+            return
+        yield from checks.spec_faults(call.name, body)
+        yield from checks.button_faults(body.get("reply_markup", {}))
+        if call.name in ("sendMessage", "editMessageText"):
+            yield from checks.text_faults(body["text"], body.get("entities", []), 4096)
+        if "caption" in body:
+            yield from checks.text_faults(body["caption"], body.get("caption_entities", []), 1024)
+        if "parse_mode" in body:
+            yield "a parse mode"
+
+    def _obstacle(self, call):
+        chat, topic = call.body["chat_id"], call.body.get("message_thread_id")
+        group = self.groups.get(chat)
+        if group is None:
+            return None if self.messages[chat] else refusal(403, "Forbidden: bot can't initiate conversation")
+        if group.moved_to:
+            return refusal(400, "Bad Request: group chat was upgraded", migrate_to_chat_id=group.moved_to)
+        if not group.we_are_in:
+            return refusal(403, "Forbidden: bot was kicked from the group chat")
+        if len(recent := self._recent(chat)) >= GROUP_CALLS:
+            self.violations.append(f"more than {GROUP_CALLS} calls in a minute")
+            return flood(math.ceil(recent[0] + WINDOW_SECONDS - self.clock.now()))
+        self._spent[chat].append(self.clock.now())
+        if topic is not None and topic not in group.topics:
+            return refusal(400, "Bad Request: message thread not found")
+        return None
+
+    def _on_get_me(self, call):
+        return BOT | {"can_join_groups": True, "can_read_all_group_messages": not self.privacy}
+
+    def _on_set_my_commands(self, call):
+        commands = {each["command"]: each["description"] for each in call.body["commands"]}
+        self.menus[call.body.get("language_code", "")] = commands
+        return True
+
+    async def _on_get_updates(self, call):
+        offset = call.body.get("offset", 0)
+        self.delivered += [update for update in self.pending if update["update_id"] < offset]
+        self.pending = [update for update in self.pending if update["update_id"] >= offset]
+        with suppress(TimeoutError):
+            async with asyncio.timeout(call.body.get("timeout", 0)):
+                while not (self.pending or self.conflict or self.token != TOKEN):  # noqa: ASYNC110
+                    await asyncio.sleep(0.005)
+        if self.conflict:
+            return refusal(409, f"Conflict: {self.conflict}")
+        return [update for update in self.pending if set(update) & set(call.body["allowed_updates"])][:100]
+
+    def _on_get_chat_member(self, call):
+        if call.body["user_id"] == ADMIN["id"]:
+            return {"status": "creator", "user": ADMIN, "is_anonymous": False}
+        return {"status": "member", "user": {"id": call.body["user_id"], "is_bot": False, "first_name": "A member"}}
+
+    def _on_answer_callback_query(self, call):
+        self.toasts[call.body["callback_query_id"]] = call.body.get("text", "")
+        return True
+
+    def _on_create_forum_topic(self, call):
+        chat = call.body["chat_id"]
+        if not self.groups[chat].is_forum:
+            return refusal(400, "Bad Request: the chat is not a forum")
+        if not self.groups[chat].we_are_admin:
+            return refusal(400, "Bad Request: not enough rights to create a topic")
+        topic = next(self._numbers[chat])
+        self.add_topic(topic, call.body["name"], BOT, chat)
+        return {"message_thread_id": topic, "name": call.body["name"], "icon_color": 7322096}
+
+    def _on_send_message(self, call, **more):
+        chat, replying = call.body["chat_id"], call.body.get("reply_parameters", {})
+        parent = self.messages[chat].get(replying.get("message_id"))
+        if replying and not parent and not replying.get("allow_sending_without_reply"):
+            return refusal(400, "Bad Request: message to be replied not found")
+        content = _content(call)
+        self.pings += checks.pings(call.body.get("text") or call.body["caption"], _entities(call))
+        return self.store(chat, BOT, call.body.get("message_thread_id"), parent, **content, **more)
+
+    def _on_send_document(self, call):
+        self.files[call.filename] = call.body["document"].decode()
+        return self._on_send_message(call, document={"file_id": "1", "file_unique_id": "1", "file_name": call.filename})
+
+    def _on_edit_message_text(self, call):
+        message = self.messages[call.body["chat_id"]].get(call.body["message_id"])
+        if message is None:
+            return refusal(400, "Bad Request: message to edit not found")
+        if message["from"] != BOT or "text" not in message:
+            self.violations.append(f"an edit of {message}")
+            return refusal(400, "Bad Request: message can't be edited")
+        shown = {name: message.pop(name) for name in ("text", "entities", "reply_markup") if name in message}
+        message |= _content(call)
+        if shown == _content(call):
+            return refusal(400, "Bad Request: message is not modified")
+        # An edit notifies no user, but other bots are told of it.
+        self.pings += [each for each in checks.pings(message["text"], _entities(call)) if isinstance(each, str)]
+        return message
+
+
+def _entities(call):
+    return call.body.get("entities") or call.body.get("caption_entities") or []
+
+
+def _content(call):
+    names = ("text", "entities", "caption", "caption_entities", "reply_markup")
+    return {name: call.body[name] for name in names if call.body.get(name)}
+
+
+async def _result(value):
+    return await value if inspect.isawaitable(value) else value
