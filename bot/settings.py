@@ -3,6 +3,7 @@
 import difflib
 import ipaddress
 import logging
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -209,7 +210,14 @@ def _database(value: str) -> Path | None:
     path = value.removeprefix("sqlite:///")
     if path == value or not path:
         raise ValueError("a SQLite file, as in sqlite:///hustings.db or sqlite:////var/lib/hustings.db")
-    return None if path == ":memory:" else Path(path).expanduser()
+    return None if path == ":memory:" else _path(path)
+
+
+def _path(value: str) -> Path:
+    try:
+        return Path(value).expanduser()
+    except RuntimeError:
+        raise ValueError("a path with a slash after any ~, as in ~/folder") from None
 
 
 def _model(value: str) -> str:
@@ -225,8 +233,8 @@ def _judge(value: str) -> str:
 
 
 def _local_model(value: str) -> str:
-    path = Path(value).expanduser()
-    if path.is_file():
+    path = _path(value)
+    if os.path.isfile(path):  # noqa: PTH113 (unlike a Path, it takes a name that is too long as no file)
         return str(path.resolve())
     if not is_hub_name(value) or (value.count("/") == 1 and value.endswith(".gguf") and ":" not in value):
         raise ValueError("a GGUF file that exists, or a hub name such as Qwen/Qwen3-4B-GGUF")

@@ -1,1 +1,1 @@
-"""Hustings hosts judged debates. Its subpackages are internal and may change."""
+"""Hustings hosts debates and brainstorms. Its subpackages are internal and may change."""

@@ -31,7 +31,7 @@ class Gate:
 
     def announce_code(self) -> None:
         if self._allowed is None:
-            self._announce(f"To switch a server on, type there: /claim {self._code}")
+            self._announce(f"To switch a server or group on, type there: /claim {self._code}")
 
     async def check(self, visit: Visit) -> None:
         if self._allowed is None:

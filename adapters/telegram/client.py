@@ -93,13 +93,18 @@ async def _serve(
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command))
     desk, answers = make_desk(port), Answers(bot, port)
     arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, host.policy.language))
+
+    async def on_connection(connected: bool) -> None:
+        await (desk.courier.catch_up() if connected else desk.courier.lost_touch())
+        report(connected)
+
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(aclosing(desk.courier))
         await stack.enter_async_context(aclosing(answers))
         stack.push_async_callback(_finish_calls, allowances, facts)
         await stack.enter_async_context(aclosing(arrivals))
         await desk.courier.catch_up()
-        await Poller(bot, inbox, host.clock, report).run(arrivals.take_up)
+        await Poller(bot, inbox, host.clock, on_connection).run(arrivals.take_up)
 
 
 async def _finish_calls(allowances: Allowances, facts: Facts) -> None:

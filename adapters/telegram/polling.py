@@ -34,7 +34,7 @@ _STORAGE_DOWN = "Telegram's updates can't be stored, so they wait with Telegram.
 
 
 class Poller:
-    def __init__(self, bot: Bot, inbox: Inbox, clock: Clock, report: Callable[[bool], None]) -> None:
+    def __init__(self, bot: Bot, inbox: Inbox, clock: Clock, report: Callable[[bool], Awaitable[None]]) -> None:
         self._bot = bot
         self._inbox = inbox
         self._clock = clock
@@ -44,25 +44,26 @@ class Poller:
 
     async def run(self, take_up: Callable[[], Awaitable[None]]) -> None:
         """Until the token is refused. `take_up` is called whenever the inbox may hold something new."""
-        connected, stored, wait = False, True, FIRST_WAIT_SECONDS
+        connected, reconnected, stored, wait = False, False, True, FIRST_WAIT_SECONDS
         while True:
             try:
                 if stored:
                     await take_up()
                     stored = False
+                if reconnected:  # only now, with what was said meanwhile taken up
+                    await self._report(True)
                 stored = await self._poll(POLL_SECONDS if connected else 0)
             except InvalidToken:
                 raise
             except (TelegramError, Refusal) as error:
-                connected = False
-                self._report(False)
+                connected = reconnected = False
+                await self._report(False)
                 self._complain(error)
                 await self._clock.sleep(seconds_of(error) if isinstance(error, RetryAfter) else wait)
                 wait = min(wait * 2, LONGEST_WAIT_SECONDS)
             else:
                 wait = FIRST_WAIT_SECONDS if connected else wait
-                connected = True
-                self._report(True)
+                reconnected, connected = not connected, True
 
     async def _poll(self, seconds: int) -> bool:
         updates = await self._bot.get_updates(self._offset, timeout=timedelta(seconds=seconds), allowed_updates=KINDS)

@@ -26,7 +26,7 @@ async def test_a_member_takes_a_seat_and_speaks_by_form_and_by_reply(club, stage
 
     card = await club.card(thread, "Round 1/2 · Con has the baton")
     assert (card["content"], buttons(opening)) == (f"<@{GUEST['id']}>", {})
-    assert f"Time is up <t:{int(clock.now()) + 300}:R>." in body(card)
+    assert f"Deadline: <t:{int(clock.now()) + 300}:R>." in body(card)
     assert "isn't your turn" in (await club.press(card, "Speak", by=STARTER)).text
     assert (await club.submit(await club.press(card, "Speak", by=GUEST), WORDS)).text == "Your speech is in."
 

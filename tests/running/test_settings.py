@@ -52,6 +52,8 @@ def test_an_env_file_gives_the_same_however_it_was_saved(saved):
         (b"OPENAI_BASE_URL=user:s3cret@localhost", "OPENAI_BASE_URL must be a URL"),
         (b"HUSTINGS_DATABASE_URL=mysql://u:s3cret@db", "sqlite:///"),
         (b"HUSTINGS_LOCAL_MODEL=models/gone.gguf", "a GGUF file that exists"),
+        (b"HUSTINGS_DATABASE_URL=sqlite:///~data/h.db", "a slash after any ~"),
+        (b"HUSTINGS_LOCAL_MODEL=~models/q.gguf", "a slash after any ~"),
         (b"HUSTINGS_ALLOWED_CHATS=#general", "server and channel ids"),
         (b"HUSTINGS_TRUSTED_PROXIES=nginx", "addresses or networks"),
         (b"HUSTINGS_MAX_SPEECH_LENGTH=10", "must not be above"),

@@ -1,0 +1,113 @@
+"""One way to act in either chat stand-in, so that one suite can hold both platforms to the same behaviour."""
+
+import re
+
+from tests.support import discord_people as on_discord
+from tests.support import telegram_people as on_telegram
+from tests.support.clock import until
+
+
+class Room:
+    """`starter`, `guest`, `bot` and `second_bot` are in it. Each match has a thread or topic of its own."""
+
+    async def card(self, title, holding="", match=0):
+        def found():
+            return [each for each in self.cards(match) if title in self.heading(each) and holding in self.text(each)]
+
+        return (await self.until(found))[-1]
+
+    async def card_in_chat(self, title):
+        return (await self.until(lambda: [each for each in self.cards_in_chat() if title in self.heading(each)]))[-1]
+
+    def headings(self, match=0):
+        return [self.heading(card) for card in self.cards(match)]
+
+    async def minutes(self):
+        (written,) = (await self.until(lambda: self.chat.files)).values()
+        return written
+
+    async def invited_bot(self, stage, name="alpha"):
+        return await stage.api.join(re.search(r"invite-\w+", await self.invite())[0], name)
+
+
+class DiscordRoom(Room):
+    starter, guest, bot, second_bot = on_discord.STARTER, on_discord.GUEST, on_discord.OTHER_BOT, on_discord.THIRD_BOT
+    text, buttons, until = staticmethod(on_discord.body), staticmethod(on_discord.buttons), staticmethod(until)
+
+    def __init__(self, chat):
+        self.chat = chat
+
+    def mention(self, user):
+        return f"<@{user['id']}>"
+
+    def addresses(self, card, user):
+        return card["content"].startswith(self.mention(user)) and not card["embeds"]
+
+    def heading(self, card):
+        return on_discord.heading(card) or " ".join(card["content"].split("\n")[:2])
+
+    def cards(self, match=0):
+        return [card for thread in self.chat.threads[match : match + 1] for card in self.chat.ours(thread)]
+
+    def cards_in_chat(self):
+        return self.chat.ours(on_discord.CHANNEL)
+
+    async def start(self, kind, topic, **options):
+        return (await self.chat.command(kind, topic=topic, **options)).text
+
+    async def command(self, name):
+        return (await self.chat.command(name)).text
+
+    async def invite(self):
+        return await self.command("invite")
+
+    async def press(self, card, label, by=starter):
+        return (await self.chat.press(card, label, by)).text
+
+    async def reply(self, card, text, by=starter, heard=True):
+        return await self.chat.reply(card, text, by, ping=heard)
+
+    async def edit(self, message, text):
+        await self.chat.edit(message, text)
+
+
+class TelegramRoom(Room):
+    starter, guest = on_telegram.STARTER, on_telegram.GUEST
+    bot, second_bot = on_telegram.OTHER_BOT, on_telegram.THIRD_BOT
+    text, buttons, heading = map(staticmethod, (on_telegram.text, on_telegram.buttons, on_telegram.heading))
+
+    def __init__(self, chat):
+        self.chat, self.until = chat, chat.until
+
+    def mention(self, user):
+        return f"@{user['username']}"
+
+    def addresses(self, card, user):
+        return self.text(card).lower().startswith(f"/speak@{user['username'].lower()} ")
+
+    def cards(self, match=0):
+        topics = list(self.chat.groups[on_telegram.FORUM].topics)[match : match + 1]
+        return [card for topic in topics for card in self.chat.cards(on_telegram.FORUM, topic)]
+
+    def cards_in_chat(self):
+        return self.chat.cards(on_telegram.FORUM, None)
+
+    async def start(self, kind, topic, **options):
+        return await self.command(" ".join([kind, topic, *(f"{name}={value}" for name, value in options.items())]))
+
+    async def command(self, typed):
+        return self.text(await self.chat.command(f"/{typed}", chat=on_telegram.FORUM))
+
+    async def invite(self):
+        answer = await self.chat.command("/invite", chat=on_telegram.FORUM)
+        return await self.chat.press(answer, *self.buttons(answer))
+
+    async def press(self, card, label, by=starter):
+        return await self.chat.press(card, label, by)
+
+    async def reply(self, card, text, by=starter, heard=True):
+        self.chat.bot_to_bot = heard
+        return self.chat.reply(card, text, by)
+
+    async def edit(self, message, text):
+        self.chat.edit(message, text)
