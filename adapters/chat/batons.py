@@ -73,7 +73,7 @@ def _card(cards: Cards, turn_id: int, body: str) -> Card:
 
 def _how(cards: Cards, turn: Turn) -> str:
     how = cards.words("baton.how" if cards.port.has_forms else "baton.how_by_reply")
-    return f"{how} {_lengths(cards, turn)}" if cards.state.terms.kind is Kind.DEBATE else how
+    return cards.words.sentences(how, _lengths(cards, turn)) if cards.state.terms.kind is Kind.DEBATE else how
 
 
 def _lengths(cards: Cards, turn: Turn) -> str:

@@ -52,7 +52,7 @@ class Cards:
         ]
         free = (seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON and not seat.occupant)
         buttons = tuple(map(self._seat_button, free)) if waiting else ()
-        body = paragraphs(opening.body, " ".join(filter(None, remarks)))
+        body = paragraphs(opening.body, self.words.sentences(*remarks))
         return replace(self.of(opening), body=body, footer=self._reference, buttons=buttons)
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:

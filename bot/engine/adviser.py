@@ -1,5 +1,6 @@
 """Gets a brainstorm speech out of a model, in whichever seat."""
 
+import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import partial
@@ -17,6 +18,7 @@ from hustings.bot.report.forms import CHAIR_FORMS, SMALL_FORMS, filled_in
 
 REPEAT_RATIO = 0.8
 SHORTEST_SENTENCE = 25
+_QUOTES = re.compile('["“”]')  # a small model wraps whole sentences in them
 
 
 async def contribute(caller: Caller) -> str:
@@ -84,7 +86,7 @@ async def _sentence_by_sentence(caller: Caller, task: Task | None) -> str:
     answers: dict[str, str] = {}
     for field in SMALL_FORMS[task]:
         answer = await caller.ask(agenda.question(caller.state, caller.turn, field, answers))
-        line = one_line(answer.text).lstrip("-*0123456789. ")
+        line = one_line(_QUOTES.sub("", answer.text)).lstrip("-*0123456789. ")
         sentence = first_sentence(f"{line} ", SHORTEST_SENTENCE).strip()
         if sentence:
             answers[field] = sentence + CUT_MARK * (answer.finish is Finish.CUT_OFF and sentence == line)

@@ -10,11 +10,13 @@ _NAME = "|".join(_TAGS)
 _BLOCK = re.compile(rf"(?<![`\"“'])<({_NAME})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the tag themselves, so the answer holds only its end.
 _UNOPENED = re.compile(rf"\A.*(?<![`\"“'])</(?:{_NAME})>", re.DOTALL | re.IGNORECASE)
+_ECHOED_TAG = re.compile(r"\A\s*+<(?:draft|speech|result)\b[^<>]{0,200}>|</(?:draft|speech|result)>\s*+\Z")
 _HALF_A_TAG = re.compile(r"</?[a-zA-Z]{0,10}\Z")
 
 
 def without_reasoning(text: str) -> str:
-    return clean(_UNOPENED.sub("", _BLOCK.sub("", text)))
+    """Also without the tags of our own prompt, which a model may copy around its answer."""
+    return clean(_ECHOED_TAG.sub("", _UNOPENED.sub("", _BLOCK.sub("", text))))
 
 
 def reasons_without_opening(text: str) -> bool:

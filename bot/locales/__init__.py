@@ -30,6 +30,9 @@ class Words:
     def count(self, key: str, number: int) -> str:
         return self(f"count.{key}" if number == 1 else f"count.{key}s", number=f"{number:,}")
 
+    def sentences(self, *texts: str) -> str:
+        return ("" if self.language == "zh" else " ").join(filter(None, texts))
+
     def duration(self, seconds: float) -> str:
         minutes, whole_seconds = divmod(round(seconds), 60)
         parts = zip(("hours", "minutes", "seconds"), (*divmod(minutes, 60), whole_seconds), strict=True)

@@ -64,7 +64,7 @@ class BrainstormNarrator(Narrator):
             self.words("meeting.will_deliver") if self.delivers else "",
         ]
         heading = self.words("meeting.heading", rounds=self.words.count("round", terms.rounds))
-        return Passage(heading, paragraphs(self.motion(), self.seating(offline), " ".join(filter(None, remarks))))
+        return Passage(heading, paragraphs(self.motion(), self.seating(offline), self.words.sentences(*remarks)))
 
     def length_limit(self) -> str:
         limit = self.state.terms.brief_length
@@ -87,7 +87,7 @@ class BrainstormNarrator(Narrator):
         )
         task = self.words("task.challenge_alone" if alone else f"task.{step.task}", headings=headings)
         if step.task in BRIEF_TASKS:
-            return paragraphs(self._baton_lines(turn.id), f"{task} {self.length_limit()}")
+            return paragraphs(self._baton_lines(turn.id), self.words.sentences(task, self.length_limit()))
         return paragraphs(self.motion(), task)
 
     def standing(self) -> str:

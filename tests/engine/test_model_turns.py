@@ -67,7 +67,7 @@ async def test_a_speech_cannot_break_out_of_its_quotation(stage, provider):
 
 
 async def test_a_long_speech_is_shortened_once_and_then_cut_with_a_mark(stage, provider):
-    provider.will("pro", LONG, SPEECH)
+    provider.will("pro", LONG, f"<draft>\n{SPEECH}\n</draft>")
     provider.will("con", LONG, LONG)
     pro, con = (await stage.finished(rounds=1, judge="none")).speeches
     assert "the limit is 2000" in provider.asked("pro")[1].task
