@@ -2,9 +2,11 @@
 
 import io
 import logging
+import os
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +46,16 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a speech may be in any language, whatever the locale
             stream.reconfigure(encoding="utf-8", errors="replace")
-    app(prog_name="hustings")
+    try:
+        app(prog_name="hustings")
+    except SystemExit as leaving:
+        # All of ours is closed by now. Python's own shutdown would abort on a thread still inside llama.cpp.
+        if any(thread.daemon for thread in threading.enumerate()):
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError):
+                    stream.flush()
+            os._exit(leaving.code if isinstance(leaving.code, int) else 0)
+        raise
 
 
 def _print_version(asked: bool) -> None:

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.clock import settle
 from tests.support.process import HUSTINGS, run, started
 from tests.support.provider import Say
 from tests.support.rest import SPEECH
@@ -79,3 +80,13 @@ async def test_a_debate_with_nothing_judged_fails_and_the_model_flag_sets_the_ju
         HUSTINGS, "debate", TOPIC, "-r1", "-m", "haiku", **provider_settings(provider), HUSTINGS_JUDGE="opus"
     )
     assert (ended.code, {request.body["model"] for request in provider.requests}) == (1, {"claude-haiku-5-5"})
+
+
+@pytest.mark.timeout(600)
+async def test_ctrl_c_while_the_local_model_writes_ends_cleanly(tiny_model):
+    local = {"HUSTINGS_LOCAL_MODEL": str(tiny_model), "HUSTINGS_LOCAL_THREADS": "1"}
+    async with started(HUSTINGS, "debate", TOPIC, **local) as debate:
+        await debate.printed("Round 1/3 · Pro")
+        await settle()
+        ended = await debate.finish(signal.SIGINT)
+    assert (ended.code, ended.err) == (130, "")
