@@ -32,6 +32,10 @@ class Cursors:
         statement = statement.values(place=cursor.place, seq=cursor.seq, done=cursor.done)
         await self._writer.run(lambda connection: connection.execute(statement))
 
+    async def save_relay(self, match_id: str, relay: str) -> None:
+        statement = CURSORS.update().where(CURSORS.c.match_id == match_id).values(relay=relay)
+        await self._writer.run(lambda connection: connection.execute(statement))
+
     async def save_post(self, post: PostRow) -> None:
         def write(connection: Connection) -> None:
             connection.execute(POSTS.delete().where(POSTS.c.match_id == post.match_id, POSTS.c.slot == post.slot))

@@ -67,6 +67,7 @@ class CursorRow(SQLModel, table=True):
     place: str | None  # the match's thread, or the chat itself; unset until that is settled
     seq: int
     done: bool
+    relay: str | None = Field(default=None, sa_type=Text)  # what a chat bot has said so far on its turn
 
 
 class PostRow(SQLModel, table=True):

@@ -57,6 +57,7 @@ def for_bot(cards: Cards, turn: Turn, wording: str | None) -> Card:
     briefing = cards.narrator.briefing(turn)
     if state.terms.kind is Kind.DEBATE:
         briefing = paragraphs(cards.narrator.motion(), words(f"relay.{turn.role}"), briefing, _lengths(cards, turn))
+    briefing = shorten(briefing, max(RELAY_CHARACTERS - len(request), RELAY_CHARACTERS // 2))
     quotes = _since_last_turn(cards, turn, RELAY_CHARACTERS - len(briefing) - len(request))
     return replace(_card(cards, turn.id, paragraphs(briefing, quotes, request)), ping=holder(state, turn.role))
 

@@ -99,7 +99,7 @@ class Courier:
             self._loading.discard(match_id)
             self._loaded.fire()
         board = Board(self._host, self._port, match_id, posts, resumed=resumed)
-        with closing(Floor(live, board, self._host.clock, self._tasks)) as floor:
+        with closing(Floor(self._host, live, board, self._tasks, cursor.relay)) as floor:
             self._tellers[match_id] = Teller(
                 self._host, self._port, live, cursor, board, floor, lambda: self._listening
             )

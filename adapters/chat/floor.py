@@ -1,5 +1,6 @@
 """Hears what is said in a match's place, and takes what was meant for it."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -9,12 +10,13 @@ from hustings.adapters.chat.port import Reply
 from hustings.adapters.chat.relay import Relay
 from hustings.bot.core.brevity import is_acknowledgement
 from hustings.bot.core.commands import AddFact, Speak
+from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.rules import as_recorded
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import clean, one_line
+from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.tasks import Tasks
 from hustings.bot.engine.typed import command_for
 
@@ -30,15 +32,17 @@ class Notice:
 
 
 class Floor:
-    def __init__(self, live: LiveMatch, board: Board, clock: Clock, tasks: Tasks) -> None:
+    def __init__(self, host: Host, live: LiveMatch, board: Board, tasks: Tasks, saved_relay: str | None) -> None:
         self.notices: deque[Notice] = deque(maxlen=WAITING_NOTICES)
         self.heard_from: set[Role] = set()  # the bots whose words do reach us
         self._live = live
         self._board = board
-        self._clock = clock
+        self._clock = host.clock
+        self._cursors = host.store.cursors
         self._tasks = tasks
-        self._relay = Relay(0)
+        self._relay = Relay.restored(saved_relay)
         self._unplaced: deque[Reply] = deque(maxlen=UNPLACED_REPLIES)
+        self._wait_for_the_rest()
 
     def close(self) -> None:
         self._clock.disarm(f"{self._live.id}/relay")
@@ -49,7 +53,7 @@ class Floor:
             return
         slot = self._board.slot_of(reply.to or "")
         if reply.member.is_bot:
-            self._hear_bot(reply, slot, theirs)
+            await self._hear_bot(reply, slot, theirs)
         elif slot is None:
             self._unplaced.append(reply)
         elif turn_id := self._turn_meant(slot, theirs):
@@ -66,14 +70,21 @@ class Floor:
         self._unplaced.clear()
 
     def _turn_meant(self, slot: str, theirs: set[Role]) -> int | None:
-        """A reply is for a turn if it answers a message to its holder, or what was said just before it."""
+        """A reply is for a turn if it answers a message to its holder, or what was said just before it.
+
+        A task may be open for days, so only the first will do for that.
+        """
         state = self._live.state
         if (addressed := slots.turn_addressed_by(slot)) and state.turn_roles[addressed - 1] in theirs:
             return addressed
         for turn in state.baton:
             before = {turn.id - 1, *(speech.turn for speech in state.speeches[-1:])} - {0}
             carded = turn.role in theirs and self._board.message_in(slots.baton(turn.id))
-            if carded and any(slot == slots.record(state, earlier) for earlier in before):
+            if (
+                carded
+                and turn.step.task is not Task.WORK
+                and any(slot == slots.record(state, earlier) for earlier in before)
+            ):
                 return turn.id
         return None
 
@@ -94,14 +105,14 @@ class Floor:
     def _heard_before(self, turn_id: int | None, text: str) -> bool:
         state = self._live.state
         return any(
-            (speech.turn, speech.text) == (turn_id, as_recorded(state, text)) for speech in state.speeches
+            (speech.turn, speech.text) == (turn_id, as_recorded(state, speech.role, text)) for speech in state.speeches
         ) or any((decision.turn, decision.remark) == (turn_id, one_line(text)) for decision in state.decisions)
 
     def _tell(self, notice: Notice) -> None:
         self.notices.append(notice)
         self._live.changed.fire()
 
-    def _hear_bot(self, reply: Reply, slot: str | None, theirs: set[Role]) -> None:
+    async def _hear_bot(self, reply: Reply, slot: str | None, theirs: set[Role]) -> None:
         """Nothing that a bot says out of turn has any effect, so no loop can start."""
         turn = next((turn for turn in self._live.state.baton if turn.role in theirs), None)
         if turn is None or not reply.text.strip():
@@ -111,22 +122,26 @@ class Floor:
         if card is None:
             self._unplaced.append(reply)
             return
-        answers_its_card = reply.to is None or slots.turn_addressed_by(slot) == turn.id
-        if not (answers_its_card and is_later(reply.id, card)):
-            return
         if self._relay.turn != turn.id:
             self._relay = Relay(turn.id)
+        in_answer = reply.to is None or slots.turn_addressed_by(slot) == turn.id or self._relay.has(reply.to)
+        if in_answer and is_later(reply.id, card):
+            self._relay.take(reply.id, reply.text)
+            self._wait_for_the_rest()
+            await self._cursors.save_relay(self._live.id, self._relay.saved())
+
+    def _wait_for_the_rest(self) -> None:
         relay, now = self._relay, self._clock.now()
-        wait = relay.take(reply.id, reply.text)
-        if wait is None:
+        turn, wait = self._live.state.open_turn(relay.turn), relay.quiet_seconds
+        self.close()
+        if turn is None or wait is None:
             return
 
         def ring() -> None:
             self._tasks.spawn(self._hand_in(relay, turn.role))
 
-        at = min(now + wait, (turn.deadline or now + wait + 1) - 1)  # what it has by then is its speech
+        at = min(now + wait, (turn.deadline or math.inf) - 1)  # what it has by then is its speech
         if at <= now:
-            self.close()
             ring()
         else:
             self._clock.arm(f"{self._live.id}/relay", at, ring)

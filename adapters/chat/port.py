@@ -59,6 +59,9 @@ class Visit:
     answered_privately: bool = True
     update: str | None = None  # its id in the inbox, where the platform may deliver it again
 
+    def is_by(self, identity: str) -> bool:
+        return identity in (self.member.id, *self.aliases)
+
 
 @dataclass(frozen=True, slots=True)
 class Handover:

@@ -35,13 +35,13 @@ def turn_of(state: Match, visit: Visit, action: Action) -> Turn:
     turn = next((turn for turn in state.baton if str(turn.id) == action.target), None)
     if turn is None:
         raise Refusal(Code.ENDED if state.ended else Code.TURN_OVER)
-    if state.seats[turn.role].identity != visit.member.id:
+    if not visit.is_by(state.seats[turn.role].identity):
         raise Refusal(Code.NOT_YOUR_TURN)
     return turn
 
 
 def check_is_sponsor(state: Match, visit: Visit) -> None:
-    if Role.SPONSOR not in state.seats or state.seats[Role.SPONSOR].identity != visit.member.id:
+    if Role.SPONSOR not in state.seats or not visit.is_by(state.seats[Role.SPONSOR].identity):
         raise Refusal(Code.NOT_THE_SPONSOR)
 
 

@@ -105,6 +105,8 @@ class Inbound:
             spot, member = await self._chats.of(query.message), member_of(query.from_user)
             is_admin = await is_admin_in(self._bot, spot, member)
             visit = visit_of(member, query.from_user, spot, update_id, is_admin=is_admin)
+            if is_admin:  # a press names its user, even one who wrote anonymously, as the group
+                visit = replace(visit, aliases=(*visit.aliases, spot.community))
             answer = await self._desk.press(visit, query.data)
         await self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
 

@@ -56,7 +56,9 @@ class Keyboard:
             ending = {Task.APPROVE: Choice.CANCEL, Task.REVIEW: Choice.YES}.get(turn.step.task or Task.OPEN)
             return Decide(now, turn.id, turn.role, ending) if ending else Stop(now)
         choices = {label.casefold(): Choice(choice) for label, choice in labels.items()}
-        if labels and (choice := {"y": Choice.YES, "yes": Choice.YES, **choices}.get(text.casefold())):
+        for choice_typed, words in zip(labels.values(), (("y", "yes"), ("n", "no")), strict=False):
+            choices |= dict.fromkeys(words, Choice(choice_typed))
+        if choice := choices.get(text.casefold()):
             return Decide(now, turn.id, turn.role, choice)
         return command_for(live.state, turn.id, text, now)
 

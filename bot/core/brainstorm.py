@@ -22,14 +22,19 @@ _DELIVERY = (
     (StepKind.DECIDE, (Role.SPONSOR,), Task.REVIEW),
     (StepKind.SPEAK, (Role.CHAIR,), Task.DELIVER),
 )
-# A clause of its own that asks for it: not a question, a denial, or "the features that we must deliver".
+# Not "the features that we must deliver", which only mentions it.
 _ASKS_FOR_DELIVERY = re.compile(
-    r"(?:^|[，,。；;：:！!？?（(\s]|并且?|而且)(?:这次|本次|最后|最终|我们?)?(?:一定|必须)?(?:要|需要|请|必须)(?:实际完成|(?:实际)?交付)"
-    r"(?:它|结果|成果)?(?=$|[，,。；;！!）)\s])"
-    r"|(?:(?:^|[,.;:!?(] ?)(?:and |then |please )*|\band (?:then )?(?=(?:actually )?deliver (?:it|the results?)))"
-    r"(?:actually (?:do|deliver)|deliver)(?: it| the results?)?(?: please)?[.!)]*$",
+    r"(?:要|请|必须)(?:实际完成|(?:实际)?交付)(?:它|结果|成果|一[份个套版][^，,的]{1,12})?(?=$|[，,）)\s])"
+    r"|(?:(?:^|[,(] ?)(?:and |then |please )*|\band (?:then )?(?=(?:actually )?deliver (?:it|the results?)))"
+    r"(?:actually (?:do|deliver)|deliver)(?: it| the results?)?(?: please)?\)?$",
     re.IGNORECASE,
 )
+_DENIES_OR_ASKS = re.compile(
+    r"(?:不|不用|不需|无需|无须|别|是否)需?要?(?:实际完成|(?:实际)?交付)|还是|[吗?？]$"
+    r"|\b(?:not|never|cannot|no need)\b|n['’]t\b|^(?:should|shall|can|could|do|will|would|how|why|when|whether)\b",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"[^.。;；:：!！?？]+[?？]?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +60,8 @@ def brainstorm_plan(rounds: int, *, chair_decides: bool, deliver: bool) -> tuple
 
 
 def asks_for_delivery(topic: str) -> bool:
-    return bool(_ASKS_FOR_DELIVERY.search(topic))
+    sentences = (found[0].strip() for found in _SENTENCE.finditer(topic))
+    return any(_ASKS_FOR_DELIVERY.search(each) and not _DENIES_OR_ASKS.search(each) for each in sentences)
 
 
 def next_turn(state: Match) -> NextTurn | None:
@@ -109,9 +115,15 @@ def _next_in_delivery(state: Match, last: Step) -> NextTurn | None:
         if assignment.progress in (Progress.WAITING, Progress.SENT_BACK):
             return _turn_for(state, Task.WORK, index)
     # The sponsor gets one last chance to overrule before a result is listed as left over.
-    contested = any(each.can_be_overruled and each.progress is not Progress.ACCEPTED for each in state.assignments)
+    in_chat = state.terms.origin is not None
+    contested = in_chat and any(
+        each.can_be_overruled and each.progress is not Progress.ACCEPTED for each in state.assignments
+    )
     reviewed = any(state.terms.plan[index].task is Task.REVIEW for index in state.turn_steps)
-    return _turn_for(state, Task.REVIEW if contested and not reviewed else Task.DELIVER)
+    if contested and not reviewed:
+        return _turn_for(state, Task.REVIEW)
+    has_results = any(each.progress is Progress.ACCEPTED for each in state.assignments)
+    return _turn_for(state, Task.DELIVER) if has_results else None
 
 
 def _turn_for(state: Match, task: Task, assignment: int | None = None) -> NextTurn:

@@ -3,6 +3,7 @@
 import math
 import re
 
+from hustings.bot.core.seats import Role
 from hustings.bot.core.text import CUT_MARK, clean, cut_at_sentence
 
 MAX_POINTS = 4
@@ -13,21 +14,25 @@ _CHARACTER = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+(?:['’.,-][^\W_{_UNSPACED}]+)*")
 _POINT = re.compile(r"^ ?(?:[-*+•] |\d{1,2}(?:[.)] |[、）]|\.(?=\D))|[①-⑩])", re.MULTILINE)
 
-_ROLES = "策略者|执行者|主持人|strategist|executor|chair"
-_ROLE_MARK = re.compile(
-    rf"\A[#* ]{{0,8}}(?:[【\[](?:{_ROLES})[】\]][:：]?|(?:{_ROLES})\**[:：])\**[:：]?", re.IGNORECASE
-)
+_NAMES = {Role.STRATEGIST: "策略者|strategist", Role.EXECUTOR: "执行者|executor", Role.CHAIR: "主持人|chair"}
+_ROLE_MARK = re.compile(rf"\A[#* ]{{0,8}}[【\[](?:{'|'.join(_NAMES.values())})[】\]][:：*]{{0,4}}", re.IGNORECASE)
 _BATON_MARK = re.compile(
     r"[`*]{0,2}\\?[<＜《] ?(?:(?:下一棒|next) ?[:：][^<>＞》\n]{0,70}"
     r"|交回主持人|back to (?:the )?chair) ?\\?[>＞》][`*]{0,2}",
     re.IGNORECASE,
 )
-_ACKNOWLEDGEMENT = re.compile(
-    r"(?:收到|好的?|明白|了解|知道|马上(?:来|开始|处理)?|请?稍等(?:一下)?|让我想想|(?:正在)?(?:思考|处理|输入)中?|嗯|了|我来"
-    r"|ok(?:ay)?|gotit|onit|roger(?:that)?|received|noted|understood|acknowledged|sure|willdo|thanks|thankyou"
-    r"|(?:one|justa)(?:moment|sec(?:ond)?)|(?:im)?workingonit|thinking|typing|letmethink)*"
+_AGREED = (
+    "收到|好的|明白|了解|知道了|没问题|ok(?:ay)?|got ?it|roger(?: ?that)?|received|noted|understood|acknowledged|sure"
 )
-_LONGEST_ACKNOWLEDGEMENT = 40
+_WAIT = (
+    "请?稍[等候](?:一下|片刻)?|让我|我[先来]?(?:看|想|分析|研究|思考)(?:看|想|一下)|想想|马上(?:来|开始|处理)?"
+    "|(?:正在)?(?:思考|处理|输入|分析)中?|onit|willdo|(?:one|justa|givemea)(?:moment|minute|sec(?:ond)?)"
+    "|(?:im)?workingonit|thinking|typing|processing|letmethink"
+)
+_ACKNOWLEDGEMENT = re.compile(rf"(?:{_AGREED}|{_WAIT}|好|嗯|了|thing|thanks|thankyou)*")
+_OPENING_ACKNOWLEDGEMENT = re.compile(rf"(?:{_AGREED})[,，.。!！:：]", re.IGNORECASE)
+_LONGEST_ACKNOWLEDGEMENT = 40  # letters
+_LONGEST_PROMISE = 20  # by weight
 
 
 def weight(text: str) -> int:
@@ -48,13 +53,20 @@ def is_acknowledgement(text: str) -> bool:
     return len(letters) <= _LONGEST_ACKNOWLEDGEMENT and bool(_ACKNOWLEDGEMENT.fullmatch(letters))
 
 
+def opens_with_acknowledgement(text: str) -> bool:
+    return weight(text) <= _LONGEST_PROMISE and bool(_OPENING_ACKNOWLEDGEMENT.match(text.lstrip()))
+
+
 def has_baton_mark(text: str) -> bool:
     return bool(_BATON_MARK.search(text))
 
 
-def without_marks(text: str) -> str:
+def without_marks(text: str, speaker: Role | None = None) -> str:
     """The host writes the marks from the plan, so that no speaker picks the next."""
-    return clean(_ROLE_MARK.sub("", _BATON_MARK.sub("", clean(text))))
+    text = _ROLE_MARK.sub("", _BATON_MARK.sub("", clean(text)))
+    if speaker in _NAMES:  # any other role's name there is the owner of an action
+        text = re.sub(rf"\A[#* ]{{0,8}}(?:{_NAMES[speaker]})\**[:：]\**", "", text, flags=re.IGNORECASE)
+    return clean(text)
 
 
 def cut_to_brief(text: str, limit: int) -> str:

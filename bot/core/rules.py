@@ -14,7 +14,7 @@ from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Miss, Reason, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, SeatKind
+from hustings.bot.core.seats import Admission, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
@@ -129,7 +129,7 @@ def _speak(state: Match, command: commands.Speak) -> events.Event:
     turn = _open_turn(state, command.turn, StepKind.SPEAK)
     if turn.role is not command.role:
         raise Refusal(Code.NOT_YOUR_TURN)
-    seat, text = state.seats[turn.role], as_recorded(state, command.text)
+    seat, text = state.seats[turn.role], as_recorded(state, turn.role, command.text)
     if state.terms.kind is Kind.BRAINSTORM:
         _check_brevity(text, state.terms.brief_length if turn.step.task in BRIEF_TASKS else None)
     if len(text) < seat.min_length:
@@ -139,8 +139,8 @@ def _speak(state: Match, command: commands.Speak) -> events.Event:
     return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
 
 
-def as_recorded(state: Match, text: str) -> str:
-    return brevity.without_marks(text) if state.terms.kind is Kind.BRAINSTORM else clean(text)
+def as_recorded(state: Match, speaker: Role, text: str) -> str:
+    return brevity.without_marks(text, speaker) if state.terms.kind is Kind.BRAINSTORM else clean(text)
 
 
 def _check_brevity(text: str, limit: int | None) -> None:

@@ -18,7 +18,7 @@ from hustings.bot.report.forms import CHAIR_FORMS, SMALL_FORMS, filled_in
 
 REPEAT_RATIO = 0.8
 SHORTEST_SENTENCE = 25
-_QUOTES = re.compile('["“”]')  # a small model wraps whole sentences in them
+_DECORATION = re.compile(r'["“”]|\A(?:[-*]|\d{1,2}[.)])\s+')  # which a small model puts around a whole sentence
 
 
 async def contribute(caller: Caller) -> str:
@@ -86,7 +86,8 @@ async def _sentence_by_sentence(caller: Caller, task: Task | None) -> str:
     answers: dict[str, str] = {}
     for field in SMALL_FORMS[task]:
         answer = await caller.ask(agenda.question(caller.state, caller.turn, field, answers))
-        line = one_line(_QUOTES.sub("", answer.text)).lstrip("-*0123456789. ")
+        line = one_line(_DECORATION.sub("", answer.text))
+        line = line[:1].upper() + line[1:]
         sentence = first_sentence(f"{line} ", SHORTEST_SENTENCE).strip()
         if sentence:
             answers[field] = sentence + CUT_MARK * (answer.finish is Finish.CUT_OFF and sentence == line)

@@ -44,7 +44,7 @@ async def wait_for_baton(host: Host, live: LiveMatch, role: Role, seconds: float
 
 async def give_speech(host: Host, live: LiveMatch, role: Role, text: str, turn_id: int | None) -> Speech:
     """The speech as recorded, by this request or by an earlier copy of it."""
-    text = as_recorded(live.state, text)
+    text = as_recorded(live.state, role, text)
     if repeated := _repeated(live, role, text, turn_id):
         return repeated
     turn_id = _turn_meant(live, role) if turn_id is None else turn_id

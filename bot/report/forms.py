@@ -13,6 +13,7 @@ CHAIR_FORMS: dict[Task | None, tuple[str, ...]] = {
     Task.WRAP_UP: ("consensus", "disagreements", *ANGLES, "follow_up"),
 }
 SMALL_FORMS = CHAIR_FORMS | {
+    Task.WRAP_UP: ("consensus", "disagreements", "minority", *ANGLES, "follow_up"),
     Task.FRAME: ("question",),
     Task.POSITION: ("judgement", "gain", "trade_off"),
     Task.CHALLENGE: ("feasible", "objection", "condition"),
@@ -30,6 +31,9 @@ def filled_in(state: Match, task: Task | None, values: Mapping[str, str]) -> str
         return "\n".join([f"**{texts[0].strip('*')}**", *(f"- {text}" for text in texts[1:])])
     if task not in CHAIR_FORMS:
         return texts[0] if len(texts) == 1 else "\n".join(f"- {text}" for text in texts)
+
+    if "minority" in values:  # a small model gives each view a sentence of its own
+        values = {**values, "disagreements": words.sentences(values.get("disagreements", ""), values["minority"])}
 
     def labelled(*fields: str) -> list[str]:
         return [

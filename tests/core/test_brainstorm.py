@@ -96,6 +96,10 @@ def test_the_chair_concludes_nothing_from_silence():
     [
         ("收到！", Code.ACKNOWLEDGEMENT),
         ("OK, on it 👍", Code.ACKNOWLEDGEMENT),
+        *(
+            (text, Code.ACKNOWLEDGEMENT)
+            for text in ("收到，请稍候", "好的，我来分析一下", "Got it, give me a moment", "Processing…")
+        ),
         ("【主持人】好的，马上 <下一棒: 策略者>", Code.ACKNOWLEDGEMENT),
         ("字" * 181, Code.TOO_WORDY),
         ("word " * 121, Code.TOO_WORDY),

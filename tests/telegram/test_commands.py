@@ -99,3 +99,11 @@ async def test_a_brainstorm_takes_its_context_from_the_message_replied_to(team, 
     options = {"deliver": "yes", "executor": "@Other_Bot", "chair": "@our_bot", "context": "We are five."}
     assert asked[0] == ("Move?", options, {"@Other_Bot": Member("telegram:@other_bot", "@Other_Bot", is_bot=True)})
     assert asked[1][:2] == ("Ask 小明 王", {"context": "None"})
+
+
+async def test_an_anonymous_sponsor_can_press_as_the_admin_that_they_are(team):
+    await team.command("/brainstorm Should we move? rounds=1 --deliver", by=ANONYMOUS)
+    card = await team.card("Sponsor has the baton")
+    assert "isn't your turn" in await team.press(card, "Approve", by=GUEST)
+    await team.press(card, "Approve", by=ADMIN)
+    await team.card("Delivery")

@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("place", sa.String),
         sa.Column("seq", sa.Integer, nullable=False),
         sa.Column("done", sa.Boolean, nullable=False),
+        sa.Column("relay", sa.Text),
         sa.Index("ix_cursors_owed", "platform", "done"),
         sa.Index("ix_cursors_place", "platform", "place"),
     )
