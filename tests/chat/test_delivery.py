@@ -33,6 +33,8 @@ async def test_a_delivery_with_a_task_sent_back_and_a_restart_ends_with_its_file
     assert "from 4 to 8 May" in room.text(card)
     assert "It has no dates." in provider.asked("work")[1].task
     await room.card("Task board", "Book the trial · Sponsor · under way")
+    await room.reply(await room.card("Check", "accepted"), "The venue is downtown.")
+    await room.card("Sponsor ·", "Added for the record")
     due = stage.only_match.state.baton[0].deadline
     await stage.restart(down_for=30 * HOUR)
     assert stage.only_match.state.baton[0].deadline == due
@@ -70,12 +72,16 @@ async def test_a_person_in_the_chair_plans_and_checks(room, stage):
     for holding in ("Open the meeting", "interim", "List the actions", "minority view"):
         await room.reply(await room.card("Chair has the baton", holding), f"My words for: {holding}")
     await room.reply(await room.card("Chair has the baton", "one a line"), "Just do it")
-    await room.reply(await room.card("didn't count", "1 to 8 tasks"), "1. 执行者 ｜ A plan | It has dates | ２ days")
+    await room.reply(
+        await room.card("didn't count", "1 to 8 tasks"),
+        "1. 执行者 ｜ A plan | It has dates | ２ days\nExecutor|Book it|Booked|4h|action",
+    )
     await room.press(await room.card("Sponsor has the baton"), "Approve")
     await room.press(await room.card("Chair has the baton", "Check the result"), "Accept")
     assert (await until(lambda: stage.only_match.state.assignments))[0].hours == 48
     await room.reply(await room.card("Chair has the baton", "Sum up"), "We have a plan.")
-    assert "We have a plan." in room.text(await room.card_in_chat("Delivery"))
+    ending = room.text(await room.card_in_chat("Delivery"))
+    assert ("We have a plan." in ending, "Book it · Executor · left over" in ending) == (True, True)
 
 
 async def test_a_bot_in_the_chair_cannot_deliver(room):

@@ -1,7 +1,10 @@
 """Other bots of the chat in the seats, on every platform."""
 
+import json
+
 from hustings.adapters.chat.relay import QUIET_SECONDS
 from tests.support.clock import settle, until
+from tests.support.meeting import task
 from tests.support.rest import SPEECH
 from tests.support.stage import QUESTION, TOPIC
 
@@ -88,3 +91,35 @@ async def test_a_bot_debates_under_the_operators_wording(room, stage, clock):
     await room.reply(card, SPEECH, by=room.bot)
     await falls_quiet(stage, clock)
     await room.card_in_chat("Verdict")
+
+
+async def test_a_speech_under_a_promise_survives_a_restart(room, stage, clock):
+    await room.start("brainstorm", QUESTION, strategist=room.mention(room.bot))
+    promise = await room.reply(await room.card("Strategist has the baton"), "Sure, I will look into that.", by=room.bot)
+    await settle()
+    clock.advance(60)
+    await room.speak_under(promise, "Rewrite it.", by=room.bot)
+    await until(lambda: f"{stage.only_match.id}/relay" in clock.alarms)
+    await settle()
+    await stage.restart()
+    await falls_quiet(stage, clock)
+    assert "look into" not in room.text(await room.card("Strategist ·", "Rewrite it."))
+
+
+async def test_a_stream_that_stalls_counts_once_it_is_finished(room, stage, clock):
+    await room.start("debate", TOPIC, rounds=1, pro=room.mention(room.bot))
+    message = await room.reply(await room.card("Pro has the baton"), "Cars are", by=room.bot)
+    await falls_quiet(stage, clock)
+    await room.card("didn't count")
+    await room.edit(message, f"{SPEECH} <back to chair>")
+    await room.card("Pro ·", SPEECH)
+
+
+async def test_a_task_card_for_a_bot_is_one_message(room, provider):
+    tasks = [task(deliverable="A long name. " * 20) for _ in range(6)] + [task("strategist", "The last task")]
+    provider.will("plan", json.dumps({"tasks": tasks}))
+    provider.will("work", *["A long result. " * 40] * 6)
+    await room.start("brainstorm", QUESTION, rounds=1, deliver=True, strategist=room.mention(room.bot))
+    await room.reply(await room.card("Strategist has the baton"), "Rewrite it. <back to chair>", by=room.bot)
+    await room.press(await room.card("Sponsor has the baton"), "Approve")
+    assert room.addresses(await room.card("Strategist has the baton", "Task 7: The last task"), room.bot)

@@ -125,6 +125,10 @@ def test_a_speakers_marks_are_removed_and_pick_nobody():
     assert brevity.has_baton_mark("done <back to chair>")
 
 
+def test_an_actions_owner_is_not_a_mark():
+    assert Meeting().speak("Executor: write the plan")[0].speech.text == "Executor: write the plan"
+
+
 def test_only_the_closing_speeches_are_exempt_from_the_limit():
     meeting = Meeting(1, language="zh")
     assert (meeting.state.plain_max_length(Role.CHAIR), Meeting().state.plain_max_length(Role.CHAIR)) == (180, 600)
@@ -139,25 +143,13 @@ def test_a_cut_is_always_brief(text, limit):
     assert brevity.is_brief(brevity.cut_to_brief(text, limit), limit)
 
 
-@pytest.mark.parametrize(
-    ("topic", "asks"),
-    [
-        *(
-            (topic, True)
-            for topic in ("写一份迁移方案，要交付", "做个竞品分析 要实际完成。", "Draft a plan and deliver it")
-        ),
-        *(
-            (topic, False)
-            for topic in ("写方案，不要交付", "要不要交付？", "我们要交付的功能太多了", "如何提高交付质量")
-        ),
-        *(
-            (topic, False)
-            for topic in ("Should we deliver?", "Plan it, but don't deliver it", "How we build and deliver")
-        ),
-    ],
-)
-def test_only_a_plain_request_in_the_topic_means_delivery(topic, asks):
-    assert asks_for_delivery(topic) is asks
+def test_only_a_plain_request_in_the_topic_means_delivery():
+    asking = ["写一份迁移方案，要交付", "做个竞品分析 要实际完成。", "这个方案要实际完成", "写迁移方案，要交付一份文档"]
+    asking += ["要不要换数据库？要交付", "Draft a plan and deliver it"]
+    others = ["写方案，不要交付", "要不要交付", "我们要交付的功能太多了", "如何提高交付质量", "要交付，还是只讨论？"]
+    others += ["Should we deliver?", "Plan it, but don't deliver it", "How we build and deliver"]
+    others += ["Do not build and deliver it", "Should we build and deliver it"]
+    assert list(filter(asks_for_delivery, asking + others)) == asking
 
 
 def test_the_sponsor_may_add_a_few_facts():
@@ -204,6 +196,8 @@ def test_overruling_takes_a_task_from_its_owner_or_gives_it_back():
 def test_a_deed_is_never_given_to_a_model():
     meeting = approved(Role.STRATEGIST, Role.SPONSOR, needs_action=True)
     assert (meeting.progress[0], meeting.turn.role) == (Progress.NEEDS_A_PERSON, Role.SPONSOR)
+    meeting.give_up(Cause.TIMEOUT)
+    assert (meeting.state.ended, Task.DELIVER in meeting.tasks) == (True, False), "no results, so no summary"
 
 
 def test_a_due_time_is_a_date_with_a_reminder_before_it():

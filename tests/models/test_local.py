@@ -74,3 +74,13 @@ async def test_it_streams_queues_cancels_and_judges_at_demo_quality(stage, tiny_
     assert "Demo quality" in narrator_for(state).verdict(state.verdict).body
     calls = await stage.host.store.ledger.calls(second.id)
     assert all(call.output_tokens and not call.estimated and call.picodollars == 0 for call in calls)
+
+
+@pytest.mark.timeout(600)
+async def test_it_holds_a_brainstorm_a_sentence_at_a_time(stage, tiny_model):
+    await stage.restart(HUSTINGS_MODEL="local", HUSTINGS_LOCAL_MODEL=str(tiny_model), HUSTINGS_LOCAL_THREADS="1")
+    live = await stage.brainstorm(context="We have three engineers.")
+    await until(lambda: live.state.ended, 400)
+    ending = narrator_for(live.state).verdict(live.state.verdict).body
+    assert (len(live.state.speeches), live.state.misses) == (8, ())
+    assert all(heading in ending for heading in ("Consensus", "Disagreements", "Timing", "Follow-up", "Demo quality"))

@@ -67,6 +67,12 @@ class DiscordRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         return await self.chat.reply(card, text, by, ping=heard)
 
+    async def speak_under(self, own, text, by):
+        """A bot's reply to its own message, which reaches us only because it mentions us."""
+        reference = {"message_id": own["id"], "channel_id": own["channel_id"]}
+        content = f"{self.mention(on_discord.BOT)} {text}"
+        await self.chat.post(own["channel_id"], by, type=19, content=content, message_reference=reference)
+
     async def edit(self, message, text):
         await self.chat.edit(message, text)
 
@@ -108,6 +114,9 @@ class TelegramRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         self.chat.bot_to_bot = heard
         return self.chat.reply(card, text, by)
+
+    async def speak_under(self, own, text, by):
+        self.chat.reply(own, f"{self.mention(on_telegram.BOT)} {text}", by)
 
     async def edit(self, message, text):
         self.chat.edit(message, text)
