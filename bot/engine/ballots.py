@@ -12,6 +12,7 @@ from hustings.bot.engine.layers import objects_in, string_by_pattern, strings_by
 REASON_CHARACTERS = 600
 SUMMARY_CHARACTERS = 1200
 POINT_CHARACTERS = 300
+SHORTEST_POINT = 30
 MAX_POINTS = 4
 
 _LISTS = ("pro_strengths", "con_strengths", "key_moments")
@@ -33,6 +34,7 @@ def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str,
     points: dict[str, Any] = {"type": "array", "items": text_schema(POINT_CHARACTERS, bounded)}
     if bounded:
         points |= {"minItems": 1, "maxItems": 1}
+        points["items"]["minLength"] = SHORTEST_POINT  # or a small model stops after its opening words
     return object_schema({"summary": text_schema(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(lists, points)})
 
 

@@ -12,7 +12,6 @@ from hustings.adapters.discord.client import DiscordSetup, run_discord
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.telegram.client import TelegramSetup, run_telegram
-from hustings.bot.core.commands import Speak
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.booking import book
 from hustings.bot.engine.host import Host
@@ -24,7 +23,7 @@ from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN
 from tests.support.provider import KEY
-from tests.support.rest import SPEECH, Api
+from tests.support.rest import Api
 from tests.support.telegram_server import TOKEN as TELEGRAM_TOKEN
 
 TOPIC = "Cities should ban cars"
@@ -106,10 +105,6 @@ class Stage:
         live = await self.debate(topic, **options)
         await until(lambda: live.state.ended)
         return live.state
-
-    async def speak(self, live, text=SPEECH):
-        turn = live.state.baton[0]
-        await live.submit(Speak(self.clock.now(), turn.id, turn.role, text))
 
     @property
     def only_match(self):
