@@ -34,6 +34,7 @@ def test_a_topic_must_be_there_and_fit(topic, code):
 
 def test_cleaning_keeps_what_can_be_read():
     assert line_of_text("\ufeff Cats\r\nbeat\x1b  dogs\ud800 ", "topic", 500) == "Cats beat dogs"
+    assert clean("\x1b[1;32mgreen\x1b[0m") == "green"
     assert clean("a\r\n\tb 👩‍👩‍👧") == "a\n\tb 👩‍👩‍👧"
 
 
