@@ -105,7 +105,7 @@ class Floor:
     def _heard_before(self, turn_id: int | None, text: str) -> bool:
         state = self._live.state
         return any(
-            (speech.turn, speech.text) == (turn_id, as_recorded(state, speech.role, text)) for speech in state.speeches
+            speech.turn == turn_id and speech.text == as_recorded(state, speech.role, text) for speech in state.speeches
         ) or any((decision.turn, decision.remark) == (turn_id, one_line(text)) for decision in state.decisions)
 
     def _tell(self, notice: Notice) -> None:

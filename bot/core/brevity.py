@@ -40,6 +40,10 @@ def weight(text: str) -> int:
     return len(_CHARACTER.findall(body)) + math.ceil(len(_WORD.findall(body)) * WORD_WEIGHT)
 
 
+def in_words(limit: int) -> int:
+    return int(limit / WORD_WEIGHT)
+
+
 def points(text: str) -> int:
     return len(_POINT.findall(text))
 

@@ -147,7 +147,7 @@ def _check_brevity(text: str, limit: int | None) -> None:
     if brevity.is_acknowledgement(text):
         raise Refusal(Code.ACKNOWLEDGEMENT)
     if limit and (over := brevity.weight(text) - limit) > 0:
-        words, over_words = int(limit / brevity.WORD_WEIGHT), math.ceil(over / brevity.WORD_WEIGHT)
+        words, over_words = brevity.in_words(limit), math.ceil(over / brevity.WORD_WEIGHT)
         raise Refusal(Code.TOO_WORDY, limit=limit, over=over, words=words, over_words=over_words)
     if limit and brevity.points(text) > brevity.MAX_POINTS:
         raise Refusal(Code.TOO_MANY_POINTS, points=brevity.points(text), limit=brevity.MAX_POINTS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.brevity import WORD_WEIGHT
+from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Decision, Fact, Miss, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
@@ -94,7 +94,7 @@ class Match:
         turn, limit = self.turn_of(role), self.terms.brief_length
         if not limit or (turn and turn.step.task not in BRIEF_TASKS):
             return self.seats[role].max_length
-        return limit if self.terms.language in UNSPACED else int(limit / WORD_WEIGHT) * _SHORT_WORD_CHARACTERS
+        return limit if self.terms.language in UNSPACED else in_words(limit) * _SHORT_WORD_CHARACTERS
 
     def seconds_left(self, turn: Turn, now: float) -> float:
         if turn.deadline is None or not turn.ticking:

@@ -49,3 +49,8 @@ def cut_at_sentence(text: str, min_length: int, max_length: int) -> str:
         kept += _CLOSING_FENCE
     marked = kept + CUT_MARK
     return marked if len(marked) >= min_length else shorten(text, max_length)
+
+
+def mark_unfinished(text: str) -> str:
+    """Text that broke off, taken back to its last whole sentence."""
+    return text and cut_at_sentence(text, 1, len(text) + len(CUT_MARK))

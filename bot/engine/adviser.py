@@ -7,12 +7,12 @@ from functools import partial
 
 from hustings.bot.core import brevity
 from hustings.bot.core.plan import BRIEF_TASKS, Task
-from hustings.bot.core.text import CUT_MARK, cut_at_sentence, first_sentence, one_line
+from hustings.bot.core.text import CUT_MARK, cut_at_sentence, first_sentence, mark_unfinished, one_line
 from hustings.bot.engine import agenda
 from hustings.bot.engine.asking import ask_and_read, ask_if_time_allows
 from hustings.bot.engine.ballots import object_schema
 from hustings.bot.engine.calls import Caller, NoAnswer
-from hustings.bot.engine.layers import objects_in, string_by_pattern
+from hustings.bot.engine.layers import object_with, string_by_pattern
 from hustings.bot.engine.ports import Finish, Prompt
 from hustings.bot.report.forms import CHAIR_FORMS, SMALL_FORMS, filled_in
 
@@ -60,7 +60,7 @@ async def _spoken(caller: Caller, prompt: Prompt) -> str:
     if answer.finish is Finish.REFUSED:
         raise NoAnswer(refused=True)
     text = brevity.without_marks(answer.text)
-    return cut_at_sentence(text, 1, len(text) + len(CUT_MARK)) if text and answer.finish is Finish.CUT_OFF else text
+    return mark_unfinished(text) if answer.finish is Finish.CUT_OFF else text
 
 
 def _repeats(caller: Caller, text: str) -> bool:
@@ -72,8 +72,7 @@ def _repeats(caller: Caller, text: str) -> bool:
 
 def _read_form(caller: Caller, task: Task | None, text: str) -> str | None:
     fields = CHAIR_FORMS[task]
-    found = next((each for each in objects_in(text) if fields[0] in each), None)
-    found = found or {field: string_by_pattern(text, field) for field in fields}
+    found = object_with(text, fields[0]) or {field: string_by_pattern(text, field) for field in fields}
     values = {field: _as_line(found.get(field)) for field in fields}
     return filled_in(caller.state, task, values) if all(values.values()) else None
 

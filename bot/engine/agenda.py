@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from hustings.bot.core.brainstorm import ADVISERS
-from hustings.bot.core.brevity import MAX_POINTS, WORD_WEIGHT
+from hustings.bot.core.brevity import MAX_POINTS, in_words
 from hustings.bot.core.decisions import possible_owners
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Choice, Fact, Miss, Speech
@@ -48,7 +48,7 @@ def question(state: Match, turn: Turn, field: str, answers: Mapping[str, str]) -
 
 def _context(state: Match, turn: Turn) -> dict[str, Any]:
     limit, unspaced = state.terms.brief_length, state.terms.language in UNSPACED
-    allowed = limit if unspaced else int(limit / WORD_WEIGHT)
+    allowed = limit if unspaced else in_words(limit)
     changes = [each.remark for each in state.decisions if (each.task, each.choice) == (Task.APPROVE, Choice.NO)]
     return common_context(state) | {
         "role": turn.role,

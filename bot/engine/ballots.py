@@ -7,7 +7,7 @@ from typing import Any
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine.layers import objects_in, string_by_pattern, strings_by_pattern
+from hustings.bot.engine.layers import object_with, objects_in, string_by_pattern, strings_by_pattern
 
 REASON_CHARACTERS = 600
 SUMMARY_CHARACTERS = 1200
@@ -97,7 +97,7 @@ def _marks_by_pattern(section: str, is_json: bool) -> dict[str, str]:
 
 
 def read_summary(text: str) -> Summary | None:
-    fields = next((found for found in objects_in(text) if "summary" in found), None) or {
+    fields = object_with(text, "summary") or {
         "summary": string_by_pattern(text, "summary"),
         **{name: strings_by_pattern(text, name) for name in _LISTS},
     }

@@ -76,8 +76,11 @@ class Caller:
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
-            still_reasoning = self.model.reasons_unannounced and not reasons_without_opening("".join(chunks))
-            if following is not None and not still_reasoning:
+            if following is None:
+                return
+            # Once the draft holds these chunks the reasoning has ended, so the text isn't searched again.
+            shown = self._draft.chunks is chunks
+            if shown or not self.model.reasons_unannounced or reasons_without_opening("".join(chunks)):
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 

@@ -16,7 +16,7 @@ from hustings.bot.engine import agenda
 from hustings.bot.engine.asking import ask_and_read
 from hustings.bot.engine.ballots import object_schema, text_schema
 from hustings.bot.engine.calls import Caller
-from hustings.bot.engine.layers import objects_in, string_by_pattern
+from hustings.bot.engine.layers import object_with, string_by_pattern
 
 # The reason comes first, so that the choice follows from it.
 _DECISION_KEYS = {Task.GO_ON: ("disagreement", "another_round"), Task.CHECK: ("reason", "accepted")}
@@ -34,7 +34,7 @@ async def decide(caller: Caller) -> tuple[Choice, str]:
 
 def read_decision(text: str, task: Task) -> tuple[Choice, str] | None:
     remark_key, flag_key = _DECISION_KEYS[task]
-    found = next((each for each in objects_in(text) if flag_key in each), None)
+    found = object_with(text, flag_key)
     if found is None:
         flags = set(re.findall(rf"""{flag_key}["']?\s*:\s*["']?(true|false)\b""", text.casefold()))
         found = {remark_key: string_by_pattern(text, remark_key), flag_key: flags.pop() if len(flags) == 1 else None}
@@ -60,7 +60,7 @@ async def plan(caller: Caller) -> tuple[Assignment, ...]:
 
 def read_plan(text: str, owners: Sequence[Role]) -> tuple[Assignment, ...] | None:
     """A plan that was cut off is not repaired, since nobody could tell which tasks were lost."""
-    tasks = next((each["tasks"] for each in objects_in(text) if "tasks" in each), None)
+    tasks = (object_with(text, "tasks") or {}).get("tasks")
     if not isinstance(tasks, list) or not 1 <= len(tasks) <= MAX_ASSIGNMENTS:
         return None
     assignments = tuple(filter(None, (_assignment(task, owners) for task in tasks)))

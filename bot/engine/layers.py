@@ -23,6 +23,10 @@ def objects_in(text: str) -> Iterator[dict[str, Any]]:
                 yield {key.strip().casefold(): value for key, value in found.items()}
 
 
+def object_with(text: str, key: str) -> dict[str, Any] | None:
+    return next((found for found in objects_in(text) if key in found), None)
+
+
 def string_by_pattern(text: str, key: str) -> str:
     found = re.search(rf'"?{key}"?\s*[:：]\s*{_STRING_BODY}', text, re.DOTALL | re.IGNORECASE)
     if found:

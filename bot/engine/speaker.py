@@ -1,7 +1,7 @@
 """Gets a speech of a lawful length out of a model."""
 
 from hustings.bot.core.seats import Seat
-from hustings.bot.core.text import CUT_MARK, cut_at_sentence
+from hustings.bot.core.text import cut_at_sentence, mark_unfinished
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.asking import ask_if_time_allows
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
@@ -14,7 +14,8 @@ async def write_speech(caller: Caller) -> str:
     so_far = ""
     for part in leading:
         answer = await caller.ask(part, following=so_far)
-        so_far = (_marked(answer, 1, len(answer.text) + len(CUT_MARK)) + "\n\n").lstrip()
+        text = mark_unfinished(answer.text) if answer.finish is Finish.CUT_OFF else answer.text
+        so_far = f"{text}\n\n".lstrip()
     answer = await caller.ask(prompt, following=so_far)
     if answer.finish is not Finish.REFUSED and len(answer.text) < seat.min_length:
         answer = await caller.ask(briefs.longer(prompt, seat), following=so_far)
@@ -23,12 +24,8 @@ async def write_speech(caller: Caller) -> str:
     if len(answer.text) > seat.max_length:
         shorter = await ask_if_time_allows(caller, briefs.shorter(prompt, caller.state, seat, answer.text))
         answer = shorter if shorter and _usable(shorter, seat) else answer
-    return _marked(answer, seat.min_length, seat.max_length)
-
-
-def _marked(answer: Answer, min_length: int, max_length: int) -> str:
-    if len(answer.text) > max_length or (answer.text and answer.finish is Finish.CUT_OFF):
-        return cut_at_sentence(answer.text, min_length, max_length)
+    if len(answer.text) > seat.max_length or answer.finish is Finish.CUT_OFF:
+        return cut_at_sentence(answer.text, seat.min_length, seat.max_length)
     return answer.text
 
 

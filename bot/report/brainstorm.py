@@ -2,7 +2,7 @@
 
 from hustings.bot.core import events
 from hustings.bot.core.brainstorm import ADVISERS
-from hustings.bot.core.brevity import MAX_POINTS, WORD_WEIGHT
+from hustings.bot.core.brevity import MAX_POINTS, in_words
 from hustings.bot.core.outcomes import Reason, Speech, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
@@ -68,7 +68,7 @@ class BrainstormNarrator(Narrator):
 
     def length_limit(self) -> str:
         limit = self.state.terms.brief_length
-        return self.words("meeting.length", points=MAX_POINTS, characters=limit, words=int(limit / WORD_WEIGHT))
+        return self.words("meeting.length", points=MAX_POINTS, characters=limit, words=in_words(limit))
 
     def round_card(self, turn_id: int) -> Passage:
         step = self.state.step_of(turn_id)

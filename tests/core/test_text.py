@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hustings.bot.core.languages import guess_language, language_code, language_name
 from hustings.bot.core.limits import line_of_text, whole_number
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.text import clean, cut_at_sentence
+from hustings.bot.core.text import clean, cut_at_sentence, mark_unfinished
 from tests.support.shared import shared_lines
 
 
@@ -91,3 +91,7 @@ def test_a_cut_speech_is_always_of_lawful_length(text, data):
     highest = data.draw(st.integers(1, len(text) + 10))
     lowest = data.draw(st.integers(1, min(highest, len(text))))
     assert lowest <= len(clean(cut_at_sentence(text, lowest, highest))) <= highest
+
+
+def test_text_that_broke_off_goes_back_to_its_last_sentence():
+    assert [mark_unfinished(text) for text in ("The first is whole. The sec", "")] == ["The first is whole. […]", ""]
