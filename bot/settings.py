@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -19,7 +20,7 @@ from hustings.adapters.models.local_files import LocalSetup, is_hub_name
 from hustings.bot.core import limits
 from hustings.bot.core.languages import language_code
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.policy import Budgets, Policy
 from hustings.bot.env_file import read_env_file, tidy_value
 from hustings.bot.locales import Words
 
@@ -133,13 +134,33 @@ def _policy(source: _Source) -> Policy:
         for name, highest in _POLICY_MAXIMA.items()
     }
     language = source.read("HUSTINGS_LANGUAGE", language_code, defaults.language)
-    policy = Policy(language, source.read("HUSTINGS_RELAY_WORDING", str, None), **numbers)
+    policy = Policy(language, source.read("HUSTINGS_RELAY_WORDING", str, None), budgets=_budgets(source), **numbers)
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "
             f"HUSTINGS_MAX_SPEECH_LENGTH ({policy.max_speech_length})."
         )
     return policy
+
+
+def _budgets(source: _Source) -> Budgets:
+    defaults, tokens = Budgets(), "HUSTINGS_UNPRICED_TOKENS"
+    amounts = {
+        name: source.read(f"HUSTINGS_{name.upper()}_BUDGET_USD", _cap, getattr(defaults, name))
+        for name in ("match", "member", "community", "daily")
+    }
+    lifted = source.read(tokens, lambda value: value.casefold() == "none", False)
+    return Budgets(
+        **amounts, unpriced_tokens=None if lifted else source.number(tokens, 10**10, defaults.unpriced_tokens, lowest=0)
+    )
+
+
+def _cap(value: str) -> Decimal | None:
+    if value.casefold() == "none":
+        return None
+    if (usd := limits.amount_in_dollars(value)) is None:
+        raise ValueError("an amount in US dollars, such as 2 or 0.50, or none for no cap")
+    return usd
 
 
 def _models(source: _Source) -> ModelSetup:

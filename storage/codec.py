@@ -27,6 +27,7 @@ TYPES: dict[str, type[events.Event]] = {
     "reminded": events.Reminded,
     "match_paused": events.MatchPaused,
     "match_resumed": events.MatchResumed,
+    "closed_early": events.ClosedEarly,
     "match_ended": events.MatchEnded,
 }
 _NAMES = {event_type: name for name, event_type in TYPES.items()}

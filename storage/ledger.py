@@ -1,9 +1,12 @@
 """The tokens and cost of every model call."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from hustings.storage.tables import CallRow, table_of
+from sqlalchemy import Connection, bindparam, case, func, select
+
+from hustings.storage.tables import UNFINISHED, CallRow, table_of
 from hustings.storage.writer import Writer
 
 CALLS = table_of(CallRow)
@@ -16,6 +19,27 @@ class Spend:
     tokens: int
     usd: Decimal  # of the calls whose cost is known
     unpriced_calls: int
+
+    @classmethod
+    def of(cls, calls: Collection[CallRow]) -> "Spend":
+        return cls(
+            calls=len(calls),
+            tokens=sum(c.input_tokens + c.output_tokens + c.cache_read_tokens + c.cache_write_tokens for c in calls),
+            usd=Decimal(sum(call.picodollars or 0 for call in calls)) / PICODOLLARS,
+            unpriced_calls=sum(call.picodollars is None for call in calls),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Debit:
+    """What a match's calls count for against the budgets."""
+
+    match_id: str
+    community: str | None
+    member: str | None
+    usd: Decimal
+    unpriced_tokens: int
+    recent: bool
 
 
 class Ledger:
@@ -38,10 +62,25 @@ class Ledger:
         )
 
     async def spend(self, match_id: str) -> Spend:
-        calls = await self.calls(match_id)
-        return Spend(
-            calls=len(calls),
-            tokens=sum(c.input_tokens + c.output_tokens + c.cache_read_tokens + c.cache_write_tokens for c in calls),
-            usd=Decimal(sum(call.picodollars or 0 for call in calls)) / PICODOLLARS,
-            unpriced_calls=sum(call.picodollars is None for call in calls),
-        )
+        return Spend.of(await self.calls(match_id))
+
+    async def debits(self, since: float, match_ids: Collection[str]) -> list[Debit]:
+        """Of every call since that time, and of these matches' calls whenever they were made."""
+        unfinished = CALLS.c.outcome == UNFINISHED
+        tokens = CALLS.c.input_tokens + CALLS.c.output_tokens + CALLS.c.cache_read_tokens + CALLS.c.cache_write_tokens
+        cost = case((unfinished, CALLS.c.most_picodollars), else_=CALLS.c.picodollars)
+        unpriced = case((cost.is_not(None), 0), (unfinished, CALLS.c.most_tokens), else_=tokens)
+        whose = (CALLS.c.match_id, CALLS.c.community, CALLS.c.member)
+        sums = select(*whose, func.coalesce(func.sum(cost), 0), func.sum(unpriced)).group_by(*whose)
+        earlier = sums.where(CALLS.c.started_at < since, CALLS.c.match_id == bindparam("wanted"))
+
+        def read(connection: Connection) -> list[Debit]:
+            recent = connection.execute(sums.where(CALLS.c.started_at >= since)).all()
+            older = [row for match_id in match_ids for row in connection.execute(earlier, {"wanted": match_id})]
+            return [
+                Debit(match_id, community, member, Decimal(cost) / PICODOLLARS, int(tokens), rows is recent)
+                for rows in (recent, older)
+                for match_id, community, member, cost, tokens in rows
+            ]
+
+        return await self._writer.run(read)

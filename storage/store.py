@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hustings.storage.claims import Claims
+from hustings.storage.communities import Communities
 from hustings.storage.cursors import Cursors
 from hustings.storage.database import connect
 from hustings.storage.facts import Facts
@@ -21,6 +22,7 @@ class Store:
     ledger: Ledger
     cursors: Cursors
     claims: Claims
+    communities: Communities
     facts: Facts
     inbox: Inbox
 
@@ -29,4 +31,12 @@ class Store:
 async def open_store(path: Path | None) -> AsyncIterator[Store]:
     with connect(path) as connection:
         async with aclosing(Writer(connection)) as writer:
-            yield Store(Log(writer), Ledger(writer), Cursors(writer), Claims(writer), Facts(writer), Inbox(writer))
+            yield Store(
+                Log(writer),
+                Ledger(writer),
+                Cursors(writer),
+                Claims(writer),
+                Communities(writer),
+                Facts(writer),
+                Inbox(writer),
+            )

@@ -3,6 +3,8 @@
 from sqlalchemy import BigInteger, Double, Index, Table, Text
 from sqlmodel import Field, SQLModel
 
+UNFINISHED = "unfinished"
+
 
 class MatchRow(SQLModel, table=True):
     """A summary of a match, written in the same commit as its events."""
@@ -95,7 +97,7 @@ class CallRow(SQLModel, table=True):
     round: int
     model: str
     started_at: float = Field(sa_type=Double)
-    outcome: str = "unfinished"
+    outcome: str = UNFINISHED
     duration_ms: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -103,6 +105,16 @@ class CallRow(SQLModel, table=True):
     cache_write_tokens: int = 0
     estimated: bool = False
     picodollars: int | None = Field(default=None, sa_type=BigInteger)  # whole, so sums are exact; unset if unknown
+    # The most that it could take, which is what a budget counts if the call never finishes.
+    most_picodollars: int | None = Field(default=None, sa_type=BigInteger)
+    most_tokens: int = 0
+
+
+class CommunityRow(SQLModel, table=True):
+    __tablename__ = "communities"
+
+    community: str = Field(primary_key=True)
+    preferences: str = Field(sa_type=Text)  # JSON
 
 
 class ClaimRow(SQLModel, table=True):

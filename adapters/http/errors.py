@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from hustings.adapters.http.schemas import Error, reply
 from hustings.bot.core.refusals import Code, Problem
+from hustings.bot.engine.caps import SHORTFALLS
 from hustings.bot.locales import Words
 
 # Each error code with its HTTP status, and whether sending again, mended or later, can succeed.
@@ -22,6 +23,7 @@ ERRORS = {
     "DEBATE_ENDED": (409, False),
     "REQUEST_TOO_LARGE": (413, True),
     "RATE_LIMITED": (429, True),
+    "OVER_BUDGET": (402, True),
     "FORBIDDEN": (403, False),
     "NOT_FOUND": (404, False),
     "METHOD_NOT_ALLOWED": (405, False),
@@ -45,6 +47,7 @@ _FOR_REFUSAL = {
     Code.NOT_FOUND: "DEBATE_NOT_FOUND",
     Code.MODEL_NOT_ALLOWED: "FORBIDDEN",
     Code.HOST_BUSY: "RATE_LIMITED",
+    **dict.fromkeys(SHORTFALLS, "OVER_BUDGET"),
     Code.STORAGE_DOWN: "UNAVAILABLE",
     Code.INTERNAL: "INTERNAL_ERROR",
 }

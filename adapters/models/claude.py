@@ -9,8 +9,8 @@ from anthropic.types import MessageDeltaUsage, OutputConfigParam, TextBlockParam
 from anthropic.types import Usage as ClaudeUsage
 
 from hustings.adapters.models import prices
-from hustings.adapters.models.remote import CONNECT_SECONDS, REASONING_TOKENS, SILENCE_SECONDS, Endpoint, RemoteModel
-from hustings.bot.engine.ports import Finish, Prompt, ProviderError, Usage
+from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, Endpoint, RemoteModel
+from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, ProviderError, Usage
 
 _FINISHES = {"refusal": Finish.REFUSED, "max_tokens": Finish.CUT_OFF, "model_context_window_exceeded": Finish.CUT_OFF}
 _WITHOUT_EFFORT = re.compile(r"claude-(?:3|haiku-4|sonnet-4-[05]|sonnet-4-2|opus-4-[012])")

@@ -10,8 +10,8 @@ from openai.types.chat import ChatCompletionChunk
 
 from hustings.adapters.models import prices
 from hustings.adapters.models.completions import ChunkReader, messages, schema_format
-from hustings.adapters.models.remote import CONNECT_SECONDS, REASONING_TOKENS, SILENCE_SECONDS, Endpoint, RemoteModel
-from hustings.bot.engine.ports import Finish, Prompt, Usage
+from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, Endpoint, RemoteModel
+from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, Usage
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,6 @@ from hustings.bot.engine.ports import ProviderError
 CONCURRENT_CALLS = 64
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 300  # a backstop: a turn's own deadline usually ends a silent call first
-REASONING_TOKENS = 4000  # reasoning counts against the same limit as the answer
 
 _NO_CREDIT = re.compile(r"credit balance|insufficient[_ ](?:balance|quota|credit|funds)|billing_error", re.IGNORECASE)
 _PASSING_STATUSES = (200, 408, 409, 429)  # 200 is an error event inside a stream

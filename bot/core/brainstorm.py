@@ -70,13 +70,15 @@ def next_turn(state: Match) -> NextTurn | None:
         return _next_in_delivery(state, plan[state.step])
     for index in range(state.step + 1, len(plan)):
         if plan[index].task is Task.PLAN:
-            return _turn_for(state, Task.PLAN) if state.speech_for(Task.WRAP_UP) else None
+            return _turn_for(state, Task.PLAN) if state.speech_for(Task.WRAP_UP) and not state.closing else None
         if _is_held(state, plan[index]):
             return NextTurn(index, plan[index].roles[0])
     return None
 
 
 def _is_held(state: Match, step: Step) -> bool:
+    if state.closing and not step.concludes:
+        return False
     spoke_in_round = {speech.role for speech in state.speeches_in(step.round)}
     match step.task:
         case Task.POSITION | Task.CHALLENGE:
@@ -105,6 +107,8 @@ def _next_in_delivery(state: Match, last: Step) -> NextTurn | None:
     missed = any(miss.turn == len(state.turn_roles) for miss in state.misses)
     if last.task is Task.DELIVER or (missed and last.task in (Task.PLAN, Task.APPROVE)):
         return None
+    if state.closing:
+        return _delivery_of_results(state)
     if last.task is Task.PLAN:
         return _turn_for(state, Task.APPROVE)
     if last.task is Task.APPROVE and state.decisions[-1].choice is not Choice.YES:
@@ -122,6 +126,10 @@ def _next_in_delivery(state: Match, last: Step) -> NextTurn | None:
     reviewed = any(state.terms.plan[index].task is Task.REVIEW for index in state.turn_steps)
     if contested and not reviewed:
         return _turn_for(state, Task.REVIEW)
+    return _delivery_of_results(state)
+
+
+def _delivery_of_results(state: Match) -> NextTurn | None:
     has_results = any(each.progress is Progress.ACCEPTED for each in state.assignments)
     return _turn_for(state, Task.DELIVER) if has_results else None
 

@@ -29,7 +29,8 @@ def what_follows(state: Match, at: float) -> list[Event]:
 
 
 def completion(state: Match, at: float, summary: Summary | None) -> MatchEnded:
-    return MatchEnded(at, Verdict(Reason.COMPLETED, winner_on_points(state.scorecards), summary))
+    problem = state.closing.problem if state.closing else None
+    return MatchEnded(at, Verdict(Reason.COMPLETED, winner_on_points(state.scorecards), summary, problem))
 
 
 def _ended_by_misses(state: Match) -> Verdict | None:
@@ -45,6 +46,8 @@ def _ended_by_misses(state: Match) -> Verdict | None:
 def _next_step(state: Match, at: float) -> list[Event]:
     for index in range(state.step + 1, len(state.terms.plan)):
         step = state.terms.plan[index]
+        if state.closing and step.round > state.round and not step.concludes:
+            continue
         if step.kind is StepKind.JUDGE and (scorecard := _scorecard_without_judge(state, step.round)):
             return [RoundScored(at, index, scorecard)]
         if step.kind is StepKind.SUM_UP and not any_ballot(state.scorecards):

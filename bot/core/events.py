@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.outcomes import Decision, Fact, Miss, Scorecard, Speech, Verdict
+from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Scorecard, Speech, Verdict
 from hustings.bot.core.seats import Occupant, Role
 from hustings.bot.core.terms import Terms
 
@@ -120,6 +120,12 @@ class MatchResumed:
 
 
 @dataclass(frozen=True, slots=True)
+class ClosedEarly:
+    at: float
+    closing: Closing
+
+
+@dataclass(frozen=True, slots=True)
 class MatchEnded:
     at: float
     verdict: Verdict
@@ -143,6 +149,7 @@ Event = (
     | Reminded
     | MatchPaused
     | MatchResumed
+    | ClosedEarly
     | MatchEnded
 )
 

@@ -65,6 +65,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, paused_at=at)
         case events.MatchResumed():
             return replace(state, updated_at=at, paused_at=None)
+        case events.ClosedEarly():
+            return replace(state, updated_at=at, closing=event.closing)
         case events.MatchEnded(verdict=verdict):
             status = verdict.reason.status
             return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), paused_at=None)

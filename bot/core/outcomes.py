@@ -52,10 +52,11 @@ class Cause(StrEnum):
     UNUSABLE = "unusable"  # asked twice, a model gave no speech or no readable ballot
     PROVIDER = "provider"
     HOST = "host"
+    BUDGET = "budget"
 
     @property
     def blameless(self) -> bool:
-        return self in (Cause.PROVIDER, Cause.HOST)
+        return self in (Cause.PROVIDER, Cause.HOST, Cause.BUDGET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,14 @@ class Winner(StrEnum):
     @property
     def side(self) -> Role | None:
         return Role(self.value) if self in (Winner.PRO, Winner.CON) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """Why a match goes on to its ending with rounds or tasks still to come."""
+
+    round: int  # the last one held
+    problem: Problem
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,11 @@ class Step:
     roles: tuple[Role, ...]
     task: Task | None = None
 
+    @property
+    def concludes(self) -> bool:
+        """Whether it is part of the ending, which even a match that closes early is owed."""
+        return self.kind is StepKind.SUM_UP or self.task in (Task.ACTIONS, Task.WRAP_UP, Task.DELIVER)
+
 
 def debate_plan(rounds: int, *, judged: bool) -> tuple[Step, ...]:
     steps: list[Step] = []

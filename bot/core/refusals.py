@@ -59,6 +59,14 @@ class Code(StrEnum):
     LOCAL_NOT_INSTALLED = auto()
     LOCAL_UNAVAILABLE = auto()
     ENGLISH_ONLY = auto()
+    # Money
+    MATCH_BUDGET = auto()
+    MEMBER_BUDGET = auto()
+    COMMUNITY_BUDGET = auto()
+    DAILY_BUDGET = auto()
+    MATCH_TOKENS = auto()
+    DAILY_TOKENS = auto()
+    NO_PAID_CALLS = auto()
     # Chats
     UNCLAIMED = auto()
     CHAT_NOT_ALLOWED = auto()

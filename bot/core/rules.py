@@ -11,9 +11,9 @@ import math
 
 from hustings.bot.core import brevity, clocks, commands, course, decisions, events
 from hustings.bot.core.fold import apply, replay
-from hustings.bot.core.outcomes import MAX_SCORE, Cause, Miss, Reason, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Admission, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
@@ -28,11 +28,17 @@ def create(terms: Terms, at: float) -> Decision:
     return [created, *following], state
 
 
-def decide(state: Match, command: commands.Command) -> Decision:
-    """The events that a command causes and the state after them. Raises Refusal if the rules forbid it."""
+def decide(state: Match, command: commands.Command, close_for: Problem | None = None) -> Decision:
+    """The events that a command causes and the state after them. Raises Refusal if the rules forbid it.
+
+    With `close_for`, the ending follows in place of any further round or task.
+    """
     if state.ended:
         raise Refusal(Code.ENDED)
-    return _settle(state, _direct_effects(state, command), command.at)
+    effects = _direct_effects(state, command)
+    if close_for:
+        effects.append(events.ClosedEarly(command.at, Closing(state.round, close_for)))
+    return _settle(state, effects, command.at)
 
 
 def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.assignments import Assignment
 from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
-from hustings.bot.core.outcomes import Decision, Fact, Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
@@ -44,6 +44,7 @@ class Match:
     decisions: tuple[Decision, ...] = ()
     plans: int = 0
     assignments: tuple[Assignment, ...] = ()
+    closing: Closing | None = None
     verdict: Verdict | None = None
 
     @property
@@ -52,7 +53,7 @@ class Match:
 
     @property
     def round(self) -> int:
-        return self.terms.plan[max(self.step, 0)].round
+        return self.closing.round if self.closing else self.terms.plan[max(self.step, 0)].round
 
     @property
     def paused(self) -> bool:

@@ -26,10 +26,15 @@ _AIM = 0.8  # of the limit, since models overshoot
 
 def prompt(state: Match, turn: Turn, schema: Mapping[str, Any] | None = None, *, small: bool = False) -> Prompt:
     context = _context(state, turn)
-    is_brief = turn.step.task in BRIEF_TASKS
-    tokens = SMALL_LONG_TOKENS if small else BRIEF_TOKENS + 2 * state.terms.brief_length if is_brief else LONG_TOKENS
+    tokens = SMALL_LONG_TOKENS if small else answer_tokens(state, turn.step.task)
     transcript = _transcript(state, small)
     return Prompt(render(turn.role, **context), transcript, render(f"task_{turn.step.task}", **context), tokens, schema)
+
+
+def answer_tokens(state: Match, task: Task | None) -> int:
+    if task in BRIEF_TASKS:
+        return BRIEF_TOKENS + 2 * state.terms.brief_length
+    return BRIEF_TOKENS if task in (Task.GO_ON, Task.CHECK) else LONG_TOKENS
 
 
 def amended(original: Prompt, name: str, state: Match, turn: Turn, draft: str) -> Prompt:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from hustings.bot.engine import briefs
+from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
 from hustings.bot.engine.ports import Finish, Prompt, ProviderError
 
@@ -29,7 +30,7 @@ async def ask_if_time_allows(caller: Caller, prompt: Prompt) -> Answer | None:
     """For a better answer than one in hand. It gives up before the deadline, since that one beats a miss."""
     seconds = caller.seconds_left - MARGIN_SECONDS
     if seconds > 0:
-        with suppress(TimeoutError, ProviderError):
+        with suppress(TimeoutError, ProviderError, Unfunded):
             async with asyncio.timeout(seconds):
                 answer = await caller.ask(prompt)
             return None if answer.finish is Finish.REFUSED else answer

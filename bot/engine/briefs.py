@@ -33,8 +33,12 @@ def speech(state: Match, turn: Turn) -> list[Prompt]:
         "to_answer": state.speech_to_answer(turn.role),
         "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
     }
-    tokens = min(2 * seat.max_length + 200, MAX_SPEECH_TOKENS)  # no language takes much over two a character
-    return [Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), tokens)]
+    return [Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), speech_tokens(seat))]
+
+
+def speech_tokens(seat: Seat) -> int:
+    """A budget must cover all of these. A language that takes more a character has the room for reasoning too."""
+    return min(seat.max_length + 200, MAX_SPEECH_TOKENS)
 
 
 def longer(prompt: Prompt, seat: Seat) -> Prompt:

@@ -9,7 +9,9 @@ from dataclasses import asdict, dataclass
 from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
+from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
 from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
@@ -29,11 +31,12 @@ class Answer:
 class Caller:
     """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
 
-    def __init__(self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, clock: Clock) -> None:
+    def __init__(self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, budget: Budget, clock: Clock) -> None:
         self.turn = turn
         self.model = model
         self._live = live
         self._ledger = ledger
+        self._budget = budget
         self._clock = clock
         self._slot: AsyncExitStack | None = None
         self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
@@ -70,8 +73,13 @@ class Caller:
         return await self._call(prompt, following)
 
     async def _call(self, prompt: Prompt, following: str | None) -> Answer:
-        call = await self._begin()
-        usage, began = Usage(), self._clock.now()
+        await self._wait_for_slot()
+        usage = Usage()
+        with self._budget.paying(self.state, self.turn, self.model, prompt, usage) as most:
+            return await self._stream(await self._begin(most), prompt, usage, following)
+
+    async def _stream(self, call: CallRow, prompt: Prompt, usage: Usage, following: str | None) -> Answer:
+        began = self._clock.now()
         chunks = [following or ""]
 
         def on_text(chunk: str) -> None:
@@ -98,12 +106,12 @@ class Caller:
         self.model.reasons_unannounced = reasons_without_opening("".join(chunks))
         return Answer(without_reasoning("".join(chunks)), finish)
 
-    async def _begin(self) -> CallRow:
+    async def _begin(self, most: Amount) -> CallRow:
         while True:
             await self._wait_for_slot()
             try:
                 await self._live.submit(StartClock(self._clock.now(), self.turn.id))
-                call = self._new_call()
+                call = self._new_call(most)
                 await self._ledger.begin(call)
             except Refusal as refusal:
                 if refusal.code is Code.STORAGE_DOWN:
@@ -123,7 +131,7 @@ class Caller:
             await slot.enter_async_context(self.model.slot())
             self._slot, self._draft.loading = slot, False
 
-    def _new_call(self) -> CallRow:
+    def _new_call(self, most: Amount) -> CallRow:
         origin = self.state.terms.origin
         return CallRow(
             id=uuid.uuid4().hex,
@@ -131,9 +139,11 @@ class Caller:
             community=origin.community if origin else None,
             member=origin.starter.id if origin else None,
             role=self.turn.role.value,
-            round=self.turn.step.round,
+            round=self.state.round,
             model=self.model.name,
             started_at=self._clock.now(),
+            most_picodollars=None if most.tokens else round(most.usd * PICODOLLARS),
+            most_tokens=most.tokens,
         )
 
 

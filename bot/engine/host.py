@@ -14,7 +14,10 @@ from hustings.bot.core.commands import Recover
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
+from hustings.bot.engine.budget import Budget
+from hustings.bot.engine.communities import Communities
 from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.live import LiveMatch, Runtime
 from hustings.bot.engine.model_turns import play_turn
@@ -45,8 +48,10 @@ class Host:
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self._watch_secret = b""
         self._tasks = Tasks()
-        self._runtime = Runtime(store.log, clock, Tasks(), self._reconcile)
-        self._effects = Effects(clock, self._tasks, partial(play_turn, models, store.ledger, clock))
+        self.communities = Communities(store.communities)
+        self.budget = Budget(models, clock, policy.budgets, self.communities)
+        self._runtime = Runtime(store.log, clock, Tasks(), self.budget, self._reconcile)
+        self._effects = Effects(clock, self._tasks, partial(play_turn, models, store.ledger, self.budget, clock))
         self.presence = Presence(clock, self._tasks, policy.offline_seconds)
 
     async def start(self, resume: Callable[[Terms], bool] = lambda _terms: True) -> None:
@@ -57,6 +62,8 @@ class Host:
         self.live = {live.id: live for live in stored if resume(live.state.terms)}
         self.public_lobby = {live.id: live for live in self.live.values() if live.state.terms.public}
         matches = list(self.live.values())
+        await self.communities.load()
+        await self.budget.restore(self.store.ledger, [live.state for live in matches])
         await asyncio.gather(*(live.submit(Recover(self.clock.now(), last_alive)) for live in matches))
         for live in matches:
             self._reconcile(live)
@@ -76,8 +83,12 @@ class Host:
 
     async def create(self, terms: Terms, keys: tuple[Key, ...] = (), update: str | None = None) -> LiveMatch:
         self._check_room_for(terms)
-        self._creating[terms.id] = terms  # counted at once, so a burst can't slip past the limits
-        return await self._runtime.commits.uninterrupted(self._create(terms, keys, update))
+        events, state = rules.create(terms, self.clock.now())
+        # Both are counted at once, so a burst can't slip past the limits.
+        if shortfall := self.budget.reserve(state):
+            raise Refusal(shortfall.code, **shortfall.values)
+        self._creating[terms.id] = terms
+        return await self._runtime.commits.uninterrupted(self._create(Record(events, keys), state, update))
 
     async def find(self, match_id: str) -> LiveMatch | None:
         if found := self.live.get(match_id) or self._ended.get(match_id):
@@ -95,13 +106,16 @@ class Host:
         """Lets its holder read one match. Derived, so that it can be shown again."""
         return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
 
-    async def _create(self, terms: Terms, keys: tuple[Key, ...], update: str | None) -> LiveMatch:
+    async def _create(self, record: Record, state: Match, update: str | None) -> LiveMatch:
+        terms = state.terms
         try:
-            events, state = rules.create(terms, self.clock.now())
-            await self.store.log.append(state, 1, events, keys or None, update)
+            await self.store.log.append(state, 1, record.events, record.keys or None, update)
+        except Exception:
+            self.budget.release(terms.id)
+            raise
         finally:
             del self._creating[terms.id]
-        live = self.live[terms.id] = LiveMatch(Record(events, keys), state, self._runtime)
+        live = self.live[terms.id] = LiveMatch(record, state, self._runtime)
         if terms.public:
             self.public_lobby[terms.id] = live
         log.info("%s was created.", terms.id)
@@ -132,6 +146,7 @@ class Host:
         if live.state.status is not Status.WAITING:
             self.public_lobby.pop(live.id, None)
         if live.state.verdict and self.live.pop(live.id, None):
+            self.budget.release(live.id)
             log.info("%s ended: %s.", live.id, live.state.verdict.reason)
             self._remember(live)
 

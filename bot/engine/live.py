@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from hustings.bot.core.commands import Command
 from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.rules import decide
+from hustings.bot.core.rules import Decision, decide
 from hustings.bot.core.seats import Role
+from hustings.bot.core.stages import begins_stage
 from hustings.bot.core.state import Match
+from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.tasks import Tasks
@@ -53,6 +55,7 @@ class Runtime:
     log: Log
     clock: Clock
     commits: Tasks
+    budget: Budget
     on_commit: Callable[["LiveMatch"], None]
 
 
@@ -96,9 +99,16 @@ class LiveMatch:
         self.committed.fire()
         self.changed.fire()
 
+    def _decide(self, command: Command) -> Decision:
+        """No round is ever in the log without its money."""
+        events, state = decide(self.state, command)
+        if begins_stage(self.state, state) and (shortfall := self._runtime.budget.reserve(state)):
+            return decide(self.state, command, close_for=shortfall)
+        return events, state
+
     async def _commit(self, command: Command | None, change: KeyChange | None, update: str | None) -> None:
         async with self._lock:
-            events, state = decide(self.state, command) if command else ([], self.state)
+            events, state = self._decide(command) if command else ([], self.state)
             keys = change(self.keys) if change else None
             if events or change:
                 await self._runtime.log.append(state, len(self.events) + 1, events, keys, update)

@@ -13,6 +13,7 @@ from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine import chair
 from hustings.bot.engine.adviser import contribute
+from hustings.bot.engine.budget import Budget, Unfunded
 from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.judge import judge_round, sum_up
 from hustings.bot.engine.live import LiveMatch
@@ -26,17 +27,19 @@ log = logging.getLogger(__name__)
 CommandAt = Callable[[float], Command]
 
 
-async def play_turn(models: Models, ledger: Ledger, clock: Clock, live: LiveMatch, turn: Turn) -> None:
+async def play_turn(models: Models, ledger: Ledger, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn) -> None:
     name = live.state.seats[turn.role].identity
     give_up = partial(GiveUpTurn, turn=turn.id)
     outcome: CommandAt
     try:
         model = models.get(name)
         await model.check_language(live.state.terms.language)
-        async with aclosing(Caller(live, turn, model, ledger, clock)) as caller:
+        async with aclosing(Caller(live, turn, model, ledger, budget, clock)) as caller:
             outcome = await _work(caller)
     except NoAnswer as nothing:
         outcome = partial(give_up, cause=Cause.REFUSED if nothing.refused else Cause.UNUSABLE)
+    except Unfunded:
+        outcome = partial(give_up, cause=Cause.BUDGET)
     except ProviderError as error:
         log.warning("%s failed in %s: %s", name, live.id, error)
         outcome = partial(give_up, cause=Cause.PROVIDER)

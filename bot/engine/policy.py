@@ -1,8 +1,20 @@
 """The operator's choices, as far as the engine needs them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 
 from hustings.bot.core.languages import AUTO
+
+
+@dataclass(frozen=True, slots=True)
+class Budgets:
+    """In USD. All but the first are for one UTC day. None is no cap."""
+
+    match: Decimal | None = Decimal(2)
+    member: Decimal | None = Decimal(3)
+    community: Decimal | None = Decimal(10)
+    daily: Decimal | None = Decimal(20)
+    unpriced_tokens: int | None = 200_000  # for a match's calls of unknown price
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +31,7 @@ class Policy:
     matches_per_member: int = 3
     matches_per_community: int = 20
     matches_per_host: int = 10_000
+    budgets: Budgets = field(default_factory=Budgets)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Protocol
 
+REASONING_TOKENS = 4000  # reasoning counts against the same limit as the answer
+
 
 class Clock(Protocol):
     def now(self) -> float: ...
@@ -26,7 +28,7 @@ class Prompt:
     instructions: str
     transcript: tuple[str, ...]  # only grows during a match, so a provider can cache it
     task: str
-    max_tokens: int  # of the visible answer; an adapter adds room for reasoning
+    max_tokens: int  # of the visible answer; an adapter may add REASONING_TOKENS, and no more
     schema: Mapping[str, Any] | None = None
 
     @property
@@ -43,6 +45,10 @@ class Usage:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     estimated: bool = False
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
 
 
 class Finish(StrEnum):

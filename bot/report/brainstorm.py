@@ -94,14 +94,17 @@ class BrainstormNarrator(Narrator):
         return deliveries.board(self) if deliveries.was_approved(self.state) else ""
 
     def verdict(self, verdict: Verdict) -> Passage:
+        problem = self.why_it_ended(verdict)
         if verdict.reason is not Reason.COMPLETED:
-            problem = self.words.problem(verdict.problem, literal) if verdict.problem else None
             body = paragraphs(self.motion(), f"### {self.result(verdict)}", problem, self._absences())
             return Passage(self.words("meeting.ended"), body, Role.CHAIR)
         if deliveries.was_approved(self.state):
-            return Passage(self.words("title.deliver"), paragraphs(self.motion(), deliveries.outcome(self)), Role.CHAIR)
-        undelivered = self.words("meeting.not_delivered") if self.delivers else None
-        return Passage(self.words("title.wrap_up"), paragraphs(self.motion(), self.wrap_up(), undelivered), Role.CHAIR)
+            return Passage(
+                self.words("title.deliver"), paragraphs(self.motion(), problem, deliveries.outcome(self)), Role.CHAIR
+            )
+        undelivered = self.words("meeting.not_delivered") if self.delivers and not problem else None
+        body = paragraphs(self.motion(), problem, self.wrap_up(), undelivered)
+        return Passage(self.words("title.wrap_up"), body, Role.CHAIR)
 
     def result(self, verdict: Verdict) -> str:
         own = verdict.reason in (Reason.COMPLETED, Reason.STOPPED, Reason.LOBBY_EXPIRED)

@@ -56,7 +56,7 @@ class DebateNarrator(Narrator):
         body = paragraphs(
             self.motion(),
             f"### {self.result(verdict)}",
-            self.words.problem(verdict.problem, literal) if verdict.problem else None,
+            self.why_it_ended(verdict),
             "\n".join(f"- {self._round_line(card)}" for card in self.state.scorecards),
             self._summary(verdict.summary) if on_points else None,
             f"*{self.words('verdict.demo')}*"

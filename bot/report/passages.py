@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
-from hustings.bot.core.outcomes import Miss, Verdict
+from hustings.bot.core.outcomes import Miss, Reason, Verdict
 from hustings.bot.core.seats import Role, Seat
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.locales import Words
@@ -22,6 +22,11 @@ class Passage:
 
 def paragraphs(*texts: str | None) -> str:
     return "\n\n".join(filter(None, texts))
+
+
+def dollars(usd: Decimal) -> str:
+    """Never 0 for something that had a cost."""
+    return f"{usd:.2f}" if usd >= 1 or not usd else f"{max(usd, Decimal('0.0001')):.4f}"
 
 
 class Narrator(ABC):
@@ -74,6 +79,14 @@ class Narrator(ABC):
     def result(self, verdict: Verdict) -> str:
         """The ending in one line."""
 
+    def why_it_ended(self, verdict: Verdict) -> str | None:
+        if verdict.problem is None:
+            return None
+        early = verdict.reason is Reason.COMPLETED
+        key = "money.closed_early" if self.state.round < self.state.terms.rounds else "money.closed_before_delivery"
+        lead = self.in_round(key, self.state.round) if early else ""
+        return self.words.sentences(lead, self.words.problem(verdict.problem, literal))
+
     def seating(self, offline: frozenset[Role]) -> str:
         lines = []
         for role in self.roles:
@@ -88,9 +101,8 @@ class Narrator(ABC):
     def spend(self, spend: Spend) -> str:
         calls, tokens, usd = spend.calls, spend.tokens, spend.usd
         known = "known" if not spend.unpriced_calls else "partly_known" if usd else "unknown"
-        amount = f"{usd:.2f}" if usd >= 1 or not usd else f"{max(usd, Decimal('0.0001')):.4f}"
         count = self.words.count
-        return self.words(f"spend.{known}", calls=count("call", calls), tokens=count("token", tokens), usd=amount)
+        return self.words(f"spend.{known}", calls=count("call", calls), tokens=count("token", tokens), usd=dollars(usd))
 
     def _sitter(self, seat: Seat | None) -> str:
         if seat is None:

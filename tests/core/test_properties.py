@@ -14,7 +14,7 @@ from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SIDES, Admission, Role, SeatKind
 from hustings.storage import codec
 from tests.support.rest import SPEECH
-from tests.support.table import Table, ballot_of, occupant, seat
+from tests.support.table import NO_MONEY, Table, ballot_of, occupant, seat
 
 BRAINSTORM_EVENTS = {events.Decided, events.PlanProposed, events.Overruled, events.FactAdded, events.Reminded}
 SEATS = [(SeatKind.MODEL, Admission.FIXED), (SeatKind.PERSON, Admission.OPEN), (SeatKind.BOT, Admission.ANY_BOT)]
@@ -56,6 +56,7 @@ def play(random, check=lambda table, before, happened: None):
     table = Table(rounds=random.randint(1, 4), judged=random.random() < 0.8, **seats)
     for _ in range(150):
         table.now += random.choice([0, 0.25, 5, 121])
+        table.shortfall = NO_MONEY if random.random() < 0.1 else None
         before, refusal = table.state, None
         try:
             check(table, before, table.do(*random_command(random, before)))
@@ -88,6 +89,7 @@ def test_the_rules_hold(random):
     assert all(state.turn_roles.count(side) <= cap for side in SIDES)
     used = Counter((entry.round, entry.role) for entry in state.speeches + state.misses)
     assert all(1 <= number <= cap and count == 1 for (number, _), count in used.items())
+    assert all(number <= state.round for number, _ in used), "no round is held after an early close"
     assert not any(isinstance(event, events.MatchEnded) for event in table.log[:-1])
 
 

@@ -5,8 +5,9 @@ import pytest
 from hustings.bot.core import commands, rules
 from hustings.bot.core.outcomes import Ballot, Marks
 from hustings.bot.core.plan import debate_plan
-from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.stages import begins_stage
 from hustings.bot.core.terms import Terms
 from tests.support.rest import SPEECH
 
@@ -36,7 +37,12 @@ def ballot_of(**sides):
     return Ballot("model", tuple(Marks(Role(side), *scores, "Because.") for side, scores in sides.items()))
 
 
+NO_MONEY = Problem(Code.NO_PAID_CALLS, {"setting": "HUSTINGS_DAILY_BUDGET_USD"})
+
+
 class Table:
+    shortfall = None  # once set, no further stage can be paid for
+
     def __init__(self, *args, **options):
         self.now = 1000.0
         self.log, self.state = rules.create(terms(*args, **options), self.now)
@@ -46,7 +52,10 @@ class Table:
         return self.state.baton[0]
 
     def do(self, command, *args):
-        events, self.state = rules.decide(self.state, command(self.now, *args))
+        events, state = rules.decide(self.state, command(self.now, *args))
+        if self.shortfall and begins_stage(self.state, state):
+            events, state = rules.decide(self.state, command(self.now, *args), self.shortfall)
+        self.state = state
         self.log += events
         return events
 
