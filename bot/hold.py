@@ -3,27 +3,33 @@
 import asyncio
 import getpass
 import logging
+import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hustings.adapters.library.events import as_json
+from hustings.adapters.library.feed import events_of
 from hustings.adapters.models.catalogue import Catalogue
-from hustings.adapters.terminal.console import print_match
-from hustings.adapters.terminal.keyboard import Keyboard
+from hustings.adapters.terminal.console import showing
 from hustings.bot.app import running_host
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.plan import Task
-from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.refusals import Code, Refusal, SetupError
+from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.engine.booking import book
-from hustings.bot.engine.requests import Request
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.requests import Request, terms_for
 from hustings.bot.engine.seating import Asker
+from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
 from hustings.bot.locales import Words
-from hustings.bot.report.minutes import minutes
+from hustings.bot.report.document import report
 from hustings.bot.settings import Settings
+from hustings.storage.ledger import Ledger
 
 log = logging.getLogger(__name__)
 
@@ -31,33 +37,73 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class Options:
     database: Path | None = None
-    minutes: Path | None = None
+    output: Path | None = None
+    json: bool = False
     approve_all: bool = False
 
 
-def hold(settings: Settings, request: Request, options: Options) -> bool:
-    """Whether the match ran to a result."""
-    if options.minutes:
-        _check_writable(options.minutes)
-    return asyncio.run(_hold(settings, request, options))
+def hold(settings: Settings, request: Request, options: Options) -> bool | None:
+    """Whether the match ran to a result, or None if it was interrupted."""
+    if options.output:
+        _check_writable(options.output)
+    try:
+        return asyncio.run(_hold(settings, request, options))
+    except BrokenPipeError:  # the reader has seen enough, as with `| head`
+        discard_output()
+        return False
 
 
-async def _hold(settings: Settings, request: Request, options: Options) -> bool:
-    models = Catalogue(settings.models)
+async def _hold(settings: Settings, request: Request, options: Options) -> bool | None:
+    models, interrupted, loop = Catalogue(settings.models), asyncio.Event(), asyncio.get_running_loop()
+    asker = Asker(operator=Member("terminal:operator", _user_name()), field_names={"rounds": "--rounds"})
+    # Booking may import an SDK or download a model. That is done first, while Ctrl+C has nothing to wait for.
+    terms = terms_for(request, asker, models, settings.policy)
+    for name in {seat.identity for seat in terms.seats if seat.kind is SeatKind.MODEL}:
+        await models.get(name).check_language(terms.language)
     # Other matches in this database are not ours to spend on.
     async with running_host(options.database, models, settings.policy, lambda _terms: False) as host:
-        asker = Asker(operator=Member("terminal:operator", _user_name()), field_names={"rounds": "--rounds"})
+        on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(interrupted.set))
         live = (await book(host, request, asker)).live
         try:
-            await print_match(live, host.store.ledger, Keyboard(host.clock, approve_all=options.approve_all))
+            await _watch(host, live, options, interrupted)
         finally:
-            if not live.state.ended:  # interrupted: a server must not take it up later
-                await live.submit(Stop(host.clock.now()))
-            if options.minutes and live.state.speeches:
-                _write(options.minutes, minutes(live.state, live.events))
-        if live.state.verdict and live.state.verdict.problem and not sys.stdout.isatty():
+            await host.aclose()
+            if options.output:
+                _write(options.output, report(live.state, live.events, await host.store.ledger.calls(live.id)))
+        if interrupted.is_set():
+            leave_soon()
+        elif live.state.verdict and live.state.verdict.problem and (options.json or not sys.stdout.isatty()):
             log.error("%s", Words().problem(live.state.verdict.problem))  # or the cure would be lost in a file
-        return _has_a_result(live.state)
+    return None if interrupted.is_set() else _has_a_result(live.state)
+
+
+async def _watch(host: Host, live: LiveMatch, options: Options, interrupted: asyncio.Event) -> None:
+    ledger = host.store.ledger
+    with showing(live, host.clock, approve_all=options.approve_all, stdout_taken=options.json) as show:
+        readers = [asyncio.create_task(show.follow())]
+        if options.json:
+            readers.append(asyncio.create_task(_print_events(live, ledger)))
+        waiting = asyncio.create_task(interrupted.wait())
+        await asyncio.wait([*readers, waiting], return_when=asyncio.FIRST_COMPLETED)
+        waiting.cancel()
+        if not live.state.ended:  # a server must not take it up later
+            await _stop(host, live)
+        await asyncio.gather(*readers)
+        await host.aclose()  # a call that was cut off enters its cost as it ends
+        show.print_bill(await ledger.spend(live.id))
+
+
+async def _stop(host: Host, live: LiveMatch) -> None:
+    try:
+        await live.submit(Stop(host.clock.now()))
+    except Refusal as refusal:
+        if refusal.code is not Code.ENDED:
+            raise
+
+
+async def _print_events(live: LiveMatch, ledger: Ledger) -> None:
+    async for event in events_of(live, ledger):
+        print(as_json(event), flush=True)
 
 
 def _has_a_result(state: Match) -> bool:
@@ -76,7 +122,7 @@ def _user_name() -> str:
 
 def _check_writable(path: Path) -> None:
     """Before anything is spent, and without touching what is there."""
-    existed = path.exists()
+    existed = os.path.lexists(path)
     _write(path, "", mode="a")
     if not existed:
         path.unlink()

@@ -1,85 +1,111 @@
-"""Prints a match as it goes: the record to standard output, and what is still being written beside it."""
+"""Shows a match as it goes: set out on a screen, and as Markdown for a file or a pipe."""
 
 import asyncio
+import os
+import stat
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 
-from markdown_it import MarkdownIt
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
-from rich.markdown import Markdown
+from rich.console import Group, RenderableType
 from rich.spinner import Spinner
 from rich.text import Text
 
+from hustings.adapters.terminal import looks
 from hustings.adapters.terminal.keyboard import Keyboard
+from hustings.adapters.terminal.screen import Screen
+from hustings.adapters.terminal.typeset import Prose
+from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Clock
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage
-from hustings.storage.ledger import Ledger
+from hustings.storage.ledger import Spend
 
-REFRESH_SECONDS = 0.1
-MAX_WIDTH = 100
-_COLOURS = {Role.PRO: "cyan", Role.CON: "magenta", Role.JUDGE: "yellow"}
-
-
-async def print_match(live: LiveMatch, ledger: Ledger, keyboard: Keyboard) -> None:
-    console = Console(highlight=False)
-    console.width = min(console.width, MAX_WIDTH)
-    _print(console, narrator_for(live.state).opening())
-    printed = 0
-    while True:
-        narrator, events = narrator_for(live.state), live.events[printed:]
-        printed += len(events)
-        for passage in filter(None, map(narrator.tell, events)):
-            _print(console, passage)
-        if narrator.state.ended:
-            break
-        turn = narrator.state.baton[0]
-        if narrator.state.seats[turn.role].kind is SeatKind.PERSON:
-            await keyboard.take_turn(live, turn)
-        else:
-            await _show_progress(console, live, printed)
-    _print(console, Passage("", narrator_for(live.state).spend(await ledger.spend(live.id))))
+FRAME_SECONDS = 0.08
+_ACTIVITIES = {StepKind.JUDGE: "terminal.scoring", StepKind.SUM_UP: "terminal.summing_up"}
 
 
-def _print(console: Console, passage: Passage) -> None:
-    if not console.is_terminal:  # a file or a pipe gets the Markdown itself
-        heading = f"## {passage.heading}\n\n" if passage.heading else ""
-        sys.stdout.write(f"{heading}{passage.body}\n\n")
-        sys.stdout.flush()
-        return
-    if passage.heading:
-        console.print(_heading(passage))
-    markdown = Markdown("", hyperlinks=False)
-    # Rich's own parser would drop anything that looks like HTML.
-    markdown.parsed = MarkdownIt(options_update={"html": False}).enable(["strikethrough", "table"]).parse(passage.body)
-    console.print(markdown, Text())
+@dataclass(frozen=True, slots=True)
+class Show:
+    live: LiveMatch
+    clock: Clock
+    screen: Screen | None
+    keyboard: Keyboard
+    markdown: bool
 
+    async def follow(self) -> None:
+        """To the end of the match."""
+        live, told = self.live, 0
+        opening = narrator_for(live.state).opening()
+        self._print(opening, looks.of_passage(opening))
+        while True:
+            committed, narrator = live.committed.next(), narrator_for(live.state)
+            events, told = live.events[told:], len(live.events)
+            for event in events:
+                if passage := narrator.tell(event):
+                    self._print(passage, looks.of_event(narrator, event, passage))
+            if live.state.ended:
+                return
+            turn = live.state.baton[0]
+            if live.state.seats[turn.role].kind is SeatKind.PERSON:
+                await self.keyboard.take_turn(live, turn)
+            elif self.screen and self.screen.animated:
+                await self._animate(self.screen, turn, committed)
+            else:
+                await committed.wait()
 
-def _heading(passage: Passage) -> Text:
-    return Text(passage.heading, style=f"bold {_COLOURS[passage.role.colour] if passage.role else 'default'}")
+    def print_bill(self, spend: Spend) -> None:
+        state = self.live.state
+        narrator = narrator_for(state)
+        took = narrator.words.duration(state.updated_at - state.created_at)
+        self._print(Passage("", narrator.spend(spend)), looks.aside(f"{narrator.spend(spend)} · {took}"))
 
+    def _print(self, passage: Passage, look: RenderableType) -> None:
+        if self.screen:
+            self.screen.print(look)
+        if self.markdown:
+            print(f"## {passage.heading}\n\n" if passage.heading else "", passage.body, sep="", end="\n\n", flush=True)
 
-async def _show_progress(console: Console, live: LiveMatch, printed: int) -> None:
-    """Until the next commit. A model that is loading has the screen for its own progress bar."""
-    committed = live.committed.next()
-    if len(live.events) > printed:
-        return
-    if not console.is_terminal or not any(turn.ticking for turn in live.state.baton):
-        await committed.wait()
-        return
-    spinner = Spinner("dots")
-    with Live(console=console, transient=True, auto_refresh=False) as display:
+    async def _animate(self, screen: Screen, turn: Turn, committed: asyncio.Event) -> None:
+        narrator, spinner = narrator_for(self.live.state), Spinner("dots", style=looks.colour(turn.role))
+        heading, began = looks.Heading(narrator.of_turn(turn.id, "")), self.clock.now()
         while not committed.is_set():
-            display.update(_progress(console, live, spinner), refresh=True)
-            await asyncio.sleep(REFRESH_SECONDS)
+            draft, seconds = self.live.drafts.get(turn.id), self.clock.now() - began
+            text = draft.text if draft else ""
+            doing = "terminal.writing" if text else _ACTIVITIES.get(turn.step.kind, "terminal.thinking")
+            status = narrator.words(
+                "terminal.loading" if draft and draft.loading else doing, role=narrator.role(turn.role)
+            )
+            spinner.update(text=Text(f"{status} · {narrator.words.duration(seconds)}", style="dim"))
+            if text:
+                screen.draft(heading, Group(Prose(text, looks.colour(turn.role)), spinner.render(self.clock.now())))
+            else:
+                screen.draft(Group(), spinner.render(self.clock.now()))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(committed.wait(), FRAME_SECONDS)
 
 
-def _progress(console: Console, live: LiveMatch, spinner: Spinner) -> RenderableType:
-    narrator, turn = narrator_for(live.state), live.state.baton[0]
-    draft = live.drafts.get(turn.id)
-    if draft is None or not (text := draft.text):
-        spinner.update(text=Text(narrator.words("terminal.thinking", role=narrator.role(turn.role)), style="dim"))
-        return spinner
-    last_lines = Text(text).wrap(console, console.width)[-max(1, console.height - 3) :]
-    return Group(_heading(narrator.of_turn(turn.id, "")), *last_lines)
+@contextmanager
+def showing(live: LiveMatch, clock: Clock, *, approve_all: bool, stdout_taken: bool) -> Iterator[Show]:
+    screen = _screen(stdout_taken=stdout_taken, someone_types=_someone_types(live.state, approve_all=approve_all))
+    keyboard = Keyboard(clock, screen, approve_all=approve_all)
+    with screen.held() if screen else nullcontext():
+        yield Show(live, clock, screen, keyboard, markdown=not (stdout_taken or sys.stdout.isatty()))
+
+
+def _screen(*, stdout_taken: bool, someone_types: bool) -> Screen | None:
+    """A pipe's reader may be writing to the same terminal, so beside one we show only what a typist needs."""
+    if sys.stdout.isatty() and not stdout_taken:
+        return Screen(sys.stdout, shared=False)
+    to_file = stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return Screen(sys.stderr, shared=not to_file) if sys.stderr.isatty() and (to_file or someone_types) else None
+
+
+def _someone_types(state: Match, *, approve_all: bool) -> bool:
+    people = {role for role, seat in state.seats.items() if seat.kind is SeatKind.PERSON}
+    approves = not approve_all and any(step.task is Task.APPROVE for step in state.terms.plan)
+    return approves or bool(people - {Role.SPONSOR})

@@ -5,50 +5,98 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
+from rich.console import Group
+
+from hustings.adapters.terminal.looks import Heading, colour
+from hustings.adapters.terminal.screen import Screen
+from hustings.adapters.terminal.typeset import Prose
 from hustings.bot.core.commands import Command, Decide, StartClock, Stop
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.plan import CHOICES, StepKind, Task
-from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Turn
+from hustings.bot.core.text import clean
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
+from hustings.bot.report.markdown import literal
 from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import Passage, paragraphs
+
+if TYPE_CHECKING:
+    from hustings.adapters.terminal.editor import Editor
 
 
 class Keyboard:
-    def __init__(self, clock: Clock, *, approve_all: bool) -> None:
+    def __init__(self, clock: Clock, screen: Screen | None, *, approve_all: bool) -> None:
         self._clock = clock
+        self._screen = screen
         self._approve_all = approve_all
         self._lines: asyncio.Queue[str | None] | None = None
 
     async def take_turn(self, live: LiveMatch, turn: Turn) -> None:
         """Returns once the turn is over, whether by an answer or by its clock."""
-        answering = asyncio.create_task(self._answer(live, turn))
-        try:
+        if self._approve_all and turn.role is Role.SPONSOR:
+            with suppress(Refusal):  # it may just have been stopped
+                await live.insist(lambda now: Decide(now, turn.id, turn.role, Choice.YES))
+            return
+        editor = self._editor(live, turn)
+        async with asyncio.TaskGroup() as tasks:
+            answering = tasks.create_task(self._answer(live, turn, editor))
             while live.state.open_turn(turn.id):
                 await live.committed.next().wait()
-        finally:
             answering.cancel()
+        if editor and editor.unsent:
+            self._say(Words(live.state.terms.language)("terminal.unsent", text=literal(clean(editor.unsent))))
 
-    async def _answer(self, live: LiveMatch, turn: Turn) -> None:
-        words = Words(live.state.terms.language)
-        if self._approve_all and turn.role is Role.SPONSOR:
-            await live.submit(Decide(self._clock.now(), turn.id, turn.role, Choice.YES))
-            return
+    def _editor(self, live: LiveMatch, turn: Turn) -> "Editor | None":
+        if not (self._screen and self._screen.capable and sys.stdin and sys.stdin.isatty()):
+            return None
+        from hustings.adapters.terminal.editor import Editor  # most matches never need its slow import
+
+        return Editor(self._screen.stream, colour(turn.role), partial(self._status, live, turn))
+
+    def _status(self, live: LiveMatch, turn: Turn, typed: str = "") -> str:
+        state = live.state
+        words, seconds = (
+            Words(state.terms.language),
+            state.seconds_left(state.open_turn(turn.id) or turn, self._clock.now()),
+        )
+        left = words("terminal.left", time=words.duration(seconds))
+        return f"{left} · {words('terminal.typed', length=len(typed.strip()))}" if typed else left
+
+    def _say(self, markdown: str, role: Role | None = None, heading: str = "") -> None:
+        if self._screen:
+            self._screen.print(
+                Group(Heading(Passage(heading, "", role)), Prose(markdown)) if heading else Prose(markdown)
+            )
+        else:
+            print(paragraphs(heading, markdown), file=sys.stderr)
+
+    async def _answer(self, live: LiveMatch, turn: Turn, editor: "Editor | None") -> None:
+        narrator = narrator_for(live.state)
+        words, seat = narrator.words, live.state.seats[turn.role]
         labels = {words(f"choice.{turn.step.task}_{each}"): each for each in CHOICES.get(turn.step.task, ())}
-        how = words("terminal.type_choice", choices=" / ".join(labels)) if labels else words("terminal.type_speech")
-        print(narrator_for(live.state).briefing(turn), how, sep="\n", file=sys.stderr)
-        await live.submit(StartClock(self._clock.now(), turn.id))
+        how = words("terminal.keys" if editor else "terminal.type_speech")
+        if labels:
+            how = words("terminal.type_choice", choices=" / ".join(labels))
+        elif turn.role in SIDES:
+            how = words.sentences(words("baton.lengths", lowest=seat.min_length, highest=seat.max_length), how)
+        asking = paragraphs(narrator.briefing(turn), how, None if editor else self._status(live, turn))
+        self._say(asking, turn.role, words("terminal.your_turn", role=narrator.role(turn.role)))
+        with suppress(Refusal):  # it may just have been stopped
+            await live.insist(lambda now: StartClock(now, turn.id))
         while live.state.open_turn(turn.id):
+            text = await (editor.read() if editor else self._read(one_line=turn.step.kind is StepKind.DECIDE))
             try:
-                text = await self._read(one_line=turn.step.kind is StepKind.DECIDE)
                 await live.submit(self._command(live, turn, text, labels))
             except Refusal as refusal:
-                print(words.problem(refusal.problem), file=sys.stderr)
+                self._say(how if refusal.code is Code.USE_THE_BUTTONS else words.problem(refusal.problem, literal))
 
     def _command(self, live: LiveMatch, turn: Turn, text: str | None, labels: dict[str, str]) -> Command:
         now = self._clock.now()
@@ -76,6 +124,10 @@ class Keyboard:
 
 def _read_lines(lines: asyncio.Queue[str | None], loop: asyncio.AbstractEventLoop) -> None:
     """Through a file of its own, because a thread that holds the lock of `sys.stdin` would spoil the exit."""
-    with suppress(RuntimeError, asyncio.CancelledError, OSError), os.fdopen(os.dup(0), errors="replace") as source:
+    encoding = None if os.isatty(0) else "utf-8-sig"
+    with (
+        suppress(RuntimeError, asyncio.CancelledError, OSError),
+        os.fdopen(os.dup(0), encoding=encoding, errors="replace") as source,
+    ):
         while True:
             asyncio.run_coroutine_threadsafe(lines.put(source.readline() or None), loop).result()

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
+from hustings.bot.interrupts import INTERRUPTED
+
 FAILED = 1
 WRONG_USAGE = 2
-INTERRUPTED = 130
 
 Verbose = Annotated[bool, typer.Option("-v", "--verbose", help="Log more, to standard error.")]
 

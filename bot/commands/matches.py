@@ -1,16 +1,19 @@
 """`hustings debate` and `hustings brainstorm`."""
 
 import logging
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
+from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
 
 if TYPE_CHECKING:
     from hustings.bot.engine.requests import Request
     from hustings.bot.hold import Options
+    from hustings.bot.settings import Settings
 
 commands = typer.Typer()
 
@@ -22,6 +25,12 @@ Model = Annotated[
         "-m", "--model", help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL or local."
     ),
 ]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served, with or without /v1.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("-o", "--output", metavar="FILE", readable=False, help="Write the report here, as Markdown."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON event a line.")]
 Language = Annotated[str | None, typer.Option(help="Such as en or zh. [default: the topic's]")]
 Database = Annotated[Path | None, typer.Option("--db", metavar="FILE", help="Keep the match in this database.")]
 
@@ -30,30 +39,35 @@ Database = Annotated[Path | None, typer.Option("--db", metavar="FILE", help="Kee
 def debate(
     topic: Topic,
     rounds: Annotated[str, _ROUNDS] = "3",
+    output: Output = None,
     model: Model = None,
+    base_url: BaseUrl = None,
     pro: Annotated[str | None, typer.Option(help="Who argues for the motion: a model, or me.")] = None,
     con: Annotated[str | None, typer.Option(help="Who argues against it.")] = None,
     judge: Annotated[str | None, typer.Option(help="The model that judges, or none.")] = None,
     language: Language = None,
+    json: Json = False,
     db: Database = None,
     verbose: Verbose = False,
 ) -> None:
     """Hold a judged debate, and print it as it goes."""
+    on_interrupt(leave_at_once)
     with plain_errors():
         from hustings.bot.engine.requests import DebateRequest
         from hustings.bot.hold import Options
 
-        _hold(DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language), Options(db), model, verbose)
+        _keep_apart(output, db)
+        request = DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language)
+        _hold(_settings(model, base_url, (pro, con, judge), verbose), request, Options(db, output, json))
 
 
 @commands.command()
 def brainstorm(
     topic: Topic,
     rounds: Annotated[str, _ROUNDS] = "2",
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write the minutes here.")
-    ] = None,
+    output: Output = None,
     model: Model = None,
+    base_url: BaseUrl = None,
     strategist: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
     executor: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
     chair: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
@@ -62,27 +76,43 @@ def brainstorm(
     yes: Annotated[bool, typer.Option("--yes", help="Approve the plan without asking.")] = False,
     context: Annotated[Path | None, typer.Option(metavar="FILE", help="A text file of background.")] = None,
     language: Language = None,
+    json: Json = False,
     db: Database = None,
     verbose: Verbose = False,
 ) -> None:
     """Hold a chaired brainstorm, and print it as it goes."""
+    on_interrupt(leave_at_once)
     with plain_errors():
         from hustings.bot.engine.requests import BrainstormRequest
         from hustings.bot.env_file import read_text
         from hustings.bot.hold import Options
 
+        _keep_apart(output, db, context)
         seats, background = (strategist, executor, chair), read_text(context) if context else None
         request = BrainstormRequest(" ".join(topic), rounds, *seats, mode, deliver, background, language=language)
-        _hold(request, Options(db, output, approve_all=yes), model, verbose)
+        _hold(_settings(model, base_url, seats, verbose), request, Options(db, output, json, approve_all=yes))
 
 
-def _hold(request: "Request", options: "Options", model: str | None, verbose: bool) -> None:
-    from hustings.adapters.models.catalogue import is_model
+def _keep_apart(output: Path | None, *inputs: Path | None) -> None:
+    from hustings.bot.core.refusals import SetupError
+
+    if output and os.path.realpath(output) in map(os.path.realpath, filter(None, inputs)):
+        raise SetupError(f"The report would overwrite {output}, which another option names. Give -o a file of its own.")
+
+
+def _settings(model: str | None, url: str | None, seats: tuple[str | None, ...], verbose: bool) -> "Settings":
     from hustings.bot.app import prepare
+    from hustings.bot.commands.model_flags import with_model_flags
+    from hustings.bot.logs import configure_logging
+
+    level = logging.INFO if verbose else logging.WARNING
+    settings = with_model_flags(prepare({}, level, timestamps=False), model, url, seats)
+    configure_logging(level, timestamps=False, secrets=settings.secrets)  # the URL may have brought a password
+    return settings
+
+
+def _hold(settings: "Settings", request: "Request", options: "Options") -> None:
     from hustings.bot.hold import hold
 
-    if model and not is_model(model):
-        raise typer.BadParameter("use sonnet, opus, haiku, claude-…, openai:MODEL or local.", param_hint="--model")
-    flags = {"HUSTINGS_MODEL": model, "HUSTINGS_JUDGE": model}
-    if not hold(prepare(flags, logging.INFO if verbose else logging.WARNING, timestamps=False), request, options):
-        raise typer.Exit(FAILED)
+    if not (result := hold(settings, request, options)):
+        raise typer.Exit(INTERRUPTED if result is None else FAILED)
