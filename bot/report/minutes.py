@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from hustings.bot.core.assignments import Progress
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnOpened
-from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.outcomes import Reason, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.state import Match
 from hustings.bot.report import deliveries
 from hustings.bot.report.brainstorm import BrainstormNarrator
+from hustings.bot.report.contained import contained, quoted
 from hustings.bot.report.markdown import literal
-from hustings.bot.report.passages import paragraphs
-
-_AT_THE_TOP = (Task.ACTIONS, Task.WRAP_UP)
+from hustings.bot.report.passages import Narrator, paragraphs
 
 
 def minutes(state: Match, log: Sequence[Event]) -> str:
@@ -20,32 +19,53 @@ def minutes(state: Match, log: Sequence[Event]) -> str:
     words = narrator.words
     opening = narrator.opening()
     sections = [
-        f"# {literal(state.terms.topic)}",
+        title(narrator),
         f"{opening.heading}\n\n{opening.body.removeprefix(narrator.motion()).strip()}",
-        f"**{narrator.result(state.verdict)}**"
-        if state.verdict and state.verdict.reason is not Reason.COMPLETED
-        else "",
-        conclusions(narrator),
+        _ending(narrator),
+        conclusions(narrator) if _has_concluded(state) else "",
         *_delivered(narrator),
-        f"## {words('minutes.background')}\n\n{state.terms.context}" if state.terms.context else "",
+        f"## {words('minutes.background')}\n\n{quoted(state.terms.context)}" if state.terms.context else "",
         f"## {words('minutes.record')}",
         *(_entry(narrator, event) for event in log),
     ]
     return paragraphs(*sections) + "\n"
 
 
+def title(narrator: Narrator) -> str:
+    topic = literal(narrator.state.terms.topic)
+    return f"# {topic[:-1]}\\#" if topic.endswith((" #", "##")) else f"# {topic}"  # or it would close the heading
+
+
+def unfinished(narrator: Narrator) -> str:
+    if narrator.state.status is Status.WAITING:
+        return narrator.words("status.waiting")
+    return narrator.in_round("report.under_way", narrator.state.round)
+
+
+def _has_concluded(state: Match) -> bool:
+    return state.ended or state.speech_for(Task.WRAP_UP) is not None
+
+
+def _ending(narrator: BrainstormNarrator) -> str:
+    verdict = narrator.state.verdict
+    if verdict is None:
+        return f"**{unfinished(narrator)}**"
+    result = None if verdict.reason is Reason.COMPLETED else f"**{narrator.result(verdict)}**"
+    return paragraphs(result, contained(narrator.why_it_ended(verdict) or ""))
+
+
 def conclusions(narrator: BrainstormNarrator) -> str:
     actions = narrator.state.speech_for(Task.ACTIONS)
-    listed = f"## {narrator.words('title.actions')}\n\n{actions.text}" if actions else None
-    return paragraphs(f"## {narrator.words('title.wrap_up')}", narrator.wrap_up(), listed)
+    listed = f"## {narrator.words('title.actions')}\n\n{contained(actions.text)}" if actions else None
+    return paragraphs(f"## {narrator.words('title.wrap_up')}", contained(narrator.wrap_up()), listed)
 
 
 def _delivered(narrator: BrainstormNarrator) -> list[str]:
     if not deliveries.was_approved(narrator.state):
         return []
     accepted = (each for each in narrator.state.assignments if each.progress is Progress.ACCEPTED)
-    results = (f"### {literal(each.deliverable)}\n\n{each.result}" for each in accepted)
-    return [f"## {narrator.words('title.deliver')}", deliveries.outcome(narrator), *results]
+    results = (f"### {literal(each.deliverable)}\n\n{quoted(each.result)}" for each in accepted)
+    return [f"## {narrator.words('title.deliver')}", contained(deliveries.outcome(narrator)), *results]
 
 
 def _entry(narrator: BrainstormNarrator, event: Event) -> str:
@@ -55,10 +75,11 @@ def _entry(narrator: BrainstormNarrator, event: Event) -> str:
     if isinstance(event, TurnOpened):
         return f"### {passage.heading}"
     if not isinstance(event, SpeechGiven):
-        return f"**{literal(passage.heading)}**\n\n{passage.body}"
+        return f"**{literal(passage.heading)}**\n\n{contained(passage.body)}"
     shown_above = any(
         each.result == event.speech.text and each.progress is Progress.ACCEPTED for each in narrator.state.assignments
     )
-    if shown_above or narrator.state.step_of(event.speech.turn).task in _AT_THE_TOP:
+    task = narrator.state.step_of(event.speech.turn).task
+    if shown_above or task is Task.WRAP_UP or (task is Task.ACTIONS and _has_concluded(narrator.state)):
         return ""
-    return f"**{literal(passage.heading)}**\n\n{event.speech.text}"
+    return f"**{literal(passage.heading)}**\n\n{quoted(event.speech.text)}"

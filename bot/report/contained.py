@@ -1,0 +1,81 @@
+"""Sets other people's Markdown inside a document, so that it can't break the document or pass for part of it."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_DEEPEST = 16  # the parser stops looking a little below this
+_END = "\n\n# end"
+_ACTIVE = re.compile(
+    r"(?P<harmless>\\.|(?P<ticks>`++)(?:.*?(?<!`)(?P=ticks)(?!`))?|<https?://[^\s<>]*>)"
+    r"|<(?=[A-Za-z/!?])"  # HTML
+    r"|!(?=\[)"  # an image, which is left as a link
+    r"|(?<=\]):"  # a link or footnote definition, which holds for the whole document
+    r"|(?<=\])\((?!https?://)"  # a link to anything but the web
+)
+
+
+@cache
+def _parser(*, html: bool) -> MarkdownIt:
+    return MarkdownIt(options_update={"html": html}).enable("table").disable([] if html else ["reference", "inline"])
+
+
+def contained(text: str) -> str:
+    """Headings become bold, HTML and images become text, and an open code fence is closed."""
+    tamed = _tamed(text)
+    return tamed if _keeps_to_itself(tamed) else _as_code(text)
+
+
+def quoted(text: str) -> str:
+    """Contained, and in a block quote, which shows where the speaker's words end."""
+    tamed = _quote(_tamed(text))
+    return tamed if _keeps_to_itself(tamed) else _quote(_as_code(text))
+
+
+def _quote(text: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
+
+
+def _as_code(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
+def _tamed(text: str) -> str:
+    source = text.split("\n")
+    lines = [_ACTIVE.sub(lambda found: found["harmless"] or "\\" + found[0], line) for line in source]
+    for token in _parser(html=False).parse(text + _END):
+        first, last = token.map or (len(source), 0)
+        if first >= len(source):
+            continue
+        if token.type in ("fence", "code_block"):
+            lines[first:last] = source[first:last]
+            if last > len(source) + 1:
+                lines.append(token.markup)
+        elif token.type == "heading_open":
+            lines[last - 1] = _without_heading(lines[last - 1], token.markup)
+    return "\n".join(lines)
+
+
+def _without_heading(line: str, markup: str) -> str:
+    """The line is the heading itself, or its underline."""
+    containers, _, title = line.partition(markup)
+    if markup in "=-":
+        return containers.rstrip()
+    title = re.sub(r"(?<!\S)#+$", "", title.strip()).replace("**", "").strip()
+    return f"{containers}{title and f'**{title}**'}\n{re.sub('[^>]', ' ', containers).rstrip()}"
+
+
+def _keeps_to_itself(text: str) -> bool:
+    """Taming goes a line at a time, so a real parser has the last word."""
+    found: dict[str, object] = {}
+    tokens = _parser(html=True).parse(text + _END, found)
+    ends_in_time = len(tokens) >= 3 and tokens[-3].type == "heading_open" and tokens[-3].level == 0
+    return ends_in_time and not found.get("references") and not any(map(_escapes, tokens[:-3]))
+
+
+def _escapes(token: Token) -> bool:
+    active = token.type in ("heading_open", "html_block", "html_inline", "image")
+    return active or token.level > _DEEPEST or any(map(_escapes, token.children or ()))

@@ -1,0 +1,78 @@
+"""The whole report of a match, as a Markdown file: the outcome first, then the record, then the statistics."""
+
+from collections.abc import Sequence
+
+from hustings.bot.core.events import Event
+from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Speech
+from hustings.bot.core.scoring import dimension_score, round_total
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match
+from hustings.bot.core.text import one_line
+from hustings.bot.report.contained import contained, quoted
+from hustings.bot.report.debate import DebateNarrator
+from hustings.bot.report.markdown import literal
+from hustings.bot.report.minutes import minutes, title, unfinished
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import paragraphs
+from hustings.bot.report.statistics import statistics
+from hustings.bot.report.tables import table
+from hustings.storage.tables import CallRow
+
+
+def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow]) -> str:
+    """Of a debate or a brainstorm, whether or not it has ended."""
+    narrator = narrator_for(state)
+    record = _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes(state, events).rstrip()
+    return paragraphs(record, statistics(narrator, events, calls)) + "\n"
+
+
+def _debate(narrator: DebateNarrator) -> str:
+    return paragraphs(
+        title(narrator),
+        _outcome(narrator),
+        f"## {narrator.words('report.seats')}",
+        narrator.seating(frozenset()),
+        *(_round(narrator, number) for number in range(1, narrator.state.terms.rounds + 1)),
+    )
+
+
+def _outcome(narrator: DebateNarrator) -> str:
+    if narrator.state.verdict is None:
+        return paragraphs(f"## {narrator.words('report.no_verdict_yet')}", unfinished(narrator), narrator.standing())
+    passage = narrator.verdict(narrator.state.verdict)
+    return paragraphs(f"## {passage.heading}", contained(passage.body.removeprefix(narrator.motion()).strip()))
+
+
+def _round(narrator: DebateNarrator, number: int) -> str:
+    state, words = narrator.state, narrator.words
+    missed = (miss for miss in state.misses if miss.round == number and miss.role in SIDES)
+    parts = []
+    for turn in sorted([*state.speeches_in(number), *missed], key=lambda each: each.turn):
+        parts.append(f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}")
+        parts.append(quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body)
+    for card in state.scorecards:
+        if card.round == number:
+            parts += [f"### {words('report.scores')}", _scores(narrator, card)]
+    return paragraphs(f"## {narrator.in_round('report.round', number)}", *parts) if parts else ""
+
+
+def _scores(narrator: DebateNarrator, card: Scorecard) -> str:
+    words = narrator.words
+    if card.unjudged:
+        return words(f"unjudged.{card.unjudged}")
+
+    def row(side: Role) -> list[str]:
+        scores = (
+            f"{float(dimension_score(card, side, name)):g}" if card.marks_for(side) else "–" for name in DIMENSIONS
+        )
+        return [narrator.role(side), *scores, f"**{round_total(card, side)}**"]
+
+    header = [words("report.side"), *(words(f"dimension.{name}") for name in DIMENSIONS), words("report.score")]
+    reasons = (
+        "- " + words("layout.labelled", label=narrator.role(side), text=literal(one_line(reason)))
+        for side in SIDES
+        for reason in [marks.reason for marks in card.marks_for(side)] or [words("scorecard.missed")]
+        if reason
+    )
+    running = narrator.so_far(card.round) if card.round > 1 else None
+    return paragraphs(table(header, [row(side) for side in SIDES]), "\n".join(reasons), running)
