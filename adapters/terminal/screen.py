@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
+from itertools import takewhile
 from typing import Any, TextIO, cast
 
 from rich.console import Console, RenderableType
@@ -81,7 +82,7 @@ class Screen:
     def _draw(self, lines: list[str]) -> None:
         if lines == self._drawn:
             return
-        same = len(os.path.commonprefix([lines, self._drawn]))
+        same = len(list(takewhile(bool, map(str.__eq__, lines, self._drawn))))
         stale = len(self._drawn) - same
         if stale:
             text = f"\r\x1b[{stale}A" + "".join(f"{line}{_CLEAR_LINE_END}\n" for line in lines[same:]) + _CLEAR_BELOW

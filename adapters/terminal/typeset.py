@@ -1,14 +1,16 @@
 """Markdown and plain text set for a terminal, with Chinese wrapped between characters and not at spaces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from itertools import pairwise
+from typing import ClassVar, cast
 
 from markdown_it import MarkdownIt
 from rich import markdown
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
 from rich.text import Text
 from rich.theme import Theme
 
@@ -24,6 +26,7 @@ _OPENING, _CLOSING = "（《〈「『【“‘", "，。、；：！？）》〉
 # CommonMark won't close `**结论：**应该`, for want of a space. Chinese has none.
 _BOLD = re.compile(r"\*\*(?=\S)([^*\n]+)(?<=\S)\*\*")
 _CODE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]+`)", re.DOTALL)
+_FIRST_ITEM = re.compile(r" +(?:•|\d+) ")
 _JOINT = "\ufeff"  # neither space nor punctuation, and `clean` keeps it out of all text
 
 
@@ -72,3 +75,11 @@ class Prose(markdown.Markdown):
             token.content = token.content.replace(_JOINT, "")
             if token.type == "softbreak":  # as in a chat
                 token.type = "hardbreak"
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        """Without the empty line that Rich puts above every list, which parts it from its title."""
+        lines = list(Segment.split_lines(cast(Iterable[Segment], super().__rich_console__(console, options))))
+        texts = ["".join(segment.text for segment in line) for line in lines]
+        for line, (text, following) in zip(lines, pairwise([*texts, ""]), strict=True):
+            if text or not _FIRST_ITEM.match(following):
+                yield from (*line, Segment.line())

@@ -1,6 +1,7 @@
 """`hustings debate` as a process."""
 
 import asyncio
+import json
 import signal
 import sqlite3
 from contextlib import closing
@@ -41,6 +42,11 @@ async def test_case_18_three_rounds_are_printed_as_they_go(provider, tmp_path):
             for rounds in ("0", "-1", "999", "three")
         ),
         ([TOPIC, "-m", "opus"], {}, "Set `ANTHROPIC_API_KEY`"),
+        ([TOPIC, "-m", "llama3"], {}, '--model can\'t be "llama3"'),
+        ([TOPIC, "-m", "local", "--base-url", "http://127.0.0.1:9"], {}, "add -m openai:MODEL"),
+        ([TOPIC, "-m", "openai:m", "--base-url", "localhost:9"], {}, "begins with http://"),
+        ([TOPIC, "-o", "."], {}, "can't be written"),
+        ([TOPIC, "-o", "kept.db", "--db", "./kept.db"], {}, "would overwrite"),
         ([TOPIC, "--con", "bot"], {}, "hustings serve"),
         ([TOPIC], {"OPENAI_BASE_URL": "http://127.0.0.1:9"}, "Set `HUSTINGS_MODEL=openai:MODEL`"),
         ([TOPIC], {"HUSTINGS_TURN_SECONDS": "soon"}, "HUSTINGS_TURN_SECONDS"),
@@ -53,8 +59,10 @@ async def test_wrong_usage_gets_one_line_with_the_cure(arguments, settings, name
     assert named in ended.err
 
 
-async def test_a_bad_key_fails_with_the_cure(provider):
-    ended = await run(HUSTINGS, "debate", TOPIC, **provider_settings(provider) | {"ANTHROPIC_API_KEY": "wrong-key"})
+async def test_a_bad_key_fails_with_the_cure_and_a_report(provider, tmp_path):
+    settings = provider_settings(provider) | {"ANTHROPIC_API_KEY": "wrong-key"}
+    ended = await run(HUSTINGS, "debate", TOPIC, "-o", "report.md", **settings)
+    assert "a model can't be used" in (tmp_path / "report.md").read_text(encoding="utf-8")
     assert (ended.code, ended.err.count("\n"), "Check `ANTHROPIC_API_KEY`" in ended.err) == (1, 1, True)
     assert "wrong-key" not in ended.out + ended.err
 
@@ -67,6 +75,40 @@ async def test_ctrl_c_stops_the_match_that_it_keeps(provider, tmp_path):
     assert (ended.code, ended.err) == (130, "")
     with closing(sqlite3.connect(tmp_path / "kept.db")) as kept:
         assert kept.execute("SELECT topic, status FROM matches").fetchall() == [(TOPIC, "stopped")]
+
+
+@pytest.mark.parametrize(
+    ("flags", "path"),
+    [((), "/v1"), (("-m", "openai:m"), ""), (("--pro", "openai:a", "--con", "openai:b", "--judge", "none"), "/v1/")],
+)
+async def test_the_base_url_goes_to_the_provider_in_use(provider, flags, path):
+    elsewhere = provider_settings(provider) | dict.fromkeys(
+        ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"), f"{provider.url}/no"
+    )
+    ended = await run(HUSTINGS, "debate", TOPIC, "-r1", *flags, "--base-url", provider.url + path, **elsewhere)
+    assert (ended.code, ended.err, "Speech 1 by con" in ended.out) == (0, "", True)
+
+
+async def test_json_is_all_that_goes_to_standard_output_even_with_a_typed_side(provider):
+    command = (HUSTINGS, "debate", TOPIC, "-r1", "--json", "--pro", "me")
+    ended = await run("sh", "-c", 'echo "$0" | "$@"', SPEECH, *command, **provider_settings(provider))
+    events = [json.loads(line) for line in ended.out.splitlines()]
+    assert (ended.code, events[0]["type"], events[-1]["type"]) == (0, "debate_start", "debate_end")
+    assert (SPEECH in ended.out, "Your turn" in ended.err) == (True, True)
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+async def test_a_closed_pipe_stops_the_spending_quietly(provider, tmp_path, flags):
+    command = (HUSTINGS, "debate", TOPIC, "-o", "report.md", *flags)
+    ended = await run("sh", "-c", '{ "$@"; echo $? >&2; } | true', "sh", *command, **provider_settings(provider))
+    assert (ended.err, provider.asked("ballot")) == ("1\n", [])
+    assert "Stopped" in (tmp_path / "report.md").read_text(encoding="utf-8")
+
+
+async def test_a_debate_that_closes_early_for_money_is_done(provider):
+    settings = provider_settings(provider) | {"HUSTINGS_UNPRICED_TOKENS": "50000"}
+    ended = await run(HUSTINGS, "debate", TOPIC, "-r20", "-m", "openai:m", **settings)
+    assert (ended.code, "Closed early" in ended.out, "HUSTINGS_UNPRICED_TOKENS" in ended.err) == (0, True, True)
 
 
 async def test_help_and_version():
