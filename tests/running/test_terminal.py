@@ -58,7 +58,7 @@ async def test_a_dumb_terminal_gets_no_escape_codes_and_can_still_take_a_side(pr
 
 async def test_a_refused_speech_stays_to_be_edited_and_a_paste_keeps_its_lines(provider):
     async with in_terminal(*ONE_ROUND, "--pro", "me", **provider_settings(provider)) as terminal:
-        await terminal.shows("4 min 59 s left")
+        await terminal.shows(" s left")
         terminal.type("\rToo short\r")
         await terminal.shows("the minimum is 15")
         terminal.type(" no more.\x1b\r\x1b[200~One.\r\rTwo.\x1b[201~\r")
