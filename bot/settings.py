@@ -1,32 +1,26 @@
-"""The operator's settings: from the environment, then `.env`. Each fault names its setting and its cure."""
+"""The operator's settings: from the environment, `.env` and `hustings.toml`. Each fault names its cure."""
 
-import difflib
 import ipaddress
-import logging
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
-from urllib.parse import urlsplit
 
 import platformdirs
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.models.catalogue import ModelSetup, is_model
+from hustings.adapters.models.catalogue import ModelSetup, full_name, is_model
 from hustings.adapters.models.local_files import LocalSetup, is_hub_name
+from hustings.bot.config_file import Table, read_config
 from hustings.bot.core import limits
 from hustings.bot.core.languages import language_code
-from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.policy import Budgets, Policy
 from hustings.bot.env_file import read_env_file, tidy_value
-from hustings.bot.locales import Words
-
-log = logging.getLogger(__name__)
-T = TypeVar("T")
-D = TypeVar("D")
+from hustings.bot.named_models import named_models
+from hustings.bot.source import Source, with_api_path
 
 _MODEL_FORMS = "sonnet, opus, haiku, claude-…, openai:MODEL or local"
 _POLICY_MAXIMA = {
@@ -45,6 +39,7 @@ _POLICY_MAXIMA = {
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    config: Path | None
     database: Path | None
     policy: Policy
     models: ModelSetup
@@ -63,13 +58,16 @@ class Settings:
 def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
     given = {name: tidy for name, value in environment.items() if (tidy := tidy_value(value))}
     saved = read_env_file(env_file)
-    source = _Source(saved | given)
+    source = Source(saved | given)
+    config_path = source.read("HUSTINGS_CONFIG", _path, None) or _if_there(env_file.with_name("hustings.toml"))
+    config = read_config(config_path)
     settings = Settings(
+        config=config_path,
         database=source.read(
             "HUSTINGS_DATABASE_URL", _database, platformdirs.user_data_path("hustings") / "hustings.db"
         ),
         policy=_policy(source),
-        models=_models(source),
+        models=_models(source, config),
         http=_http(source),
         allowed_chats=source.read("HUSTINGS_ALLOWED_CHATS", _chats, None),
         discord_token=source.secret("DISCORD_TOKEN"),
@@ -81,53 +79,12 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         telegram_relay_command=source.read("TELEGRAM_RELAY_COMMAND", _command, "speak"),
         secrets=tuple(source.secrets),
     )
+    config.refuse_the_rest()
     source.warn_of_unknown({*saved, *(name for name in given if name.startswith("HUSTINGS_"))})
     return settings
 
 
-class _Source:
-    def __init__(self, values: Mapping[str, str]) -> None:
-        self._values = values
-        self._known: list[str] = []
-        self.secrets: list[str] = []
-
-    def read(self, name: str, parse: Callable[[str], T], default: D) -> T | D:
-        """`parse` raises ValueError with what the value must be. The value is not shown: it may be a secret."""
-        self._known.append(name)
-        try:
-            return parse(self._values[name]) if name in self._values else default
-        except ValueError as error:
-            raise SetupError(f"{name} must be {error}.") from None
-        except Refusal as refusal:
-            sentence = Words().problem(refusal.problem)
-            raise SetupError(sentence if name in sentence else f"{name}: {sentence}") from None
-
-    def number(self, name: str, highest: int, default: D, lowest: int = 1) -> int | D:
-        def parse(value: str) -> int:
-            ungrouped = re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", value)
-            return limits.whole_number(ungrouped, name, highest, lowest)
-
-        return self.read(name, parse, default)
-
-    def secret(self, name: str) -> str | None:
-        value = self.read(name, _secret, None)
-        self.secrets += filter(None, [value])
-        return value
-
-    def url(self, name: str, schemes: tuple[str, ...] = ("http", "https")) -> str | None:
-        value = self.read(name, lambda written: _url(written, schemes), None)
-        self.secrets += filter(None, [value and urlsplit(value).password])
-        return value
-
-    def warn_of_unknown(self, names: set[str]) -> None:
-        for name in sorted(names - set(self._known)):
-            close = difflib.get_close_matches(name, self._known, 1, 0.85)
-            if close or name.startswith("HUSTINGS_"):
-                hint = f"Did you mean {close[0]}?" if close else "See .env.example."
-                log.warning("%s is not a setting, and has no effect. %s", name, hint)
-
-
-def _policy(source: _Source) -> Policy:
+def _policy(source: Source) -> Policy:
     defaults = Policy()
     numbers = {
         name: source.number(f"HUSTINGS_{name.upper()}", highest, getattr(defaults, name))
@@ -143,7 +100,7 @@ def _policy(source: _Source) -> Policy:
     return policy
 
 
-def _budgets(source: _Source) -> Budgets:
+def _budgets(source: Source) -> Budgets:
     defaults, tokens = Budgets(), "HUSTINGS_UNPRICED_TOKENS"
     amounts = {
         name: source.read(f"HUSTINGS_{name.upper()}_BUDGET_USD", _cap, getattr(defaults, name))
@@ -163,7 +120,14 @@ def _cap(value: str) -> Decimal | None:
     return usd
 
 
-def _models(source: _Source) -> ModelSetup:
+def _models(source: Source, config: Table) -> ModelSetup:
+    named = named_models(config, source)
+
+    def model(value: str, *besides: str) -> str:
+        if not (is_model(value) or full_name(value) in named or value.casefold() in besides):
+            raise ValueError(f"{'none, or ' * bool(besides)}a model: {', '.join([*named, _MODEL_FORMS])}")
+        return value
+
     return ModelSetup(
         local=LocalSetup(
             folder=platformdirs.user_cache_path("hustings") / "models",
@@ -174,14 +138,15 @@ def _models(source: _Source) -> ModelSetup:
         anthropic_key=source.secret("ANTHROPIC_API_KEY"),
         anthropic_url=source.url("ANTHROPIC_BASE_URL"),
         openai_key=source.secret("OPENAI_API_KEY"),
-        openai_url=_with_api_path(source.url("OPENAI_BASE_URL")),
-        default=source.read("HUSTINGS_MODEL", _model, None),
-        judge=source.read("HUSTINGS_JUDGE", _judge, None),
-        allowed=source.read("HUSTINGS_ALLOWED_MODELS", lambda value: tuple(map(_model, _items(value))), None),
+        openai_url=with_api_path(source.url("OPENAI_BASE_URL")),
+        default=source.read("HUSTINGS_MODEL", model, None),
+        judge=source.read("HUSTINGS_JUDGE", lambda value: model(value, "none"), None),
+        allowed=source.read("HUSTINGS_ALLOWED_MODELS", lambda value: tuple(map(model, _items(value))), None),
+        named=named,
     )
 
 
-def _http(source: _Source) -> HttpSetup:
+def _http(source: Source) -> HttpSetup:
     defaults = HttpSetup()
     return HttpSetup(
         host=source.read("HUSTINGS_HOST", lambda value: value.strip("[]"), defaults.host),
@@ -197,34 +162,10 @@ def _items(value: str) -> list[str]:
     return [tidy_value(item) for item in re.split("[,，、;]", value) if item.strip()]
 
 
-def _secret(value: str) -> str:
-    if not re.fullmatch("[!-~]+", value):
-        raise ValueError("the key or token alone, with no spaces or letters outside ASCII. Copy it again")
-    return value
-
-
-def _url(value: str, schemes: tuple[str, ...]) -> str:
-    try:
-        parts = urlsplit(value)
-        valid = parts.scheme in schemes and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or re.search(r"[\s?#]", value):
-        raise ValueError("a URL that begins with " + " or ".join(f"{scheme}://" for scheme in schemes))
-    return value.rstrip("/")
-
-
 def _command(value: str) -> str:
     if not re.fullmatch(r"/?[A-Za-z0-9_]{1,32}", value):
         raise ValueError("a command of up to 32 ASCII letters, digits and underscores, such as speak")
     return value.removeprefix("/")
-
-
-def _with_api_path(url: str | None) -> str | None:
-    """People give the server's address, its API's, or the whole of the call's."""
-    if url is None:
-        return None
-    return url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
 
 
 def _database(value: str) -> Path | None:
@@ -234,23 +175,15 @@ def _database(value: str) -> Path | None:
     return None if path == ":memory:" else _path(path)
 
 
+def _if_there(path: Path) -> Path | None:
+    return path if path.exists() else None
+
+
 def _path(value: str) -> Path:
     try:
         return Path(value).expanduser()
     except RuntimeError:
         raise ValueError("a path with a slash after any ~, as in ~/folder") from None
-
-
-def _model(value: str) -> str:
-    if not is_model(value):
-        raise ValueError(f"a model: {_MODEL_FORMS}")
-    return value
-
-
-def _judge(value: str) -> str:
-    if not (is_model(value) or value.casefold() == "none"):
-        raise ValueError(f"none, or a model: {_MODEL_FORMS}")
-    return value
 
 
 def _local_model(value: str) -> str:

@@ -1,14 +1,17 @@
 """Which models there are, which are the defaults, and which the operator offers to others."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Literal
 
 from hustings.adapters.models import prices
 from hustings.adapters.models.local_files import LocalSetup
-from hustings.adapters.models.remote import Endpoint
+from hustings.adapters.models.remote import Endpoint, RemoteSetup
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.ports import Model, Usage
 
@@ -28,13 +31,30 @@ def is_model(written: str) -> bool:
 
 
 def full_name(written: str) -> str:
-    folded = written.casefold()
+    folded = unicodedata.normalize("NFKC", written).casefold()
     if line := ALIASES.get(folded):
         priced = (name for name in line if prices.price(Usage(), name, prices.ANTHROPIC_URL) is not None)
         return next(priced, line[0])
     if folded.startswith(OPENAI_PREFIX):
         return OPENAI_PREFIX + written[len(OPENAI_PREFIX) :].strip()  # an endpoint's names are case-sensitive
     return folded
+
+
+@dataclass(frozen=True, slots=True)
+class NamedModel:
+    """With no URL or key variable of its own, it has its provider's."""
+
+    name: str
+    provider: Literal["anthropic", "openai"]
+    model_id: str
+    url: str | None = None
+    key_variable: str | None = None
+    key: str | None = field(default=None, repr=False)
+    price: prices.Price | None = None
+
+    @classmethod
+    def built_in(cls, name: str) -> "NamedModel":
+        return cls(name, "anthropic" if name.startswith("claude-") else "openai", name.removeprefix(OPENAI_PREFIX))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +67,7 @@ class ModelSetup:
     default: str | None = None
     judge: str | None = None
     allowed: tuple[str, ...] | None = None
+    named: Mapping[str, NamedModel] = field(default_factory=dict)  # by `full_name`
 
 
 class Catalogue:
@@ -62,19 +83,20 @@ class Catalogue:
 
     def import_sdks(self) -> None:
         """For a server, whose loop must not stall when a model is first used."""
-        if self._setup.anthropic_key:
+        providers = {named.provider for named in self._setup.named.values()}
+        if self._setup.anthropic_key or "anthropic" in providers:
             import_module("hustings.adapters.models.claude")
-        if self._has_openai:
+        if self._has_openai or "openai" in providers:
             import_module("hustings.adapters.models.openai_style")
 
     def is_model(self, written: str) -> bool:
-        return is_model(written)
+        return is_model(written) or full_name(written) in self._setup.named
 
     def get(self, written: str) -> Model:
         name = full_name(written)
         if name not in self._models:
             self.check_set_up(written)
-            self._models[name] = self._build(name)
+            self._models[name] = self._build(name, written)
         return self._models[name]
 
     def get_allowed(self, written: str) -> Model:
@@ -86,9 +108,10 @@ class Catalogue:
 
     def offered(self) -> list[str]:
         setup = self._setup
-        named = [setup.default, setup.judge, *((*ALIASES, LOCAL) if setup.allowed is None else setup.allowed)]
+        configured = (*ALIASES, *(each.name for each in setup.named.values()), LOCAL)
+        named = [setup.default, setup.judge, *(configured if setup.allowed is None else setup.allowed)]
         offered: dict[str, str] = {}
-        for written in filter(is_model, filter(None, named)):
+        for written in filter(self.is_model, filter(None, named)):
             with suppress(Refusal):
                 self.check_set_up(written)
                 offered.setdefault(full_name(written), written)
@@ -114,34 +137,47 @@ class Catalogue:
 
     def check_set_up(self, written: str) -> None:
         name = full_name(written)
-        if name == LOCAL:
-            if not _has_local():
-                raise Refusal(Code.LOCAL_NOT_INSTALLED)
-        elif name.startswith(OPENAI_PREFIX):
-            if not self._has_openai:
-                raise Refusal(Code.MISSING_ENDPOINT, model=written)
-        elif not self._setup.anthropic_key:
-            raise Refusal(Code.MISSING_KEY, model=written, setting="ANTHROPIC_API_KEY")
+        if name != LOCAL:
+            self._remote(name, written)
+        elif not _has_local():
+            raise Refusal(Code.LOCAL_NOT_INSTALLED)
 
-    def _build(self, name: str) -> Model:
+    def _remote(self, name: str, written: str) -> RemoteSetup:
         setup = self._setup
+        if not self.is_model(name):  # a stored match's, since taken out of the file
+            raise Refusal(Code.NO_SUCH_MODEL, model=written, setting="hustings.toml")
+        named = setup.named.get(name) or NamedModel.built_in(name)
+        if named.provider == "anthropic":
+            url, key, prefix = setup.anthropic_url or prices.ANTHROPIC_URL, setup.anthropic_key, "ANTHROPIC"
+        else:
+            url, key, prefix = setup.openai_url or prices.OPENAI_URL, setup.openai_key, "OPENAI"
+        url_setting, key_setting = f"{prefix}_BASE_URL", f"{prefix}_API_KEY"
+        if named.url:  # the provider's key is never sent to another address
+            url, url_setting, key, key_setting = named.url, f"models.{named.name}.url", None, "key_env"
+        if named.key_variable:
+            key, key_setting = named.key, named.key_variable
+        if key is None and (named.key_variable or (named.provider == "anthropic" and not named.url)):
+            raise Refusal(Code.MISSING_KEY, model=written, setting=key_setting)
+        if not (key or named.url or self._has_openai):
+            raise Refusal(Code.MISSING_ENDPOINT, model=written)
+        # The SDKs insist on a key, though a server such as Ollama has none.
+        endpoint = Endpoint(url, key or "unused", url_setting, key_setting)
+        return RemoteSetup(named.name, named.provider, named.model_id, endpoint, named.price)
+
+    def _build(self, name: str, written: str) -> Model:
         model: Model
         if name == LOCAL:
             from hustings.adapters.models.local import LocalModel
 
-            model = LocalModel(name, setup.local)
-        elif name.startswith(OPENAI_PREFIX):
+            model = LocalModel(name, self._setup.local)
+        elif (remote := self._remote(name, written)).provider == "openai":
             from hustings.adapters.models.openai_style import OpenAIStyle
 
-            # The SDK insists on a key, though a server such as Ollama has none.
-            url, key = setup.openai_url or prices.OPENAI_URL, setup.openai_key or "unused"
-            endpoint = Endpoint(url, key, "OPENAI_BASE_URL", "OPENAI_API_KEY")
-            model = OpenAIStyle(name, name.removeprefix(OPENAI_PREFIX), endpoint)
+            model = OpenAIStyle(remote)
         else:
             from hustings.adapters.models.claude import Claude
 
-            url, key = setup.anthropic_url or prices.ANTHROPIC_URL, setup.anthropic_key or ""
-            model = Claude(name, Endpoint(url, key, "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"))
+            model = Claude(remote)
         self._closing.push_async_callback(model.aclose)
         return model
 

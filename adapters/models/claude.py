@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from decimal import Decimal
 
 import anthropic
 from anthropic.types import MessageDeltaUsage, OutputConfigParam, TextBlockParam
 from anthropic.types import Usage as ClaudeUsage
 
 from hustings.adapters.models import prices
-from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, Endpoint, RemoteModel
+from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
 from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, ProviderError, Usage
 
 _FINISHES = {"refusal": Finish.REFUSED, "max_tokens": Finish.CUT_OFF, "model_context_window_exceeded": Finish.CUT_OFF}
@@ -17,11 +16,11 @@ _WITHOUT_EFFORT = re.compile(r"claude-(?:3|haiku-4|sonnet-4-[05]|sonnet-4-2|opus
 
 
 class Claude(RemoteModel):
-    def __init__(self, name: str, endpoint: Endpoint) -> None:
-        super().__init__(name, endpoint)
+    def __init__(self, setup: RemoteSetup) -> None:
+        super().__init__(setup)
         self._client = anthropic.AsyncAnthropic(
-            api_key=endpoint.key,
-            base_url=endpoint.url.removesuffix("/v1"),  # the SDK adds its own
+            api_key=setup.endpoint.key,
+            base_url=setup.endpoint.url.removesuffix("/v1"),  # the SDK adds its own
             max_retries=0,  # the engine retries: the SDK's own would not cover a broken stream
             timeout=anthropic.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
         )
@@ -29,9 +28,6 @@ class Claude(RemoteModel):
 
     async def aclose(self) -> None:
         await self._client.close()
-
-    def cost(self, usage: Usage) -> Decimal | None:
-        return prices.price(usage, self.name, prices.ANTHROPIC_URL)
 
     async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish:
         config = self._output_config(prompt) if self._takes_output_config else {}
@@ -50,7 +46,7 @@ class Claude(RemoteModel):
 
     def _output_config(self, prompt: Prompt) -> OutputConfigParam:
         config: OutputConfigParam = {}
-        if not _WITHOUT_EFFORT.match(self.name):  # thinking can't be turned off on every model, only down
+        if not _WITHOUT_EFFORT.match(self._setup.model_id):  # thinking can't be turned off on every model, only down
             config["effort"] = "medium" if prompt.schema else "low"
         if prompt.schema:
             config["format"] = {"type": "json_schema", "schema": dict(prompt.schema)}
@@ -60,7 +56,7 @@ class Claude(RemoteModel):
         self, prompt: Prompt, config: OutputConfigParam, usage: Usage, on_text: Callable[[str], None]
     ) -> Finish:
         events = await self._client.messages.create(
-            model=self.name,
+            model=self._setup.model_id,
             max_tokens=prompt.max_tokens + REASONING_TOKENS,
             system=_cached([prompt.instructions]),
             messages=[

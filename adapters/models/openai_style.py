@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Any
 
 import openai
 from openai.types.chat import ChatCompletionChunk
 
-from hustings.adapters.models import prices
 from hustings.adapters.models.completions import ChunkReader, messages, schema_format
-from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, Endpoint, RemoteModel
+from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
 from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, Usage
 
 
@@ -46,22 +44,18 @@ class _Dialect:
 
 
 class OpenAIStyle(RemoteModel):
-    def __init__(self, name: str, model_id: str, endpoint: Endpoint) -> None:
-        super().__init__(name, endpoint)
-        self._model_id = model_id
+    def __init__(self, setup: RemoteSetup) -> None:
+        super().__init__(setup)
         self._dialect = _Dialect()
         self._client = openai.AsyncOpenAI(
-            api_key=endpoint.key,
-            base_url=endpoint.url,
+            api_key=setup.endpoint.key,
+            base_url=setup.endpoint.url,
             max_retries=0,
             timeout=openai.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
         )
 
     async def aclose(self) -> None:
         await self._client.close()
-
-    def cost(self, usage: Usage) -> Decimal | None:
-        return prices.price(usage, self._model_id, self._endpoint.url)
 
     async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish:
         try:
@@ -84,7 +78,7 @@ class OpenAIStyle(RemoteModel):
     async def _open(self, prompt: Prompt) -> openai.AsyncStream[ChatCompletionChunk]:
         dialect = self._dialect
         while True:
-            request = {"model": self._model_id, "messages": messages(prompt), **dialect.options(prompt)}
+            request = {"model": self._setup.model_id, "messages": messages(prompt), **dialect.options(prompt)}
             try:
                 chunks: openai.AsyncStream[ChatCompletionChunk] = await self._client.chat.completions.create(
                     stream=True, **request

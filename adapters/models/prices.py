@@ -1,5 +1,6 @@
-"""What a call costs, from the price table that ships with genai-prices."""
+"""What a call costs, at the operator's price or from the table that ships with genai-prices."""
 
+from dataclasses import dataclass
 from decimal import Decimal
 
 import genai_prices
@@ -8,6 +9,20 @@ from hustings.bot.engine.ports import Usage
 
 ANTHROPIC_URL = "https://api.anthropic.com"
 OPENAI_URL = "https://api.openai.com/v1"
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """In USD a million tokens."""
+
+    input: Decimal
+    output: Decimal
+    cache_read: Decimal
+    cache_write: Decimal
+
+    def of(self, usage: Usage) -> Decimal:
+        cached = usage.cache_read_tokens * self.cache_read + usage.cache_write_tokens * self.cache_write
+        return (usage.input_tokens * self.input + usage.output_tokens * self.output + cached) / 1_000_000
 
 
 def price(usage: Usage, model_id: str, provider_url: str) -> Decimal | None:

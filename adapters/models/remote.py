@@ -4,10 +4,13 @@ import asyncio
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
 
+from hustings.adapters.models import prices
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine.ports import ProviderError
+from hustings.bot.engine.ports import ProviderError, Usage
 
 CONCURRENT_CALLS = 64
 CONNECT_SECONDS = 10
@@ -25,14 +28,24 @@ class Endpoint:
     key_setting: str
 
 
+@dataclass(frozen=True, slots=True)
+class RemoteSetup:
+    name: str
+    provider: Literal["anthropic", "openai"]
+    model_id: str
+    endpoint: Endpoint
+    price: prices.Price | None = None
+
+
 class RemoteModel:
     small = False
     loaded = True
     reasons_unannounced = False
 
-    def __init__(self, name: str, endpoint: Endpoint) -> None:
-        self.name = name
-        self._endpoint = endpoint
+    def __init__(self, setup: RemoteSetup) -> None:
+        self.name = setup.name
+        self._setup = setup
+        self._endpoint = setup.endpoint
         self._queue = asyncio.Semaphore(CONCURRENT_CALLS)
 
     async def check_language(self, language: str) -> None:
@@ -40,6 +53,14 @@ class RemoteModel:
 
     def slot(self) -> asyncio.Semaphore:
         return self._queue
+
+    def cost(self, usage: Usage) -> Decimal | None:
+        setup = self._setup
+        if setup.price:
+            return setup.price.of(usage)
+        # A gateway in front of Claude is taken to charge as Claude does.
+        seller = prices.ANTHROPIC_URL if setup.provider == "anthropic" else setup.endpoint.url
+        return prices.price(usage, setup.model_id, seller)
 
     def _failure(self, status: int, message: str, headers: Mapping[str, str]) -> Exception:
         """A provider's own words may quote the key, so they go to the log alone, which redacts."""

@@ -3,7 +3,7 @@
 import re
 
 # An underscore inside a word and a lone `<` are harmless in CommonMark, but not in every chat's dialect.
-_SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]|(?<=^\d)\.|(?<=^\d\d)\.")
+_SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?!\d)")
 
 
 def literal(text: str) -> str:

@@ -17,10 +17,11 @@ from hustings.bot.core.pending import pending
 from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.stages import turns_to_come
 from hustings.bot.core.terms import Kind, Origin
 from hustings.bot.report.minutes import minutes
 from hustings.storage import codec
-from tests.support.table import Table, refused, seat
+from tests.support.table import NO_MONEY, Table, refused, seat
 
 YES, NO, CANCEL = Choice
 HOUR = 3600
@@ -236,6 +237,7 @@ def test_whatever_is_done_it_ends_within_its_cap_and_replays(seed):
         if meeting.state.ended:
             break
         assert len(meeting.state.baton) == 1
+        meeting.shortfall = NO_MONEY if random.random() < 0.05 else None
         with suppress(Refusal):
             random_move(random, meeting)()
     state = meeting.state
@@ -244,3 +246,24 @@ def test_whatever_is_done_it_ends_within_its_cap_and_replays(seed):
     assert meeting.tasks.count(Task.WORK) <= 4 * len(state.assignments)
     assert replay([codec.decode(name, 1, payload) for name, payload in map(codec.encode, meeting.log)]) == state
     assert minutes(state, meeting.log).startswith("# Cities should ban cars")
+
+
+def test_short_of_money_it_goes_straight_to_its_ending():
+    meeting = Meeting(3, deliver=True)
+    meeting.shortfall = NO_MONEY
+    meeting.talk().decide(YES, "The scope")
+    assert meeting.talk().tasks[-3:] == ["go_on", "actions", "wrap_up"]
+    assert (meeting.state.round, meeting.state.verdict.problem) == (1, NO_MONEY)
+
+
+def test_each_task_is_paid_for_with_its_check_and_the_summary():
+    def to_come():
+        return [step.task for _, step in turns_to_come(meeting.state)]
+
+    meeting = Meeting(deliver=True)
+    assert to_come() == ["position", "challenge", "conclude", "actions", "wrap_up"]
+    meeting = approved(Role.STRATEGIST, Role.STRATEGIST)
+    assert to_come() == ["check", "deliver"]
+    meeting.shortfall = NO_MONEY
+    meeting.talk().decide(YES)
+    assert (meeting.turn.step.task, meeting.progress) == ("deliver", ["accepted", "waiting"])

@@ -56,6 +56,7 @@ def test_an_env_file_gives_the_same_however_it_was_saved(saved):
         (b"HUSTINGS_LOCAL_MODEL=~models/q.gguf", "a slash after any ~"),
         (b"HUSTINGS_ALLOWED_CHATS=#general", "server and channel ids"),
         (b"HUSTINGS_TRUSTED_PROXIES=nginx", "addresses or networks"),
+        *((f"HUSTINGS_DAILY_BUDGET_USD={usd}".encode(), "US dollars") for usd in ("-1", "1,50", "nan", "¥20", "off")),
         (b"HUSTINGS_MAX_SPEECH_LENGTH=10", "must not be above"),
     ],
 )
@@ -68,6 +69,14 @@ def test_a_fault_is_named_and_no_secret_is(saved, named):
 def test_the_environment_comes_first_unless_it_is_empty():
     settings = load(b"HUSTINGS_PORT=1\nHUSTINGS_MODEL=opus", HUSTINGS_PORT="2", HUSTINGS_MODEL=" ")
     assert (settings.http.port, settings.models.default) == (2, "opus")
+
+
+@pytest.mark.parametrize(
+    ("written", "usd"), [("0", 0), ("$2.50", 2.5), (".5 usd", 0.5), ("1,000", 1000), ("５美元", 5), ("None", None)]
+)
+def test_a_budget_as_people_write_it(written, usd):
+    budgets = load(HUSTINGS_MATCH_BUDGET_USD=written, HUSTINGS_UNPRICED_TOKENS="NONE").policy.budgets
+    assert (budgets.match, budgets.unpriced_tokens) == (usd, None)
 
 
 def test_a_misspelt_name_is_pointed_out(caplog):
