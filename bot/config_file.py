@@ -42,11 +42,10 @@ class Table:
         return SetupError(f"{self._path}{f', under [{place}]' if (place := '.'.join(keys)) else ''}: {complaint}")
 
     def read(self, key: str, parse: Callable[[Any], T]) -> T | None:
-        """`parse` raises ValueError with what the value must be. Empty means unset."""
+        """`parse` raises ValueError with what the value must be."""
         self._known.append(key)
-        value = self._values.get(key, "")
         try:
-            return None if value == "" else parse(value)
+            return parse(self._values[key]) if key in self._values else None
         except ValueError as error:
             raise self.error(f"{key} must be {error}.") from None
 
@@ -87,7 +86,7 @@ def read_config(path: Path | None) -> Table:
 
 def text(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
-        raise ValueError("text in quotes")
+        raise ValueError("text in quotes, and not empty")
     return value.strip()
 
 

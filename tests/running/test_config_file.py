@@ -74,6 +74,7 @@ def test_it_gives_the_same_however_it_was_saved(saved):
         ("[models.a]\nprice.input = 3", "both input and output"),
         ("[models.a]\nprice.input = 0,27", "decimal point"),
         *((f"[models.a]\nprice.input = {rate}", "of a million tokens") for rate in ("-1", "nan", "3e-6", "true")),
+        ("[models.a]\nurl = ''", "not empty"),  # or its speeches would go to the provider's own address
         ("[models.me]", "already means"),
         ("[models.sonnet]", "write claude-sonnet-5-5"),
         ("[models.'qwen3:8b']", "no spaces, quotes, commas or colons"),
