@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from hustings.bot.commands import hosting, matches
+from hustings.bot.commands import hosting, matches, records
 
 app = typer.Typer(
     help="Host debates and brainstorms between models, people and bots.",
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, and so keys
     rich_markup_mode=None,
 )
-for group in (matches, hosting):
+for group in (matches, hosting, records):
     app.add_typer(group.commands)
 
 

@@ -6,6 +6,8 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from hustings.bot.core.text import clean
+
 _DEEPEST = 16  # the parser stops looking a little below this
 _END = "\n\n# end"
 _ACTIVE = re.compile(
@@ -24,12 +26,14 @@ def _parser(*, html: bool) -> MarkdownIt:
 
 def contained(text: str) -> str:
     """Headings become bold, HTML and images become text, and an open code fence is closed."""
+    text = clean(text)
     tamed = _tamed(text)
     return tamed if _keeps_to_itself(tamed) else _as_code(text)
 
 
 def quoted(text: str) -> str:
     """Contained, and in a block quote, which shows where the speaker's words end."""
+    text = clean(text)
     tamed = _quote(_tamed(text))
     return tamed if _keeps_to_itself(tamed) else _quote(_as_code(text))
 

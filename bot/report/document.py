@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hustings.bot.core.events import Event
-from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Speech
+from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech
 from hustings.bot.core.scoring import dimension_score, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
@@ -46,8 +46,9 @@ def _outcome(narrator: DebateNarrator) -> str:
 def _round(narrator: DebateNarrator, number: int) -> str:
     state, words = narrator.state, narrator.words
     missed = (miss for miss in state.misses if miss.round == number and miss.role in SIDES)
+    turns: list[Speech | Miss] = [*state.speeches_in(number), *missed]
     parts = []
-    for turn in sorted([*state.speeches_in(number), *missed], key=lambda each: each.turn):
+    for turn in sorted(turns, key=lambda each: each.turn):
         parts.append(f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}")
         parts.append(quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body)
     for card in state.scorecards:

@@ -1,0 +1,46 @@
+"""`hustings list` and `hustings export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hustings.bot.commands.common import plain_errors
+
+commands = typer.Typer()
+
+Database = Annotated[
+    Path | None, typer.Option("--db", metavar="FILE", help="The database to read. [default: the host's]")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="As JSON, for programs.")]
+
+
+@commands.command("list")
+def list_matches(
+    limit: Annotated[str, typer.Option("-n", "--limit", metavar="N", help="How many to show.")] = "20",
+    everything: Annotated[bool, typer.Option("--all", help="Show them all.")] = False,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """List the matches on record, newest first."""
+    with plain_errors():
+        from hustings.bot import records
+        from hustings.bot.core.limits import whole_number
+
+        records.list_matches(db, None if everything else whole_number(limit, "--limit", 1_000_000), as_json=as_json)
+
+
+@commands.command()
+def export(
+    match_id: Annotated[str, typer.Argument(metavar="ID", help="From `hustings list`. Its beginning is enough.")],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write it here, and print nothing.")
+    ] = None,
+    as_json: AsJson = False,
+    db: Database = None,
+) -> None:
+    """Print a match's report, as Markdown."""
+    with plain_errors():
+        from hustings.bot import records
+
+        records.export_match(db, match_id, output, as_json=as_json)

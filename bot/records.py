@@ -1,0 +1,82 @@
+"""`hustings list` and `export`: what a database holds, read without changing it."""
+
+import json
+import os
+import shutil
+import sys
+import unicodedata
+from pathlib import Path
+
+from hustings.bot.core.fold import replay
+from hustings.bot.core.refusals import SetupError
+from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.report.data import in_full, outline
+from hustings.bot.report.document import report
+from hustings.bot.report.listing import listing
+from hustings.storage.archive import Archive, open_archive
+
+_MOST_CANDIDATES = 5
+
+
+def list_matches(database: Path | None, limit: int | None, *, as_json: bool) -> None:
+    path = _locate(database)
+    with open_archive(path) as archive:
+        matches, count = archive.newest(limit), archive.count()
+    if as_json:
+        print(_json([outline(each) for each in matches]), flush=True)
+    elif matches:
+        print(listing(matches, shutil.get_terminal_size().columns if sys.stdout.isatty() else None), flush=True)
+    if not count:
+        print(f"{path} holds no matches yet.", file=sys.stderr)
+    elif count > len(matches):
+        print(f"The newest {len(matches):,} of {count:,}. For more, use -n N or --all.", file=sys.stderr)
+
+
+def export_match(database: Path | None, written_id: str, output: Path | None, *, as_json: bool) -> None:
+    path = _locate(database)
+    with open_archive(path) as archive:
+        match_id = _find(archive, written_id, path)
+        events, calls = archive.events(match_id), archive.calls(match_id)
+    state = replay(events)
+    text = _json(in_full(state, calls)) if as_json else clean(report(state, events, calls))
+    if output is None or output == Path("-"):
+        print(text, flush=True)
+    else:
+        _save(text, output, path)
+
+
+def _locate(database: Path | None) -> Path:
+    if database:
+        return database
+    from hustings.bot.settings import load_settings  # slow to import, and of no use with --db
+
+    if configured := load_settings(os.environ, Path(".env")).database:
+        return configured
+    raise SetupError("HUSTINGS_DATABASE_URL names a database in memory, which keeps nothing. Use --db FILE.")
+
+
+def _find(archive: Archive, written: str, path: Path) -> str:
+    prefix = one_line(unicodedata.normalize("NFKC", written)).strip("`'\" .").casefold()
+    found = archive.ids_starting(prefix, _MOST_CANDIDATES + 1) if prefix else []
+    if not found:
+        raise SetupError(f'No match in {path} has an id that begins "{shorten(prefix, 60)}". See `hustings list`.')
+    if len(found) > 1:
+        shown = [*map(one_line, found[:_MOST_CANDIDATES]), *("…" for _ in found[_MOST_CANDIDATES:])]
+        raise SetupError("\n  ".join([f'More than one id begins "{prefix}". Give more of it:', *shown]))
+    return found[0]
+
+
+def _json(value: object) -> str:
+    return clean(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def _save(text: str, output: Path, database: Path) -> None:
+    try:
+        parts = (Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
+        if output.exists() and any(part.exists() and part.samefile(output) for part in parts):
+            raise SetupError(f"{output} is the database itself. Give -o another file.")
+        output.write_text(text + "\n", encoding="utf-8")
+    except OSError as error:
+        raise SetupError(
+            f"{output} can't be written: {error.strerror}. Give -o a file in a folder that exists."
+        ) from None

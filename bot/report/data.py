@@ -1,0 +1,83 @@
+"""Matches as JSON. The fields are public, so each is named here, and no member's id, digest or key is among them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Verdict
+from hustings.bot.core.scoring import any_ballot, dimension_score, match_total, round_total
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match
+from hustings.storage.archive import Listed
+from hustings.storage.ledger import Spend
+from hustings.storage.log import summarise
+from hustings.storage.tables import CallRow
+
+Json = dict[str, Any]
+
+
+def outline(listed: Listed) -> Json:
+    row = listed.match
+    return {
+        "id": row.id,
+        "kind": row.kind,
+        "topic": row.topic,
+        "created_at": datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "status": row.status,
+        "rounds": row.rounds,
+        "winner": None if row.winner == "none" else row.winner,
+        "cost_usd": _cost(listed.usd, listed.unpriced_calls),
+    }
+
+
+def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
+    spend = Spend.of(calls)
+
+    def turn(number: int, role: Role) -> Json:
+        step = state.step_of(number)
+        return {"turn": number, "round": step.round, "role": role, "task": step.task}
+
+    return outline(Listed(summarise(state), spend.usd, spend.unpriced_calls)) | {
+        "language": state.terms.language,
+        "seats": {role: {"kind": seat.kind, "name": seat.name or None} for role, seat in state.seats.items()},
+        "speeches": [turn(speech.turn, speech.role) | {"text": speech.text} for speech in state.speeches],
+        "misses": [turn(miss.turn, miss.role) | {"cause": miss.cause} for miss in state.misses],
+        "scores": [
+            {"round": card.round, "unjudged": card.unjudged, **{side: _marks(card, side) for side in SIDES}}
+            for card in state.scorecards
+        ],
+        "verdict": state.verdict and _verdict(state, state.verdict),
+        "calls": [_call(call) for call in calls],
+    }
+
+
+def _cost(usd: Decimal, unpriced_calls: int) -> float | None:
+    return None if unpriced_calls else float(usd)
+
+
+def _marks(card: Scorecard, side: Role) -> Json | None:
+    if card.unjudged:
+        return None
+    return {
+        **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
+        "total": float(round_total(card, side)),
+        "reasons": [marks.reason for marks in card.marks_for(side) if marks.reason],
+    }
+
+
+def _verdict(state: Match, verdict: Verdict) -> Json:
+    totals = {side: float(match_total(state.scorecards, side)) for side in SIDES}
+    return {
+        "reason": verdict.reason,
+        "problem": verdict.problem and verdict.problem.code,
+        "totals": totals if any_ballot(state.scorecards) else None,
+        "summary": verdict.summary and verdict.summary.text,
+    }
+
+
+def _call(call: CallRow) -> Json:
+    spend = Spend.of([call])
+    tokens = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+    fields = ("role", "round", "model", "outcome", "duration_ms", *tokens, "estimated")
+    return {name: getattr(call, name) for name in fields} | {"cost_usd": _cost(spend.usd, spend.unpriced_calls)}

@@ -1,0 +1,100 @@
+"""Reads a database as it stands, beside a running host or without one: no lock, no migration and no new file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from sqlite3 import connect
+
+from sqlalchemy import Connection, NullPool, create_engine, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from hustings.bot.core.events import Event
+from hustings.bot.core.refusals import SetupError
+from hustings.storage import codec
+from hustings.storage.ledger import CALLS, PICODOLLARS
+from hustings.storage.log import EVENTS, MATCHES
+from hustings.storage.tables import CallRow, MatchRow
+
+_MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
+_CURE = "Name a Hustings database with --db FILE, or set HUSTINGS_DATABASE_URL as the host has it."
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    match: MatchRow
+    usd: Decimal  # of the calls whose cost is known
+    unpriced_calls: int
+
+
+class Archive:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def count(self) -> int:
+        return self._connection.scalar(select(func.count()).select_from(MATCHES)) or 0
+
+    def newest(self, limit: int | None) -> list[Listed]:
+        own = select().where(CALLS.c.match_id == MATCHES.c.id)
+        cost = own.add_columns(func.coalesce(func.sum(CALLS.c.picodollars), 0)).label("cost")
+        unpriced = own.add_columns(func.count(CALLS.c.id) - func.count(CALLS.c.picodollars)).label("unpriced")
+        query = select(MATCHES, cost, unpriced).order_by(MATCHES.c.created_at.desc(), MATCHES.c.id).limit(limit)
+        return [
+            Listed(MatchRow(**row), Decimal(row["cost"]) / PICODOLLARS, row["unpriced"])
+            for row in self._connection.execute(query).mappings()
+        ]
+
+    def ids_starting(self, prefix: str, limit: int) -> list[str]:
+        """An id is `KIND-UUID`, and the prefix may leave the kind out."""
+        bare = func.substr(MATCHES.c.id, func.length(MATCHES.c.kind) + 2)
+        written = bare if not prefix.partition("-")[0].strip("0123456789abcdef") else MATCHES.c.id
+        query = select(MATCHES.c.id).where(written.startswith(prefix, autoescape=True))
+        return list(self._connection.scalars(query.order_by(MATCHES.c.created_at.desc()).limit(limit)))
+
+    def events(self, match_id: str) -> list[Event]:
+        query = select(EVENTS.c.type, EVENTS.c.version, EVENTS.c.payload).where(EVENTS.c.match_id == match_id)
+        try:
+            return [codec.decode(*row) for row in self._connection.execute(query.order_by(EVENTS.c.seq))]
+        except ValueError:
+            raise SetupError(f"{match_id} was written by a newer Hustings, or is damaged. Upgrade Hustings.") from None
+
+    def calls(self, match_id: str) -> list[CallRow]:
+        stored = (CALLS.c[column["name"]] for column in inspect(self._connection).get_columns(CALLS.name))
+        query = select(*stored).where(CALLS.c.match_id == match_id).order_by(CALLS.c.started_at)
+        return [CallRow(**row) for row in self._connection.execute(query).mappings()]
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    """Everything read from it is of one moment."""
+    try:
+        before = path.stat()
+        if not path.is_file():
+            raise SetupError(f"{path} is not a file. {_CURE}")
+        # With no log beside it nobody has it open, and SQLite would leave one behind, which the host might not own.
+        at_rest = not Path(f"{path.resolve()}-wal").exists()
+        uri = f"{path.resolve().as_uri()}?mode=ro&immutable={at_rest:d}"
+        engine = create_engine("sqlite://", creator=lambda: connect(uri, uri=True), poolclass=NullPool)
+        with engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            _check_schema(connection, path)
+            yield Archive(connection)
+        if at_rest and path.stat().st_mtime_ns != before.st_mtime_ns:
+            raise SetupError(f"{path} changed while it was being read. Run the command again.")
+    except FileNotFoundError:
+        raise SetupError(
+            f"There is no database at {path}. `hustings serve` makes one, and so does a match with --db FILE. {_CURE}"
+        ) from None
+    except (OSError, DBAPIError) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error.strerror
+        raise SetupError(f"The database {path} can't be read: {cause}. {_CURE}") from None
+
+
+def _check_schema(connection: Connection, path: Path) -> None:
+    if not {"alembic_version", "matches", "events", "cursors"} <= set(inspect(connection).get_table_names()):
+        raise SetupError(f"{path} is not a Hustings database. {_CURE}")
+    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    # The files' names give the revisions, and Alembic is slow to import.
+    if f"v{revision}" not in {file.name.partition("_")[0] for file in _MIGRATIONS.iterdir()}:
+        raise SetupError(f"{path} was written by a newer Hustings. Upgrade Hustings to read it.")
