@@ -1,7 +1,6 @@
 """Sets other people's Markdown inside a document, so that it can't break the document or pass for part of it."""
 
 import re
-from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -19,7 +18,6 @@ _ACTIVE = re.compile(
 )
 
 
-@cache
 def _parser(*, html: bool) -> MarkdownIt:
     return MarkdownIt(options_update={"html": html}).enable("table").disable([] if html else ["reference", "inline"])
 
@@ -59,17 +57,18 @@ def _tamed(text: str) -> str:
             if last > len(source) + 1:
                 lines.append(token.markup)
         elif token.type == "heading_open":
-            lines[last - 1] = _without_heading(lines[last - 1], token.markup)
+            lines[last - 1] = _without_heading(lines[last - 1], token.markup, runs_on=any(source[last : last + 1]))
     return "\n".join(lines)
 
 
-def _without_heading(line: str, markup: str) -> str:
+def _without_heading(line: str, markup: str, *, runs_on: bool) -> str:
     """The line is the heading itself, or its underline."""
     containers, _, title = line.partition(markup)
     if markup in "=-":
         return containers.rstrip()
     title = re.sub(r"(?<!\S)#+$", "", title.strip()).replace("**", "").strip()
-    return f"{containers}{title and f'**{title}**'}\n{re.sub('[^>]', ' ', containers).rstrip()}"
+    gap = "\n" + re.sub("[^>]", " ", containers).rstrip() if runs_on else ""
+    return containers + (title and f"**{title}**") + gap
 
 
 def _keeps_to_itself(text: str) -> bool:

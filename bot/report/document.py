@@ -20,7 +20,7 @@ from hustings.storage.tables import CallRow
 
 
 def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow]) -> str:
-    """Of a debate or a brainstorm, whether or not it has ended."""
+    """Of a debate or a brainstorm, ended or not. Every speech is parsed, so a host calls it off the event loop."""
     narrator = narrator_for(state)
     record = _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes(state, events).rstrip()
     return paragraphs(record, statistics(narrator, events, calls)) + "\n"
