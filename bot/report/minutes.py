@@ -64,7 +64,7 @@ def _delivered(narrator: BrainstormNarrator) -> list[str]:
     if not deliveries.was_approved(narrator.state):
         return []
     accepted = (each for each in narrator.state.assignments if each.progress is Progress.ACCEPTED)
-    results = (f"### {literal(each.deliverable)}\n\n{quoted(each.result)}" for each in accepted)
+    results = (f"### {literal(each.deliverable)}\n\n{contained(each.result)}" for each in accepted)
     return [f"## {narrator.words('title.deliver')}", contained(deliveries.outcome(narrator)), *results]
 
 
