@@ -38,6 +38,15 @@ class DiscordSetup:
     proxy: str | None = field(repr=False)
 
 
+def configure_library(setup: DiscordSetup) -> None:
+    discord.http.Route.BASE = setup.api_url
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+
+
 class _Client(discord.AutoShardedClient):
     """Sharded even for one server, because only this client asks the API where the gateway is."""
 
@@ -66,8 +75,7 @@ class _Client(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await self._tree.set_translator(Descriptions())
         await self._tree.sync()
-        link = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        self._announce(f"To add the bot to a Discord server, open: {link}")
+        self._announce(f"To add the bot to a Discord server, open: {invite_link(self)}")
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway  # or a reconnect would forget it
@@ -102,8 +110,7 @@ async def run_discord(
     announce: Callable[[str], None],
     report: Callable[[bool], None],
 ) -> None:
-    discord.http.Route.BASE = setup.api_url
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
+    configure_library(setup)
     client = _Client(setup, make_desk, announce, report)
     try:
         async with client, aclosing(client.desk.courier):

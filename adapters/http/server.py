@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import socket
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
@@ -16,6 +17,7 @@ from hustings.bot.engine.host import Host
 BACKLOG = 4096
 SHUTDOWN_SECONDS = 2
 KEEP_ALIVE_SECONDS = 30  # well above the usual 5 s between polls, or the two would race
+INSTANCE_HEADER = "Hustings-Instance"  # new at each start, so that `doctor` can tell which host a URL reaches
 
 
 def listen(setup: HttpSetup) -> socket.socket:
@@ -42,6 +44,7 @@ class HttpServer(uvicorn.Server):
             log_config=None,
             access_log=False,  # a path may hold an invite
             server_header=False,
+            headers=[(INSTANCE_HEADER, secrets.token_hex(8))],
             lifespan="off",
             ws="none",
             backlog=BACKLOG,

@@ -49,9 +49,8 @@ async def run_telegram(
     announce: Callable[[str], None],
     report: Callable[[bool], None],
 ) -> None:
-    os.environ.setdefault("PTB_TIMEDELTA", "1")  # or python-telegram-bot warns at every flood wait
     try:
-        async with _request(setup) as calls, _request(setup) as polls:
+        async with connection(setup) as calls, connection(setup) as polls:
             bot = Bot(setup.token, f"{setup.api_url}/bot", request=calls, get_updates_request=polls)
             await _introduce(bot, announce)
             await _serve(bot, setup, host, make_desk, report)
@@ -62,7 +61,8 @@ async def run_telegram(
         ) from None
 
 
-def _request(setup: TelegramSetup) -> HTTPXRequest:
+def connection(setup: TelegramSetup) -> HTTPXRequest:
+    os.environ.setdefault("PTB_TIMEDELTA", "1")  # or python-telegram-bot warns at every flood wait
     return HTTPXRequest(
         proxy=setup.proxy,
         connect_timeout=CONNECT_SECONDS,

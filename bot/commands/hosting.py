@@ -5,23 +5,44 @@ from typing import Annotated
 
 import typer
 
-from hustings.bot.commands.common import Verbose, plain_errors
+from hustings.bot.commands.common import FAILED, WRONG_USAGE, Verbose, plain_errors
 
 commands = typer.Typer()
 
+Address = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
+Port = Annotated[str | None, typer.Option(metavar="N", help="The port to listen on. [default: 8081]")]
+
 
 @commands.command()
-def serve(
-    host: Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")] = None,
-    port: Annotated[str | None, typer.Option(metavar="N", help="The port to listen on. [default: 8081]")] = None,
-    verbose: Verbose = False,
-) -> None:
+def serve(host: Address = None, port: Port = None, verbose: Verbose = False) -> None:
     """Run the host: HTTP always, and Discord and Telegram when their tokens are set."""
     with plain_errors():
         from hustings.bot.app import prepare
-        from hustings.bot.core.limits import whole_number
         from hustings.bot.serve import serve
 
-        checked_port = None if port is None else str(whole_number(port, "--port", 65535, lowest=0))
-        flags = {"HUSTINGS_HOST": host, "HUSTINGS_PORT": checked_port}
-        serve(prepare(flags, logging.DEBUG if verbose else logging.INFO, timestamps=True))
+        serve(prepare(_as_settings(host, port), logging.DEBUG if verbose else logging.INFO, timestamps=True))
+
+
+@commands.command()
+def doctor(host: Address = None, port: Port = None) -> None:
+    """Check the set-up, and name the cure for each fault.
+
+    Checks the settings, database, port, chat tokens, models and public URL. It is safe beside a running host.
+    Each remote model gets one tiny call, which costs a fraction of a cent.
+    """
+    with plain_errors():
+        from hustings.bot.doctor.examination import UnreadableSettings, examine
+
+        try:
+            well = examine(_as_settings(host, port))
+        except UnreadableSettings:
+            raise typer.Exit(WRONG_USAGE) from None
+    if not well:
+        raise typer.Exit(FAILED)
+
+
+def _as_settings(host: str | None, port: str | None) -> dict[str, str | None]:
+    from hustings.bot.core.limits import whole_number
+
+    checked_port = None if port is None else str(whole_number(port, "--port", 65535, lowest=0))
+    return {"HUSTINGS_HOST": host, "HUSTINGS_PORT": checked_port}

@@ -1,0 +1,66 @@
+"""Checks the token and its rights. It only reads, and opens no gateway session, so a running host is undisturbed."""
+
+from collections.abc import AsyncIterator
+
+import aiohttp
+import discord
+
+from hustings.adapters.discord.client import PERMISSIONS, DiscordSetup, configure_library, invite_link
+from hustings.bot.core.text import shorten
+from hustings.bot.engine.findings import Finding, failed, ok, warning
+
+SERVERS_IN_A_PAGE = 200
+SERVERS_NAMED = 5
+_ESSENTIAL = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
+
+
+async def check_discord(setup: DiscordSetup) -> AsyncIterator[Finding]:
+    configure_library(setup)
+    try:
+        async with discord.Client(intents=discord.Intents(guilds=True), proxy=setup.proxy) as client:
+            await client.login(setup.token)
+            servers = await _servers(client)
+    except discord.LoginFailure:
+        yield failed("discord_token")
+    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+        yield failed("discord_unreachable", cause=error)
+    except (TypeError, KeyError):  # a web page where the API's JSON should be
+        yield failed("wrong_service", setting="DISCORD_API_URL")
+    else:
+        yield ok("signed_in", name=client.user)
+        if client.application and client.application.interactions_endpoint_url:
+            yield failed("discord_endpoint")
+        if client.application and client.application.bot_require_code_grant:
+            yield warning("discord_code_grant")
+        for finding in _rights(servers, invite_link(client)):
+            yield finding
+
+
+async def _servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
+    """Asked for directly, because `fetch_guilds` drops the permissions."""
+    servers: list[tuple[str, discord.Permissions]] = []
+    after = None
+    while True:
+        page = await client.http.get_guilds(SERVERS_IN_A_PAGE, after=after, with_counts=False)
+        servers += [(server["name"], discord.Permissions(int(server["permissions"]))) for server in page]
+        if len(page) < SERVERS_IN_A_PAGE:
+            return servers
+        after = page[-1]["id"]
+
+
+def _rights(servers: list[tuple[str, discord.Permissions]], link: str) -> list[Finding]:
+    if not servers:
+        return [warning("discord_no_server", link=link)]
+    short = [(name, PERMISSIONS & ~held) for name, held in servers if not (held.administrator or held >= PERMISSIONS)]
+    if not short:
+        return [ok("discord_rights", servers=len(servers))]
+    short.sort(key=lambda server: not server[1] & _ESSENTIAL)
+    findings = []
+    for server, missing in short[:SERVERS_NAMED]:
+        names = ", ".join(name.replace("_", " ").title() for name, lacks in missing if lacks)
+        names = names.replace("Read Messages", "View Channel").replace(" In ", " in ")  # as Discord's own pages say
+        found = failed if missing & _ESSENTIAL else warning
+        findings.append(found("discord_permissions", server=shorten(server, 50), permissions=names, link=link))
+    if len(short) > SERVERS_NAMED:
+        findings.append(warning("discord_more_servers", servers=len(short) - SERVERS_NAMED))
+    return findings
