@@ -33,7 +33,8 @@ def examine(flags: dict[str, str | None]) -> bool:
         raise UnreadableSettings from None
     sheet = Sheet(Words(settings.policy.language), settings.secrets)
     sheet.show("settings", findings)
-    asyncio.run(_run([check for checks in CHECKS for check in checks(settings)], sheet))
+    with sheet.checking():
+        asyncio.run(_run([check for checks in CHECKS for check in checks(settings)], sheet))
     sheet.sum_up()
     return not sheet.counts[Outcome.FAILED]
 

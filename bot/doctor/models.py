@@ -32,7 +32,8 @@ def model_checks(settings: Settings) -> Iterator[Check]:
         found = warning if refusal.code is Code.NO_MODEL else failed
         yield known("model", found("refused", **_in_parts(refusal, words)))
     names: dict[str, str] = {}
-    for name in (default, setup.judge, *(setup.allowed or ()), *catalogue.offered()):
+    named = (each.name for each in setup.named.values())
+    for name in (default, setup.judge, *(setup.allowed or ()), *catalogue.offered(), *named):
         if name and catalogue.is_model(name):
             names.setdefault(full_name(name), name)
     for name in names.values():
@@ -46,7 +47,7 @@ def model_checks(settings: Settings) -> Iterator[Check]:
                 "model", _local(setup.local, needed=LOCAL in map(full_name, filter(None, (default, setup.judge))))
             )
         else:
-            label = name if name == model.name else f"{name} ({model.name})"
+            label = model.name if name.casefold() == model.name.casefold() else f"{name} ({model.name})"
             call = partial(_call, model, label, settings.policy.budgets)
             yield Check("model", call, failed("model_silent", model=label), PATIENCE)
 
@@ -80,7 +81,9 @@ async def _call(model: Model, label: str, budgets: Budgets) -> AsyncIterator[Fin
         try:
             await model.stream(_PROMPT, usage, lambda _text: None)
         except Refusal as refusal:
-            yield failed(f"model_{refusal.code}", **{**refusal.problem.values, "model": label})
+            setting = refusal.problem.values["setting"]
+            keyless = refusal.code is Code.BAD_KEY and setting == "key_env"  # a named model that was given no key
+            yield failed("model_keyless" if keyless else f"model_{refusal.code}", model=label, setting=setting)
         except ProviderError as error:
             yield _failure(label, error)
         else:

@@ -19,7 +19,7 @@ from hustings.bot.doctor.check import Check, known
 from hustings.bot.engine.findings import Finding, failed, off, ok, warning
 from hustings.bot.settings import Settings
 
-LOCAL_SECONDS = 2
+LOCAL_SECONDS = 6  # a host that has just started is busy with imports
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,18 +24,15 @@ def read_settings(flags: dict[str, str | None]) -> tuple[Settings, list[Finding]
         log.removeHandler(warnings)
         log.propagate = True
     logging.getLogger().setLevel(logging.CRITICAL)  # the findings say what the SDKs would log
-    findings = _sources()
-    for record in warnings.buffer:
-        findings.append(warning("setting_ignored", notice=record.getMessage()))
-    return settings, findings
+    ignored = [warning("setting_ignored", notice=record.getMessage()) for record in warnings.buffer]
+    return settings, [*_sources(settings.config), *ignored]
 
 
-def _sources() -> list[Finding]:
+def _sources(config: Path | None) -> list[Finding]:
     folder = Path.cwd()
     saved = read_env_file(folder / ".env")
     given = {name: tidy for name, value in os.environ.items() if (tidy := tidy_value(value))}
-    config = Path((saved | given).get("HUSTINGS_CONFIG", "hustings.toml")).expanduser()
-    read = [str(file) for file in (folder / ".env", folder / config) if file.is_file()]
+    read = [str(file.absolute()) for file in (folder / ".env", config) if file and file.is_file()]
     findings = [ok("settings_read", files=", ".join(read)) if read else ok("settings_no_file", folder=folder)]
     for name in _MISNAMED:
         meant = "hustings.toml" if "toml" in name else ".env"

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -42,6 +43,9 @@ class Sheet:
             if finding.outcome in (Outcome.WARNING, Outcome.FAILED):
                 cure = words(f"cure.{finding.key}", **values)
                 self._print(Text(" " * margin.cell_len), words("doctor.cure", cure=cure))
+
+    def checking(self) -> AbstractContextManager[object]:
+        return self._console.status(self._words("doctor.checking")) if self._console.is_terminal else nullcontext()
 
     def sum_up(self) -> None:
         failures, warnings = self.counts[Outcome.FAILED], self.counts[Outcome.WARNING]

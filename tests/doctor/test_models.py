@@ -1,7 +1,6 @@
 """The doctor on models."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
 
@@ -76,13 +75,28 @@ async def test_models_that_are_not_set_up(doctor, provider, monkeypatch):
     assert "pip install" in failures
 
 
-async def test_the_local_model_is_looked_for_and_not_fetched(doctor, closed_url):
+async def test_the_local_model_is_looked_for_and_not_fetched(doctor, closed_url, tmp_path):
     assert "not downloaded" in (await doctor(HF_ENDPOINT=closed_url)).said("warning", "Model")
     owner, repository, name = DEFAULT.split("/")
-    file = Path("hub", f"models--{owner}--{repository}", "snapshots", "abc", name)
+    file = tmp_path.joinpath("hub", f"models--{owner}--{repository}", "snapshots", "abc", name)
     file.parent.mkdir(parents=True)
     file.write_bytes(b"GGUF, but nothing that would load")
     for written in ("", f"{owner}/{repository}", str(file)):
         assert name in (await doctor(HUSTINGS_LOCAL_MODEL=written)).said("ok", "Model")
     file.write_text("<html>")
     assert "not a readable GGUF" in (await doctor()).said("failed", "Model")
+
+
+async def test_named_models(doctor, provider, tmp_path):
+    table = '[models.{}]\nprovider = "openai"\nmodel = "m"\nurl = "' + provider.url + '"\n{}\n'
+    models = {
+        "free": 'key_env = "MY_KEY"\nprice = { input = 0, output = 0 }',
+        "lost": 'key_env = "LOST_KEY"',
+        "bare": "price = { input = 0, output = 0 }",
+    }
+    (tmp_path / "hustings.toml").write_text("".join(table.format(*each) for each in models.items()))
+    printed = await doctor(MY_KEY=KEY, HUSTINGS_DAILY_BUDGET_USD="0")
+    assert "hustings.toml" in printed.said("ok", "Settings")
+    assert "free answers" in printed.said("ok", "Model")
+    assert "Set LOST_KEY" in printed.said("failed", "Model")
+    assert "wants a key for bare" in printed.said("failed", "Model")

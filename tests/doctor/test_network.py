@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 from aiohttp import web
 
-from tests.support.process import HUSTINGS, run, serving
+from tests.support.process import serving
 from tests.support.server import on_loopback
 
 
@@ -49,6 +49,7 @@ async def test_with_no_host_running_the_doctor_answers_for_it(doctor, port, monk
 
 async def test_beside_a_running_host(doctor, port, closed_url):
     async with serving(TELEGRAM_TOKEN="1:dummy", TELEGRAM_API_URL=closed_url) as host, proxy_to(host.port) as url:
+        await host.printed("/claim")
         printed = await doctor("--port", host.port, HUSTINGS_PUBLIC_URL=url)
         assert printed.code == 0
         assert "in use by a running Hustings" in printed.said("ok", "Database")
@@ -56,9 +57,8 @@ async def test_beside_a_running_host(doctor, port, closed_url):
         assert "not connected to Telegram" in printed.said("warning", "Port")
         assert "reaches this host" in printed.out
 
-        other = await run(HUSTINGS, "doctor", "--port", port, HUSTINGS_PUBLIC_URL=url)
-        assert (other.code, other.err) == (1, "")
-        assert "reaches another Hustings" in other.out
+        other = await doctor("--port", port, HUSTINGS_PUBLIC_URL=url)
+        assert "reaches another Hustings" in other.said("failed", "Public URL")
 
 
 async def test_a_url_that_leads_elsewhere(doctor, closed_url):

@@ -33,7 +33,7 @@ async def test_a_fresh_install_passes_and_is_left_untouched(doctor, tmp_path):
     assert "will be created" in printed.said("ok", "Database")
     assert "DISCORD_TOKEN" in printed.said("off", "Discord")
     assert "\x1b" not in printed.out
-    assert os.listdir(tmp_path) == []  # noqa: PTH208
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,8 @@ async def test_a_fresh_install_passes_and_is_left_untouched(doctor, tmp_path):
         (b"a b", "Line 1"),
     ],
 )
-async def test_settings_that_cannot_be_read(doctor, saved, cause):
-    Path(".env").write_bytes(saved)
+async def test_settings_that_cannot_be_read(doctor, tmp_path, saved, cause):
+    (tmp_path / ".env").write_bytes(saved)
     printed = await doctor()
     assert printed.code == 2
     assert cause in printed.said("failed", "Settings")
@@ -53,9 +53,9 @@ async def test_settings_that_cannot_be_read(doctor, saved, cause):
 
 
 async def test_settings_that_have_no_effect(doctor, tmp_path):
-    Path(".env.txt").write_text("HUSTINGS_PORT=1")
+    (tmp_path / ".env.txt").write_text("HUSTINGS_PORT=1")
     assert "Rename it to .env" in (await doctor()).said("warning", "Settings")
-    Path(".env").write_text("DISCORD_TOKN=x\nHUSTINGS_TURN_SECONDS=5")
+    (tmp_path / ".env").write_text("DISCORD_TOKN=x\nHUSTINGS_TURN_SECONDS=5")
     printed = await doctor(HUSTINGS_TURN_SECONDS="6")
     assert str(tmp_path / ".env") in printed.said("ok", "Settings")
     assert "Did you mean DISCORD_TOKEN?" in printed.said("warning", "Settings")
@@ -82,9 +82,9 @@ async def test_a_database_is_read_and_not_changed(doctor, change, outcome, words
     assert files() == before
 
 
-async def test_places_that_cannot_hold_a_database(doctor, monkeypatch):
-    Path("notes").write_text("Not a database. " * 20)
-    Path("folder").mkdir()
+async def test_places_that_cannot_hold_a_database(doctor, monkeypatch, tmp_path):
+    (tmp_path / "notes").write_text("Not a database. " * 20)
+    (tmp_path / "folder").mkdir()
     monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "folder")  # root may write anywhere
     for path, words in [
         ("notes", "not a database"),
