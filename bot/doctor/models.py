@@ -81,7 +81,7 @@ async def _call(model: Model, label: str, budgets: Budgets) -> AsyncIterator[Fin
         try:
             await model.stream(_PROMPT, usage, lambda _text: None)
         except Refusal as refusal:
-            setting = refusal.problem.values["setting"]
+            setting = str(refusal.problem.values["setting"])
             keyless = refusal.code is Code.BAD_KEY and setting == "key_env"  # a named model that was given no key
             yield failed("model_keyless" if keyless else f"model_{refusal.code}", model=label, setting=setting)
         except ProviderError as error:
