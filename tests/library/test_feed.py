@@ -14,6 +14,11 @@ from tests.support.provider import Fail, Say
 SPEECH = "Cars make streets loud. A ban would give the space back to those who live there."
 
 
+@pytest.fixture(autouse=True)
+def calls_take_time(provider, clock):
+    provider.refuses = lambda _body: clock.advance(1)
+
+
 async def told(stage, live):
     return [event async for event in events_of(live, stage.host.store.ledger)]
 
