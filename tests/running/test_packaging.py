@@ -1,6 +1,7 @@
 """Installed outside the checkout, the package is whole and runs."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -52,21 +53,51 @@ def test_the_wheel_holds_the_whole_tree(repository, wheel):
     assert packed == {"hustings/__init__.py", "hustings/py.typed", *(f"hustings/{path.as_posix()}" for path in tree)}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_an_installed_copy_holds_a_debate(source, repository, wheel, provider, tmp_path):
-    environment = tmp_path / "environment"
+async def install(requirement, folder):
+    """Into a new environment, beside files of the user's that have our folders' names. Gives its Python."""
+    environment = folder / "environment"
     venv.create(environment, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     python = Path(paths["scripts"]) / Path(sys.executable).name
-    requirement = str(wheel) if source == "wheel" else f"git+{repository.as_uri()}"
     installed = await run(*PIP, "--python", str(python), "install", "--no-deps", requirement)
     assert installed.code == 0, installed.err
     # The dependencies are borrowed. A path given this way doesn't bring in the editable install.
     (environment / paths["purelib"] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     for name in PACKAGES:
-        (tmp_path / f"{name}.py").write_text("raise SystemExit('a file of the user was imported')")
+        (folder / f"{name}.py").write_text("raise SystemExit('a file of the user was imported')")
+    return python
 
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+async def test_an_installed_copy_holds_a_debate(source, repository, wheel, provider, tmp_path):
+    python = await install(str(wheel) if source == "wheel" else f"git+{repository.as_uri()}", tmp_path)
     where = await run(str(python), "-c", "import hustings.bot.cli as cli; print(cli.__file__)")
     ended = await run(str(python.with_name("hustings")), "debate", TOPIC, "-r", "1", **provider_settings(provider))
-    assert where.out.startswith(str(environment))
+    assert where.out.startswith(str(tmp_path / "environment"))
     assert (ended.code, ended.err, "wins, 7.5 to 6.3" in ended.out) == (0, "", True)
+
+
+async def test_the_library_examples_run_and_type_check_against_the_wheel(wheel, provider, tmp_path):
+    python = str(await install(str(wheel), tmp_path))
+    (example,), (with_a_function,) = examples("README.md"), examples("docs/library.md")
+    wrong = example.replace("event.text", "event.result").replace("import run_debate", "import run_debate, run_poll")
+    for name, code in {"bot.py": example, "seat.py": with_a_function, "wrong.py": wrong}.items():
+        (tmp_path / name).write_text(code)
+
+    ended = await run(python, "bot.py", **provider_settings(provider))
+    speeches = [f"Speech {number} by {side}" for number in (1, 2, 3) for side in ("pro", "con")]
+    assert (ended.code, ended.err, ended.out.split()[-1]) == (0, "", "pro")
+    assert re.findall(r"^(.*)\. It makes its case at quite sufficient length\.$", ended.out, re.MULTILINE) == speeches
+    seated = await run(python, "seat.py", **provider_settings(provider))
+    assert (seated.code, seated.err, "wins, 15.0 to 12.6" in seated.out) == (0, "", True)
+
+    mypy = (sys.executable, "-m", "mypy", "--strict", "--python-executable", python)
+    checked = await run(*mypy, "bot.py", "seat.py", "wrong.py")
+    assert re.findall(r"^(\w+\.py):\d+: error: (.*?)  \[", checked.out, re.MULTILINE) == [
+        ("wrong.py", 'Module "hustings" has no attribute "run_poll"'),
+        ("wrong.py", '"AgentText" has no attribute "result"'),
+    ]

@@ -1,0 +1,165 @@
+"""Seats a caller's functions and plays their turns, under the same rules as an outside bot."""
+
+import asyncio
+import inspect
+import logging
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from hustings.adapters.library import turns, views
+from hustings.adapters.library.stream import Bridge
+from hustings.bot.core import limits
+from hustings.bot.core.brainstorm import brainstorm_plan
+from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Speak, StartClock
+from hustings.bot.core.outcomes import Cause, Choice
+from hustings.bot.core.plan import Task
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Occupant, Role, Seat, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind, Terms
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.engine import agenda, briefs
+from hustings.bot.engine.credentials import new_identifier
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import Clock
+from hustings.bot.locales import Words
+from hustings.bot.report.forms import CHAIR_FORMS
+from hustings.bot.report.narrators import narrator_for
+
+log = logging.getLogger(__name__)
+
+CAUSE_CHARACTERS = 500
+_CURE = re.compile(r"(?<=\.) .*|(?<=。).*")  # it tells a speaker to try again, which a function can't
+
+
+def seat_functions(terms: Terms, functions: Mapping[Role, turns.Speaker], policy: Policy) -> Terms:
+    """Their seats were asked for as a person's, which needs no model."""
+
+    def taken(seat: Seat) -> Seat:
+        name = _name(functions[seat.role])
+        return replace(
+            seat,
+            kind=SeatKind.BOT,
+            occupant=Occupant(new_identifier(name, "function"), name, f"function:{name}"),
+            min_length=policy.min_speech_length if terms.kind is Kind.DEBATE else seat.min_length,
+        )
+
+    if Role.CHAIR in functions:  # it speaks, but makes no decisions
+        if terms.plan[-1].task is Task.DELIVER:
+            raise Refusal(Code.CHAIR_CANNOT_DELIVER)
+        terms = replace(terms, plan=brainstorm_plan(terms.rounds, chair_decides=False, deliver=False))
+    return replace(terms, seats=tuple(taken(seat) if seat.role in functions else seat for seat in terms.seats))
+
+
+def _name(function: object) -> str:
+    while isinstance(function, partial):
+        function = function.func
+    return shorten(one_line(str(getattr(function, "__name__", type(function).__name__))), limits.NAME_CHARACTERS)
+
+
+class _Unusable(Exception):
+    """A function gave nothing that its turn can use. The message says why."""
+
+
+class Functions:
+    def __init__(
+        self, live: LiveMatch, clock: Clock, bridge: Bridge, speakers: Mapping[Role, turns.Speaker], approve: object
+    ) -> None:
+        self.causes: dict[int, str] = {}  # of missed turns, by id
+        self._live = live
+        self._clock = clock
+        self._bridge = bridge
+        self._speakers = speakers
+        self._approve = approve
+        self._words = Words(live.state.terms.language)
+
+    async def play(self) -> None:
+        live = self._live
+        while not live.state.ended:
+            turn = next((turn for turn in live.state.baton if turn.role in (*self._speakers, Role.SPONSOR)), None)
+            if turn is None:
+                await live.committed.next().wait()
+                continue
+            answering = asyncio.create_task(self._answer(turn))
+            try:
+                while live.state.open_turn(turn.id):
+                    await live.committed.next().wait()
+            finally:
+                answering.cancel()
+                await asyncio.wait([answering])
+
+    async def _answer(self, turn: Turn) -> None:
+        try:
+            await self._live.insist(await (self._decision(turn) if turn.role is Role.SPONSOR else self._speech(turn)))
+            return
+        except _Unusable as unusable:
+            cause = str(unusable)
+        except Refusal as refusal:
+            if not self._live.state.open_turn(turn.id):
+                return
+            cause = _CURE.sub("", self._words.problem(refusal.problem))
+        self.causes[turn.id] = self._words("library.missed", cause=cause)
+        with suppress(Refusal):  # its time ran out meanwhile
+            await self._live.insist(partial(GiveUpTurn, turn=turn.id, cause=Cause.UNUSABLE))
+
+    async def _speech(self, turn: Turn) -> Callable[[float], Command]:
+        text = await self._ask(self._speakers[turn.role], _as_given(self._live.state, turn, self._clock.now()), str)
+        return partial(Speak, turn=turn.id, role=turn.role, text=text)
+
+    async def _decision(self, turn: Turn) -> Callable[[float], Command]:
+        answer = self._approve
+        if callable(answer):
+            await self._live.insist(partial(StartClock, turn=turn.id))
+            answer = await self._ask(answer, views.assignments(self._live.state), bool, str)
+        changes = one_line(answer) if isinstance(answer, str) else ""
+        choice = Choice.YES if answer is True else Choice.NO if changes else Choice.CANCEL
+        return partial(Decide, turn=turn.id, role=turn.role, choice=choice, remark=changes)
+
+    async def _ask(self, function: Callable[[Any], object], argument: object, *kinds: type) -> Any:
+        name = _name(function)
+
+        async def call() -> object:
+            answer = function(argument)
+            if not inspect.isawaitable(answer):
+                raise _Unusable(self._words("library.not_async", name=name))
+            return await answer
+
+        try:
+            answer = await self._bridge.call(call)
+        except _Unusable:
+            raise
+        except (Exception, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():  # by us, rather than within the function
+                raise
+            log.warning("%s failed.", name, exc_info=error)
+            said = shorten(one_line(f"{type(error).__name__}: {error}").removesuffix(":"), CAUSE_CHARACTERS)
+            raise _Unusable(self._words("library.raised", name=name, error=said)) from None
+        if not isinstance(answer, kinds):
+            wanted = " | ".join(kind.__name__ for kind in kinds)
+            raise _Unusable(self._words("library.wrong_type", name=name, got=type(answer).__name__, wanted=wanted))
+        return answer
+
+
+def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
+    terms = state.terms
+    prompt = briefs.speech(state, turn)[-1] if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
+    if turn.step.task in CHAIR_FORMS:  # a model is asked for these in JSON
+        prompt = replace(prompt, task=narrator_for(state).briefing(turn))
+    return turns.Turn(
+        topic=terms.topic,
+        language=terms.language,
+        role=views.role(turn.role),
+        round=state.round,
+        total_rounds=terms.rounds,
+        task=str(turn.step.task),
+        speeches=tuple(views.speech(state, speech.turn, speech.text) for speech in state.speeches),
+        min_length=state.seats[turn.role].min_length,
+        max_length=state.plain_max_length(turn.role),
+        seconds=state.seconds_left(turn, now),
+        prompt=f"{prompt.instructions}\n\n{prompt.message}",
+    )

@@ -1,0 +1,61 @@
+"""Holds one match for a program, from its terms to its last event."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from hustings.adapters.library.feed import events_of
+from hustings.adapters.library.functions import Functions, seat_functions
+from hustings.adapters.library.stream import Bridge
+from hustings.adapters.library.turns import Speaker
+from hustings.bot.core.commands import Stop
+from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.terms import Terms
+from hustings.bot.core.text import shorten
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.ports import Models
+from hustings.bot.engine.requests import Request, terms_for
+from hustings.bot.engine.seating import Asker, tidy
+
+_CALLER = Asker(operator=Member("library:caller", "caller"))
+
+
+def check_model(models: Models, name: str, written: object, otherwise: str = "") -> None:
+    if written is not None and not (isinstance(written, str) and (not tidy(written) or models.is_model(tidy(written)))):
+        raise SetupError(
+            f"`{name}` can't be {shorten(repr(written), NAME_CHARACTERS)}. Use {otherwise}a model: sonnet, opus, "
+            "haiku, claude-…, openai:MODEL, local or a name from hustings.toml."
+        )
+
+
+def terms_of(host: Host, request: Request, speakers: Mapping[Role, Speaker]) -> Terms:
+    policy = replace(host.policy, human_turn_seconds=host.policy.turn_seconds)
+    return seat_functions(terms_for(request, _CALLER, host.models, policy), speakers, policy)
+
+
+async def hold(host: Host, terms: Terms, bridge: Bridge, speakers: Mapping[Role, Speaker], approve: object) -> None:
+    async def check_language() -> None:
+        for seat in terms.seats:
+            if seat.kind is SeatKind.MODEL:
+                await host.models.get(seat.identity).check_language(terms.language)
+
+    await bridge.unless_left(check_language())
+    if bridge.left.cancelled():
+        return
+    live = await host.create(terms)
+    try:
+        await bridge.unless_left(_tell(host, live, bridge, Functions(live, host.clock, bridge, speakers, approve)))
+    finally:
+        with suppress(Refusal):  # it has ended. Otherwise a server on this database would take it up later
+            await live.submit(Stop(host.clock.now()))
+
+
+async def _tell(host: Host, live: LiveMatch, bridge: Bridge, functions: Functions) -> None:
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(functions.play())
+        async for event in events_of(live, host.store.ledger, functions.causes):
+            bridge.tell(event)

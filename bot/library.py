@@ -1,0 +1,162 @@
+"""`run_debate` and `run_brainstorm`: one match on a host of its own, told as events.
+
+The engine and the SDKs take seconds to import, so that is left to the match's own thread.
+"""
+
+import logging
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hustings.adapters.library.stream import Bridge, EventStream
+from hustings.adapters.library.turns import Approver, Speaker
+from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.core.seats import Role
+from hustings.bot.locales import Words
+
+if TYPE_CHECKING:
+    from hustings.bot.settings import Settings
+
+# Without any handler, Python would print our warnings.
+logging.getLogger("hustings").addHandler(logging.NullHandler())
+# Neither Alembic nor a first import is safe in two threads at once.
+_STARTING = threading.Lock()
+
+
+class UsageError(ValueError):
+    """The match can't start with these arguments, settings or budgets. The message names the cure."""
+
+
+def run_debate(
+    topic: str,
+    *,
+    rounds: int = 3,
+    model: str | None = None,
+    pro: str | Speaker | None = None,
+    con: str | Speaker | None = None,
+    judge: str | None = None,
+    language: str | None = None,
+    seconds: int | None = None,
+    base_url: str | None = None,
+    db: str | os.PathLike[str] | None = None,
+) -> EventStream:
+    """Hold a judged debate, and give its events to `async for`. Leaving the loop cancels it.
+
+    `model` fills every seat that is not named. `pro` and `con` may be async functions from a `Turn` to a speech,
+    and `judge` may be "none". The first step raises `UsageError` if the debate can't start.
+    """
+    options = {"topic": topic, "rounds": rounds, "judge": judge, "language": language, "seconds": seconds}
+    return EventStream(partial(_hold, _Order(options, {Role.PRO: pro, Role.CON: con}, model, base_url, db)))
+
+
+def run_brainstorm(
+    topic: str,
+    *,
+    rounds: int = 2,
+    model: str | None = None,
+    strategist: str | Speaker | None = None,
+    executor: str | Speaker | None = None,
+    chair: str | Speaker | None = None,
+    context: str | None = None,
+    deliver: bool | None = None,
+    approve: bool | Approver = False,
+    language: str | None = None,
+    seconds: int | None = None,
+    base_url: str | None = None,
+    db: str | os.PathLike[str] | None = None,
+) -> EventStream:
+    """Hold a chaired brainstorm, with the same events as `run_debate`.
+
+    With `deliver` the chair goes on to plan the work, which is done only if `approve` is True, or is an async
+    function that returns True for the plan.
+    """
+    options = {"topic": topic, "rounds": rounds, "context": context, "deliver": deliver}
+    options |= {"language": language, "seconds": seconds}
+    seats = {Role.STRATEGIST: strategist, Role.EXECUTOR: executor, Role.CHAIR: chair}
+    return EventStream(partial(_hold, _Order(options, seats, model, base_url, db, approve)))
+
+
+@dataclass(frozen=True, slots=True)
+class _Order:
+    options: Mapping[str, Any]  # for the request
+    seats: Mapping[Role, str | Speaker | None]
+    model: str | None
+    base_url: str | None
+    db: str | os.PathLike[str] | None
+    approve: bool | Approver = False
+
+    @property
+    def database(self) -> Path | None:
+        return Path(self.db).expanduser() if self.db else None
+
+
+async def _hold(order: _Order, bridge: Bridge) -> None:
+    _check_types(order)
+    speakers = {role: seat for role, seat in order.seats.items() if callable(seat)}
+    written: dict[str, Any] = {role: "me" if role in speakers else seat for role, seat in order.seats.items()}
+    try:
+        async with AsyncExitStack() as stack:
+            with _STARTING:
+                from hustings.adapters.library import hosting
+                from hustings.adapters.models.catalogue import Catalogue
+                from hustings.bot.app import running_host
+                from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
+
+                settings = _settings(order)
+                models, database = Catalogue(settings.models), order.database
+                for role in written.keys() - speakers.keys():
+                    hosting.check_model(models, role, written[role], "an async function, or ")
+                # Other matches in this database are not ours to spend on.
+                host = await stack.enter_async_context(running_host(database, models, settings.policy, lambda _: False))
+                request = (DebateRequest if Role.PRO in written else BrainstormRequest)(**order.options, **written)
+                terms = hosting.terms_of(host, request, speakers)
+            await hosting.hold(host, terms, bridge, speakers, order.approve)
+    except Refusal as refusal:
+        raise UsageError(Words().problem(refusal.problem)) from None
+    except SetupError as error:
+        raise UsageError(str(error)) from None
+
+
+def _check_types(order: _Order) -> None:
+    texts = {name: order.options.get(name) for name in ("topic", "context", "judge")} | {"base_url": order.base_url}
+    for name, value in texts.items():
+        if not isinstance(value, str if name == "topic" else str | None):
+            raise UsageError(f"`{name}` must be a str, not {type(value).__name__}.")
+    if not isinstance(order.db, str | os.PathLike | None):
+        raise UsageError("`db` must be the path of a file.")
+    if not (isinstance(order.approve, bool) or callable(order.approve)):
+        raise UsageError("`approve` must be True, False or an async function.")
+
+
+def _settings(order: _Order) -> "Settings":
+    from hustings.adapters.library.hosting import check_model
+    from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue, full_name
+    from hustings.bot.engine.seating import tidy
+    from hustings.bot.settings import load_settings
+
+    environment = dict(os.environ)
+    settings = load_settings(environment, Path(".env"))
+    check_model(Catalogue(settings.models), "model", order.model)
+    if model := tidy(order.model):
+        settings = replace(settings, models=replace(settings.models, default=model, judge=model))
+    if not order.base_url:
+        return settings
+    seats = [*order.seats.values(), *([order.options["judge"]] if "judge" in order.options else [])]
+    named = [tidy(seat) for seat in seats if isinstance(seat, str)]
+    with suppress(Refusal):  # there is no default
+        named[:0] = [Catalogue(settings.models).default_seat()] if model or None in seats else []
+    for name in map(full_name, named):
+        if name.startswith((OPENAI_PREFIX, "claude-")):
+            setting = "OPENAI_BASE_URL" if name.startswith(OPENAI_PREFIX) else "ANTHROPIC_BASE_URL"
+            try:
+                at = load_settings(environment | {setting: order.base_url}, Path(".env")).models
+            except SetupError as error:
+                raise SetupError(str(error).replace(setting, "`base_url`")) from None
+            urls = replace(settings.models, openai_url=at.openai_url, anthropic_url=at.anthropic_url)
+            return replace(settings, models=urls)
+    raise SetupError('`base_url` needs a model to send there, such as model="openai:MODEL" or model="sonnet".')
