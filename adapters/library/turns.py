@@ -19,7 +19,7 @@ class Turn:
     min_length: int  # in characters
     max_length: int
     seconds: float  # to answer in
-    prompt: str  # all of the above, ready to give to a model
+    prompt: str  # the instructions and the transcript, ready to give to a model
 
 
 Speaker: TypeAlias = Callable[[Turn], Awaitable[str]]
