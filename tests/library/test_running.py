@@ -62,7 +62,7 @@ async def test_a_bad_argument_is_refused_with_its_cure(models, start, arguments,
 
 @pytest.mark.parametrize(("model", "path"), [("sonnet", "/v1"), ("openai:x", ""), ("openai:x", "/v1/")])
 async def test_the_key_comes_from_the_env_file_and_the_url_from_the_argument(provider, model, path):
-    Path(".env").write_text(f"ANTHROPIC_API_KEY={KEY}\nOPENAI_API_KEY={KEY}\n")  # noqa: ASYNC240
+    Path(".env").write_text(f"ANTHROPIC_API_KEY={KEY}\nOPENAI_API_KEY={KEY}\n")
     result = await result_of(run_debate(TOPIC, rounds=1, model=model, base_url=provider.url + path))
     assert (result.verdict.winner, len(provider.requests)) == ("pro", 4)
 
