@@ -1,10 +1,11 @@
 """Sets other people's Markdown inside a document, so that it can't break the document or pass for part of it."""
 
 import re
-from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
+from hustings.bot.core.text import clean
 
 _DEEPEST = 16  # the parser stops looking a little below this
 _END = "\n\n# end"
@@ -17,19 +18,20 @@ _ACTIVE = re.compile(
 )
 
 
-@cache
 def _parser(*, html: bool) -> MarkdownIt:
     return MarkdownIt(options_update={"html": html}).enable("table").disable([] if html else ["reference", "inline"])
 
 
 def contained(text: str) -> str:
     """Headings become bold, HTML and images become text, and an open code fence is closed."""
+    text = clean(text)
     tamed = _tamed(text)
     return tamed if _keeps_to_itself(tamed) else _as_code(text)
 
 
 def quoted(text: str) -> str:
     """Contained, and in a block quote, which shows where the speaker's words end."""
+    text = clean(text)
     tamed = _quote(_tamed(text))
     return tamed if _keeps_to_itself(tamed) else _quote(_as_code(text))
 
@@ -55,17 +57,18 @@ def _tamed(text: str) -> str:
             if last > len(source) + 1:
                 lines.append(token.markup)
         elif token.type == "heading_open":
-            lines[last - 1] = _without_heading(lines[last - 1], token.markup)
+            lines[last - 1] = _without_heading(lines[last - 1], token.markup, runs_on=any(source[last : last + 1]))
     return "\n".join(lines)
 
 
-def _without_heading(line: str, markup: str) -> str:
+def _without_heading(line: str, markup: str, *, runs_on: bool) -> str:
     """The line is the heading itself, or its underline."""
     containers, _, title = line.partition(markup)
     if markup in "=-":
         return containers.rstrip()
     title = re.sub(r"(?<!\S)#+$", "", title.strip()).replace("**", "").strip()
-    return f"{containers}{title and f'**{title}**'}\n{re.sub('[^>]', ' ', containers).rstrip()}"
+    gap = "\n" + re.sub("[^>]", " ", containers).rstrip() if runs_on else ""
+    return containers + (title and f"**{title}**") + gap
 
 
 def _keeps_to_itself(text: str) -> bool:
