@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue, ModelSetup, full_name, is_model
+from hustings.adapters.models.catalogue import LOCAL, Catalogue, ModelSetup, NamedModel, full_name
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.engine.seating import tidy
 from hustings.bot.env_file import tidy_value
 from hustings.bot.settings import Settings
+from hustings.bot.source import checked_url
 
 
 def with_model_flags(settings: Settings, model: str | None, url: str | None, seats: Sequence[str | None]) -> Settings:
@@ -34,24 +35,24 @@ def with_model_flags(settings: Settings, model: str | None, url: str | None, sea
 
 
 def _checked(url: str) -> str:
-    with suppress(ValueError):
-        if (
-            re.fullmatch(r"https?://[^\s?#]+", url, re.IGNORECASE)
-            and urlsplit(url).hostname
-            and urlsplit(url).port != 0
-        ):
-            return url.rstrip("/")
-    raise SetupError("--base-url must be a URL that begins with http:// or https://, such as http://localhost:11434.")
+    try:
+        return checked_url(url)
+    except ValueError as error:
+        raise SetupError(f"--base-url must be {error}, such as http://localhost:11434.") from None
 
 
-def _pointed_at(setup: ModelSetup, url: str, models: Sequence[str]) -> ModelSetup:
-    for name in map(full_name, filter(is_model, models)):
-        if name.startswith(OPENAI_PREFIX):
-            whole = url.endswith("/chat/completions") or re.search(r"/v\d", urlsplit(url).path)
-            return replace(setup, openai_url=url.removesuffix("/chat/completions") if whole else f"{url}/v1")
-        if name.startswith("claude-"):
-            return replace(setup, anthropic_url=url.removesuffix("/messages"))
-    raise SetupError(
-        "--base-url needs a model to send there: add -m openai:MODEL for an OpenAI-style endpoint, or -m sonnet for a "
-        "Claude gateway. The local model has no URL, and a model from hustings.toml has its own."
-    )
+def _pointed_at(setup: ModelSetup, url: str, seats: Sequence[str]) -> ModelSetup:
+    models = map(full_name, filter(Catalogue(setup).is_model, seats))
+    name = next((each for each in models if each != LOCAL), None)
+    if name is None:
+        raise SetupError(
+            "--base-url needs a remote model to apply to: add -m openai:MODEL for an OpenAI-style endpoint, "
+            "or -m sonnet for a Claude gateway."
+        )
+    model = setup.named.get(name) or NamedModel.built_in(name)
+    if model.url:
+        raise SetupError(f"{model.name} has its own url in hustings.toml. Change it there, and leave out --base-url.")
+    if model.provider == "anthropic":
+        return replace(setup, anthropic_url=url.removesuffix("/messages"))
+    whole = url.endswith("/chat/completions") or re.search(r"/v\d", urlsplit(url).path)
+    return replace(setup, openai_url=url.removesuffix("/chat/completions") if whole else f"{url}/v1")

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.clock import settle
 from tests.support.process import HUSTINGS, run, started
-from tests.support.provider import Say
+from tests.support.provider import KEY, Say
 from tests.support.rest import SPEECH
 from tests.support.stage import TOPIC, provider_settings
 
@@ -87,6 +87,14 @@ async def test_the_base_url_goes_to_the_provider_in_use(provider, flags, path):
     )
     ended = await run(HUSTINGS, "debate", TOPIC, "-r1", *flags, "--base-url", provider.url + path, **elsewhere)
     assert (ended.code, ended.err, "Speech 1 by con" in ended.out) == (0, "", True)
+
+
+async def test_a_named_model_takes_the_base_url_unless_it_has_its_own(provider, tmp_path):
+    both = f'[models.plain]\n{{0}}[models.fixed]\n{{0}}url = "{provider.url}"\n'
+    (tmp_path / "hustings.toml").write_text(both.format('provider = "openai"\nmodel = "m"\n'))
+    command = (HUSTINGS, "debate", TOPIC, "-r1", "--base-url", provider.url, "-m")
+    plain, fixed = await asyncio.gather(*(run(*command, name, OPENAI_API_KEY=KEY) for name in ("plain", "fixed")))
+    assert (plain.code, fixed.code, "has its own url" in fixed.err) == (0, 2, True)
 
 
 async def test_json_is_all_that_goes_to_standard_output_even_with_a_typed_side(provider):
