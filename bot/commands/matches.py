@@ -22,7 +22,10 @@ Topic = Annotated[list[str], typer.Argument(metavar="TOPIC", help="What it is ab
 Model = Annotated[
     str | None,
     typer.Option(
-        "-m", "--model", help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL or local."
+        "-m",
+        "--model",
+        metavar="MODEL",
+        help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL, local, or from hustings.toml.",
     ),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served, with or without /v1.")]
@@ -31,7 +34,7 @@ Output = Annotated[
     typer.Option("-o", "--output", metavar="FILE", readable=False, help="Write the report here, as Markdown."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON event a line.")]
-Language = Annotated[str | None, typer.Option(help="Such as en or zh. [default: the topic's]")]
+Language = Annotated[str | None, typer.Option(metavar="CODE", help="Such as en or zh. [default: the topic's]")]
 Database = Annotated[Path | None, typer.Option("--db", metavar="FILE", help="Keep the match in this database.")]
 
 
@@ -42,9 +45,9 @@ def debate(
     output: Output = None,
     model: Model = None,
     base_url: BaseUrl = None,
-    pro: Annotated[str | None, typer.Option(help="Who argues for the motion: a model, or me.")] = None,
-    con: Annotated[str | None, typer.Option(help="Who argues against it.")] = None,
-    judge: Annotated[str | None, typer.Option(help="The model that judges, or none.")] = None,
+    pro: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues for the motion: a model, or me.")] = None,
+    con: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues against it.")] = None,
+    judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges, or none.")] = None,
     language: Language = None,
     json: Json = False,
     db: Database = None,
@@ -68,9 +71,9 @@ def brainstorm(
     output: Output = None,
     model: Model = None,
     base_url: BaseUrl = None,
-    strategist: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
-    executor: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
-    chair: Annotated[str | None, typer.Option(help="A model, or me.")] = None,
+    strategist: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
+    executor: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
+    chair: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
     mode: Annotated[str, typer.Option(help="Who fills the other seats: simulated (a model) or manual (you).")] = "auto",
     deliver: Annotated[bool | None, typer.Option(help="Go on to plan, assign, check and deliver.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Approve the plan without asking.")] = False,
