@@ -63,6 +63,26 @@ class Log:
 
         await self._writer.run(write)
 
+    async def erase(self, match_id: str, update: str | None = None) -> None:
+        """All that belongs to the match goes with its row. The `update` that asks may itself quote the topic."""
+
+        def write(connection: Connection) -> None:
+            connection.execute(MATCHES.delete().where(MATCHES.c.id == match_id))
+            if update:
+                mark_handled(connection, update)
+
+        await self._writer.run(write)
+
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which keeps old pages, and have all that is deleted from now on overwritten."""
+
+        def checkpoint(connection: Connection) -> None:
+            connection.exec_driver_sql("PRAGMA secure_delete=ON").close()
+            # This is refused after another job in the same commit, and the writer then runs it alone.
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+        await self._writer.run(checkpoint)
+
     async def load(self, match_id: str) -> Record | None:
         record = await self._writer.run(lambda connection: _read_record(connection, match_id))
         return record if record.events else None

@@ -7,6 +7,7 @@ SPEAK = "speak"
 CHOOSE = "pick"
 OVERRULE = "rule"
 AFTERWARDS = "done"
+FORGET = "forget"
 
 CONFIRM = "confirm"
 FOLLOW_UP = "follow_up"

@@ -21,6 +21,10 @@ from hustings.bot.report.passages import Passage, paragraphs
 _FOOTER_TOPIC_CHARACTERS = 60
 
 
+def reference(state: Match) -> str:
+    return "#" + state.id[-8:]
+
+
 class Cards:
     def __init__(self, state: Match, port: ChatPort, *, in_own_thread: bool) -> None:
         self.narrator = narrator_for(state)
@@ -31,7 +35,7 @@ class Cards:
 
     def of(self, passage: Passage) -> Card:
         # Where several matches share a place, each card says whose it is.
-        about = f"{shorten(self.state.terms.topic, _FOOTER_TOPIC_CHARACTERS)} · {self._reference}"
+        about = f"{shorten(self.state.terms.topic, _FOOTER_TOPIC_CHARACTERS)} · {reference(self.state)}"
         footer = "" if self._in_own_thread else about
         return Card(passage.heading, passage.body, passage.role, footer=footer, language=self.words.language)
 
@@ -53,14 +57,14 @@ class Cards:
         free = (seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON and not seat.occupant)
         buttons = tuple(map(self._seat_button, free)) if waiting else ()
         body = paragraphs(opening.body, self.words.sentences(*remarks))
-        return replace(self.of(opening), body=body, footer=self._reference, buttons=buttons)
+        return replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:
         return replace(self.of(passage), buttons=self._buttons_for(event))
 
     def for_the_chat(self, ending: Card, thread: str | None) -> Card:
         note = self.words("verdict.read_in", place=self.port.link_to(thread)) if thread else ""
-        return replace(ending, note=note, footer=self._reference)
+        return replace(ending, note=note, footer=reference(self.state))
 
     def task_board(self) -> Card | None:
         if not deliveries.was_approved(self.state):
@@ -71,7 +75,7 @@ class Cards:
         if self.state.terms.kind is not Kind.BRAINSTORM or not self.state.speeches:
             return None
         card = self.of(Passage(self.words("title.minutes"), self.words("minutes.attached")))
-        return replace(card, file=File(f"minutes-{self._reference[1:]}.md", minutes(self.state, log)))
+        return replace(card, file=File(f"minutes-{reference(self.state)[1:]}.md", minutes(self.state, log)))
 
     def _buttons_for(self, event: events.Event) -> tuple[Button, ...]:
         match event:
@@ -92,7 +96,3 @@ class Cards:
     def _seat_button(self, seat: Seat) -> Button:
         label = "opening.accept_seat" if seat.admission is Admission.NAMED else "opening.take_seat"
         return self.button(label, actions.TAKE_SEAT, seat.role, role=self.narrator.role(seat.role))
-
-    @property
-    def _reference(self) -> str:
-        return "#" + self.state.id[-8:]

@@ -1,6 +1,7 @@
 """Reads a command as people type it on a phone: no space before Chinese, long dashes and curly quotes."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ _QUOTES = {'"': '"”', "“": '”"“', "”": "”", "„": "“”", "'": "'
 _GAP = re.compile(r"[\s,，]*")
 _WORD = re.compile(r"[^\s,，]*")
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false|on|off|是|否)(?![^\s,，])", re.IGNORECASE)
+_SETTING = re.compile(r"(?<![\w:/.@-])(?:[-—–]{0,2}([A-Za-z][\w-]*)\s*=|[-—–]{1,2}([A-Za-z][\w-]*))", re.ASCII)
+_BETWEEN_SETTINGS = " \t\r\n,;、。"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,15 @@ def read_options(text: str, names: Collection[str]) -> tuple[str, dict[str, str]
         if (after := reader.only_options_from(key.start())) is not None:
             return reader.text[start : key.start()].rstrip().rstrip(",，"), before | after
     return reader.text[start:], before
+
+
+def read_settings(text: str) -> dict[str, str]:
+    """With no topic, a value runs to the next name. Text before the first name is returned as a name with no value."""
+    stray, *rest = _SETTING.split(unicodedata.normalize("NFKC", text))
+    found = {stray: ""} if (stray := stray.strip(_BETWEEN_SETTINGS)) else {}
+    for before_equals, after_dash, value in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        found[(before_equals or after_dash).lower().replace("-", "_")] = value.strip(_BETWEEN_SETTINGS)
+    return found
 
 
 class _Reader:

@@ -1,12 +1,15 @@
 """Keeps a teller going for every match that a platform's chats have yet to hear the end of."""
 
+import asyncio
 import logging
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import replace
 
 from hustings.adapters.chat.board import Board
-from hustings.adapters.chat.cards import Cards
+from hustings.adapters.chat.cards import Cards, reference
 from hustings.adapters.chat.floor import Floor
-from hustings.adapters.chat.port import ChatPort, PlaceGone, Reply
+from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
 from hustings.bot.core.refusals import Refusal
@@ -25,7 +28,7 @@ class Courier:
         self._port = port
         self._tasks = Tasks()
         self._listening = True
-        self._following: set[str] = set()
+        self._following: dict[str, asyncio.Task[None]] = {}
         self._loading: set[str] = set()
         self._loaded = Signal()
         self._tellers: dict[str, Teller] = {}
@@ -52,9 +55,29 @@ class Courier:
 
     def follow(self, match_id: str, *, resumed: bool = False) -> None:
         if match_id not in self._following:
-            self._following.add(match_id)
             self._loading.add(match_id)
-            self._tasks.spawn(self._follow(match_id, resumed))
+            self._following[match_id] = self._tasks.spawn(self._follow(match_id, resumed))
+
+    @asynccontextmanager
+    async def erasing(self, live: LiveMatch) -> AsyncIterator[None]:
+        """Nothing more of a match is posted once it is to be erased. If that fails, its teller goes on."""
+        telling, teller = self._following.get(live.id), self._tellers.get(live.id)
+        if telling is None or telling.cancelling():
+            yield
+            return
+        telling.cancel()
+        try:
+            await asyncio.wait([telling])
+            yield
+        except Exception:
+            del self._following[live.id]
+            self.follow(live.id, resumed=True)
+            raise
+        del self._following[live.id]
+        self._loading.discard(live.id)
+        self._loaded.fire()
+        if teller:
+            self._tasks.spawn(self._say_erased(teller, live.id))
 
     async def hear(self, reply: Reply) -> None:
         while self._loading:  # just after a start, the match that it is for may not be taken up yet
@@ -73,6 +96,12 @@ class Courier:
         with suppress(PlaceGone):
             await board.put(name, place, Cards(live.state, self._port, in_own_thread=in_thread).notice(name))
 
+    async def _say_erased(self, teller: Teller, match_id: str) -> None:
+        """To those who were following it. One try, since nothing is left to record a message against."""
+        notice = replace(teller.cards.notice("erased"), footer=reference(teller.cards.state))
+        with suppress(ChatUnavailable, MessageRefused, PlaceGone):
+            await self._port.send(teller.place, self._port.layout(notice)[0], f"{match_id} erased", None)
+
     async def _board_of(self, live: LiveMatch) -> tuple[Board, str]:
         cursor, posts = await self._host.store.cursors.load(live.id)
         return Board(self._host, self._port, live.id, posts, resumed=False), cursor.place or ""
@@ -86,7 +115,7 @@ class Courier:
                 await self._host.clock.sleep(RESTART_SECONDS)
                 resumed = True
             else:
-                self._following.discard(match_id)
+                del self._following[match_id]
                 return
 
     async def _tell(self, match_id: str, resumed: bool) -> None:

@@ -1,33 +1,34 @@
 """What members ask for, by command, button or form. Each gets some answers, for that member."""
 
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from hustings.adapters.chat import actions, answers, presses
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
+from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Answer, ChatPort, Form, Handover, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Form, Visit
+from hustings.adapters.chat.records import Records
+from hustings.adapters.chat.settings import settings
+from hustings.adapters.chat.spending import spend
 from hustings.adapters.chat.split import fenced
+from hustings.adapters.chat.starting import Starting
 from hustings.bot.core.commands import Command, Pause, Resume, Stop, TakeSeat
-from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Kind, Origin
-from hustings.bot.engine.booking import book, empty_bot_seats, renew_invites
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
-from hustings.bot.engine.requests import BrainstormRequest, DebateRequest, Request
-from hustings.bot.engine.seating import Asker
+from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
 from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
-from hustings.bot.report.markdown import literal
 
 log = logging.getLogger(__name__)
 
@@ -36,27 +37,7 @@ OPTIONS = {
     "debate": ("rounds", "pro", "con", "judge", "seconds", "language"),
     "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
 }
-CONTROLS: dict[str, tuple[Callable[[float], Command], str]] = {
-    "pause": (Pause, "answer.paused"),
-    "resume": (Resume, "answer.resumed"),
-    "stop": (Stop, "answer.stopped"),
-}
-
-
-@dataclass(slots=True)
-class _Answer:
-    words: Words
-    texts: list[Answer] = field(default_factory=list)
-    refused: bool = False
-
-    def say(self, key: str, **values: object) -> None:
-        self.texts.append(self.words(key, **values))
-
-    def hand_over(self, match_id: str) -> None:
-        self.texts.append(Handover(self.words("answer.invite_privately"), self.words("answer.get_invite"), match_id))
-
-    def refuse(self, problem: Problem) -> None:
-        self.texts, self.refused = [self.words.problem(problem, literal)], True
+PLAIN_COMMANDS = ("status", "report", "pause", "resume", "stop", "forget", "invite", "spend")  # with no options
 
 
 class Desk:
@@ -66,64 +47,55 @@ class Desk:
         self._gate = gate
         self._address = address
         self._platform = port.platform
+        self._starting = Starting(gate, self.courier, address)
+        self._records = Records(port, self.courier)
         self._being_answered: set[tuple[str, str]] = set()
+        self._plain: dict[str, Callable[[Errand], Awaitable[None]]] = {
+            "status": self._status,
+            "report": self._records.report,
+            "pause": partial(self._control, Pause, "answer.paused"),
+            "resume": partial(self._control, Resume, "answer.resumed"),
+            "stop": partial(self._control, Stop, "answer.stopped"),
+            "forget": self._records.ask_to_forget,
+            "invite": self._invite,
+            "spend": self._spend,
+        }
+
+    def words_for(self, visit: Visit) -> Words:
+        return Errand(self._host, self._platform, visit).words
 
     async def start(
         self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
     ) -> list[Answer]:
         """`options` are as typed, and among the kind's OPTIONS. `mentioned` is by how each mention is written."""
         request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **options)
-        async with self._answering(visit, request) as answer:
-            await self._start(visit, request, mentioned, answer)
-        return answer.texts
+        async with self._answering(visit) as errand:
+            errand.choose_words(request)
+            await self._starting.start(errand, request, mentioned, visit.chat)
+        return errand.answers
 
-    async def _start(self, visit: Visit, request: Request, mentioned: Mapping[str, Member], answer: _Answer) -> None:
-        await self._gate.check(visit)
-        if visit.lacking:
-            names = (answer.words(f"permission.{name}") for name in visit.lacking)
-            raise Refusal(Code.MISSING_PERMISSIONS, permissions=answer.words("layout.list_separator").join(names))
-        origin = Origin(self._platform, visit.community, visit.chat, visit.member)
-        asker = Asker(origin, may_go_public=visit.is_admin, mentioned=mentioned, update=visit.update)
-        booking = await book(self._host, request, asker)
-        self.courier.follow(booking.live.id)
-        state = booking.live.state
-        answer.say(f"answer.{state.terms.kind}_started" if state.turn_roles else "answer.waiting")
-        if booking.invites and not visit.answered_privately:
-            answer.hand_over(state.id)
-        else:
-            answer.texts += answers.invitations(state, booking.invites, self._address)
+    async def obey(self, name: str, visit: Visit) -> list[Answer]:
+        """One of PLAIN_COMMANDS. There may be no answer, if the chat can see the result."""
+        async with self._answering(visit) as errand:
+            await self._plain[name](errand)
+        return errand.answers
+
+    async def settings(self, visit: Visit, changes: Mapping[str, str]) -> list[Answer]:
+        async with self._answering(visit) as errand:
+            await self._gate.check(visit)
+            await settings(errand, changes)
+        return errand.answers
 
     async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
-        async with self._answering(visit) as answer:
-            answer.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
-        return answer.texts
+        async with self._answering(visit) as errand:
+            errand.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
+        return errand.answers
 
     async def help(self, visit: Visit) -> list[Answer]:
-        async with self._answering(visit) as answer:
-            offered = answer.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
-            answer.say("help.text", models=offered or answer.words("help.no_models"))
-        return answer.texts
-
-    async def status(self, visit: Visit) -> list[Answer]:
-        async with self._answering(visit) as answer:
-            answer.texts.append(
-                await answers.status(
-                    self._host,
-                    await self._match_here(visit, answer),
-                    self._address if visit.answered_privately else None,
-                )
-            )
-        return answer.texts
-
-    async def invite(self, visit: Visit) -> list[Answer]:
-        async with self._answering(visit) as answer:
-            live = await self._match_in_charge_of(visit, answer)
-            if visit.answered_privately:
-                answer.texts += answers.invitations(live.state, await renew_invites(self._host, live), self._address)
-            else:
-                empty_bot_seats(live)
-                answer.hand_over(live.id)
-        return answer.texts
+        async with self._answering(visit) as errand:
+            offered = errand.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
+            errand.say("help.text", models=offered or errand.words("help.no_models"))
+        return errand.answers
 
     async def origin_of(self, reference: str) -> Origin | None:
         """Where a handover comes from, so that the platform can tell whether the member is an admin there."""
@@ -132,14 +104,9 @@ class Desk:
 
     async def hand_over(self, visit: Visit, reference: str) -> list[Answer]:
         """In private. `visit.is_admin` is about the match's own community."""
-        async with self._answering(visit) as answer:
-            live = await self._host.find(reference)
-            if live is None:
-                raise Refusal(Code.NOT_FOUND)
-            answer.words = Words(live.state.terms.language)
-            _check_in_charge(visit, live)
-            answer.texts += answers.invitations(live.state, await renew_invites(self._host, live), self._address)
-        return answer.texts
+        async with self._answering(visit) as errand:
+            await self._starting.invite(errand, errand.about(await self._host.find(reference), Code.NOT_FOUND))
+        return errand.answers
 
     async def removed_from(self, community: str) -> None:
         for live in list(self._host.live.values()):
@@ -147,40 +114,62 @@ class Desk:
                 with suppress(Refusal):
                     await live.submit(Stop(self._host.clock.now(), Reason.CHAT_GONE))
 
-    async def control(self, visit: Visit, name: str) -> list[Answer]:
-        command, confirmation = CONTROLS[name]
-        async with self._answering(visit) as answer:
-            live = await self._match_in_charge_of(visit, answer)
-            await live.submit(command(self._host.clock.now()), update=visit.update)
-            answer.say(confirmation)
-        return answer.texts
-
     def opens_form(self, action: str) -> bool:
         return Action.read(action).verb == actions.SPEAK
 
     async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
         action = Action.read(written)
-        async with self._answering(visit) as answer:
-            live = await self._match_of(visit, action, answer)
+        async with self._answering(visit) as errand:
+            if action.verb == actions.FORGET:
+                await self._records.forget(errand, action.match_id)
+                return errand.answers
+            live = await errand.match_named(action.match_id)
             if action.verb == actions.SPEAK:
                 turn = presses.turn_of(live.state, visit, action)
                 if live.state.paused:
                     raise Refusal(Code.PAUSED)
                 return speech_form(live.state, turn)
             if action.verb == actions.AFTERWARDS:
-                await self._afterwards(visit, live, action.target, answer)
-                return answer.texts
+                await self._afterwards(errand, live, action.target)
+                return errand.answers
             command = presses.command_for_press(live.state, visit, action, self._host.clock.now())
             await live.submit(command, update=visit.update)
             if isinstance(command, TakeSeat):
-                answer.say("answer.seated", role=answer.words(f"role.{command.role}"))
+                errand.say("answer.seated", role=errand.words(f"role.{command.role}"))
             else:
-                answer.say("answer.noted")
-        return answer.texts
+                errand.say("answer.noted")
+        return errand.answers
 
-    async def _afterwards(self, visit: Visit, live: LiveMatch, name: str, answer: _Answer) -> None:
+    async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
+        action = Action.read(written)
+        async with self._answering(visit) as errand:
+            live = await errand.match_named(action.match_id)
+            turn = presses.turn_of(live.state, visit, action)
+            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()))
+            errand.say("answer.spoken")
+        if errand.refused and text.strip():  # the form has closed, and took the text with it
+            errand.answers.append(f"{errand.words('answer.your_text')}\n{fenced('', text)}")
+        return errand.answers
+
+    async def _status(self, errand: Errand) -> None:
+        address = self._address if errand.visit.answered_privately else None
+        errand.answers.append(await answers.status(self._host, await errand.match_here(), address))
+
+    async def _control(self, command: Callable[[float], Command], confirmation: str, errand: Errand) -> None:
+        live = errand.in_charge_of(await errand.match_here())
+        await live.submit(command(self._host.clock.now()), update=errand.visit.update)
+        errand.say(confirmation)
+
+    async def _invite(self, errand: Errand) -> None:
+        await self._starting.invite(errand, await errand.match_here())
+
+    async def _spend(self, errand: Errand) -> None:
+        await self._gate.check(errand.visit)
+        await spend(errand)
+
+    async def _afterwards(self, errand: Errand, live: LiveMatch, name: str) -> None:
         """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""
-        presses.check_is_sponsor(live.state, visit)
+        presses.check_is_sponsor(live.state, errand.visit)
         origin = live.state.terms.origin
         if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
             raise Refusal(Code.NOT_FOUND)
@@ -191,72 +180,21 @@ class Desk:
             if await self.courier.has_noted(live, name):
                 raise Refusal(Code.ALREADY_ANSWERED)
             if name == actions.FOLLOW_UP:
-                await self._start(replace(visit, chat=origin.chat), *presses.follow_up(live.state), answer)
+                await self._starting.start(errand, *presses.follow_up(live.state), origin.chat)
             else:
-                answer.say("answer.noted")
+                errand.say("answer.noted")
             await self.courier.note(live, name)
         finally:
             self._being_answered.discard((live.id, name))
 
-    async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
-        action = Action.read(written)
-        async with self._answering(visit) as answer:
-            live = await self._match_of(visit, action, answer)
-            turn = presses.turn_of(live.state, visit, action)
-            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()))
-            answer.say("answer.spoken")
-        if answer.refused and text.strip():  # the form has closed, and took the text with it
-            answer.texts.append(f"{answer.words('answer.your_text')}\n{fenced('', text)}")
-        return answer.texts
-
     @asynccontextmanager
-    async def _answering(self, visit: Visit, request: Request | None = None) -> AsyncIterator[_Answer]:
+    async def _answering(self, visit: Visit) -> AsyncIterator[Errand]:
         """The one place where a failure becomes an answer."""
-        answer = _Answer(Words(self._language_for(visit, request)))
+        errand = Errand(self._host, self._platform, visit)
         try:
-            yield answer
+            yield errand
         except Refusal as refusal:
-            answer.refuse(refusal.problem)
+            errand.refuse(refusal.problem)
         except Exception:
             log.exception("A chat command failed.")
-            answer.refuse(Problem(Code.INTERNAL, {}))
-
-    def _language_for(self, visit: Visit, request: Request | None) -> str:
-        language = self._host.policy.language
-        with suppress(Refusal):  # booking says what is wrong with it
-            language = language_code(request.language) if request and request.language else language
-        if language != AUTO:
-            return language
-        return guess_language(request.topic) if request and request.topic.strip() else visit.language
-
-    async def _match_of(self, visit: Visit, action: Action, answer: _Answer) -> LiveMatch:
-        live = await self._host.find(action.match_id)
-        origin = live.state.terms.origin if live else None
-        if live is None or origin is None or origin.community != visit.community:
-            raise Refusal(Code.NOT_FOUND)
-        answer.words = Words(live.state.terms.language)
-        return live
-
-    async def _match_here(self, visit: Visit, answer: _Answer) -> LiveMatch:
-        store = self._host.store
-        ids = (
-            await store.cursors.match_with_thread(self._platform, visit.chat),
-            await store.log.latest_in(visit.community, visit.chat),
-        )
-        found = [live for match_id in filter(None, ids) if (live := await self._host.find(match_id))]
-        if not found:
-            raise Refusal(Code.NO_MATCH_HERE)
-        live = min(found, key=lambda each: each.state.ended)
-        answer.words = Words(live.state.terms.language)
-        return live
-
-    async def _match_in_charge_of(self, visit: Visit, answer: _Answer) -> LiveMatch:
-        live = await self._match_here(visit, answer)
-        _check_in_charge(visit, live)
-        return live
-
-
-def _check_in_charge(visit: Visit, live: LiveMatch) -> None:
-    origin = live.state.terms.origin
-    if not (origin and (visit.is_admin or origin.starter.id == visit.member.id)):
-        raise Refusal(Code.NOT_IN_CHARGE)
+            errand.refuse(Problem(Code.INTERNAL, {}))

@@ -20,6 +20,12 @@ class File:
 
 
 @dataclass(frozen=True, slots=True)
+class Image:
+    name: str
+    png: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Card:
     heading: str  # plain text
     body: str  # Markdown, untrusted
@@ -29,6 +35,7 @@ class Card:
     buttons: tuple[Button, ...] = ()
     ping: Member | None = None  # the one member to notify; a bot gets one ordinary message, addressed to it
     file: File | None = None  # such a card is short, and is never edited
+    image: Image | None = None  # shown inline; likewise
     draft: bool = False  # a preview, which the platform may refuse so as to keep its allowance for what is final
     language: str = "en"
     plain: bool = False  # with no markup, for when that was refused
@@ -72,7 +79,27 @@ class Handover:
     reference: str  # no secret itself: at most 64 letters, digits, `_` and `-`
 
 
-Answer = str | Handover  # a text is Markdown
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Asks before something that can't be undone. Nothing happens unless the button is pressed."""
+
+    text: str
+    button: Button
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What came of a question's button. Where the whole chat saw the question, this takes its place."""
+
+    text: str
+
+
+Answer = str | Handover | Question | Outcome
+
+
+def text_of_answer(answer: Answer) -> str:
+    """In Markdown."""
+    return answer if isinstance(answer, str) else answer.text
 
 
 @dataclass(frozen=True, slots=True)

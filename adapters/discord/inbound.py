@@ -8,9 +8,11 @@ from typing import Any, Literal, TypeVar, cast
 import discord
 from discord import app_commands
 
-from hustings.adapters.chat.desk import CONTROLS, OPTIONS, Desk
-from hustings.adapters.chat.port import Answer, Form, Visit
+from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.port import Answer, Form, Question, Visit, text_of_answer
+from hustings.adapters.chat.settings import SETTINGS
 from hustings.adapters.discord.markup import private_messages
+from hustings.adapters.discord.outbound import view_of
 from hustings.adapters.discord.people import mentioned_in, visit_of
 from hustings.bot.core import limits
 from hustings.bot.core.seats import Role
@@ -21,6 +23,7 @@ T = TypeVar("T")
 
 FORM_CHARACTERS = 4000
 _CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
+_Who = Literal["anyone", "admins", "default"]
 
 
 class Descriptions(app_commands.Translator):
@@ -91,11 +94,36 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         async def _command(interaction: discord.Interaction) -> None:
             await _answer_later(interaction, ask)
 
-    add_plain("status", desk.status)
-    add_plain("invite", desk.invite)
-    for name in CONTROLS:
-        add_plain(name, partial(desk.control, name=name))
+    for name in PLAIN_COMMANDS:
+        add_plain(name, partial(desk.obey, name))
     add_plain("help", desk.help)
+    _add_settings(tree, desk)
+
+
+def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+    keys = {name: "seat" if name in tuple(Role) and name != Role.JUDGE else name for name in SETTINGS}
+
+    @tree.command(description=_described("command.settings"))
+    @app_commands.describe(**{name: _described(f"setting_option.{key}") for name, key in keys.items()})
+    async def settings(
+        interaction: discord.Interaction,
+        language: str | None = None,
+        pro: str | None = None,
+        con: str | None = None,
+        judge: str | None = None,
+        strategist: str | None = None,
+        executor: str | None = None,
+        chair: str | None = None,
+        start: _Who | None = None,
+        any_bot: _Who | None = None,
+        match_budget: str | None = None,  # text, so that it can be `default`
+        member_budget: str | None = None,
+        community_budget: str | None = None,
+    ) -> None:
+        seats, budgets = (pro, con, judge, strategist, executor, chair), (match_budget, member_budget, community_budget)
+        given = zip(SETTINGS, (language, *seats, start, any_bot, *budgets), strict=True)
+        changes = {name: value for name, value in given if value is not None}
+        await _answer_later(interaction, lambda visit: desk.settings(visit, changes))
 
 
 async def handle_component(interaction: discord.Interaction, desk: Desk) -> None:
@@ -125,11 +153,15 @@ async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit],
     await _tell(interaction, await ask(visit_of(interaction)))
 
 
-async def _tell(interaction: discord.Interaction, texts: list[Answer]) -> None:
+async def _tell(interaction: discord.Interaction, answers: list[Answer]) -> None:
     options: dict[str, Any] = {"ephemeral": True, "suppress_embeds": True}
     options["allowed_mentions"] = discord.AllowedMentions.none()
+    texts = private_messages(list(map(text_of_answer, answers)))
+    view = view_of([each.button for each in answers if isinstance(each, Question)], discord.ButtonStyle.danger)
     try:
-        for text in private_messages([text for text in texts if isinstance(text, str)]):
+        for number, text in enumerate(texts, 1):
+            if view and number == len(texts):
+                options["view"] = view
             if interaction.response.is_done():
                 await interaction.followup.send(text, **options)
             else:

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import io
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -12,7 +12,7 @@ import aiohttp
 import discord
 
 from hustings.adapters.chat.markdown import defuse
-from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
+from hustings.adapters.chat.port import Button, Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
 from hustings.adapters.discord import markup
 from hustings.adapters.discord.people import PLATFORM, reply_in
 from hustings.bot.core.seats import Role
@@ -58,6 +58,7 @@ class DiscordPort:
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
         nonce = hashlib.sha256(key.encode()).hexdigest()[:NONCE_CHARACTERS]
         files = [discord.File(io.BytesIO(part.file.text.encode()), part.file.name)] if part.file else []
+        files += [discord.File(io.BytesIO(part.image.png), part.image.name)] if part.image else []
         async with _translated(editing=False):
             message = await self._place(place).send(
                 **_message(part), allowed_mentions=mentions, nonce=nonce, files=files, suppress_embeds=part.plain
@@ -105,7 +106,8 @@ class DiscordPort:
 
 
 def _message(part: Card) -> dict[str, Any]:
-    return {"content": markup.content_of(part), "embeds": [] if part.plain else [_embed(part)], "view": _view(part)}
+    embeds = [] if part.plain else [_embed(part)]
+    return {"content": markup.content_of(part), "embeds": embeds, "view": view_of(part.buttons)}
 
 
 def _embed(part: Card) -> discord.Embed:
@@ -114,15 +116,17 @@ def _embed(part: Card) -> discord.Embed:
     )
     if part.heading:  # unlike a title, the author line reads no Markdown in a name
         embed.set_author(name=part.heading)
+    if part.image:
+        embed.set_image(url=f"attachment://{part.image.name}")
     return embed.set_footer(text=part.footer) if part.footer else embed
 
 
-def _view(part: Card) -> discord.ui.View | None:
-    if not part.buttons:
+def view_of(buttons: Sequence[Button], style: discord.ButtonStyle = discord.ButtonStyle.primary) -> discord.ui.View | None:
+    if not buttons:
         return None
     view = discord.ui.View(timeout=None)
-    for button in part.buttons:
-        view.add_item(discord.ui.Button(label=button.label, custom_id=button.action, style=discord.ButtonStyle.primary))
+    for button in buttons:
+        view.add_item(discord.ui.Button(label=button.label, custom_id=button.action, style=style))
     view.stop()  # so that discord.py keeps no copy: presses are handled by their id alone
     return view
 

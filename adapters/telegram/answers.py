@@ -9,7 +9,7 @@ from dataclasses import replace
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import TelegramError
 
-from hustings.adapters.chat.port import Answer, Card, ChatUnavailable, Handover, MessageRefused, PlaceGone
+from hustings.adapters.chat.port import Answer, Card, ChatUnavailable, Handover, MessageGone, MessageRefused, PlaceGone, Question, text_of_answer
 from hustings.adapters.telegram.chats import Spot
 from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.outbound import TelegramPort
@@ -36,11 +36,17 @@ class Answers:
         await self._tasks.cancel()
 
     def reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
+        if not answers:
+            return
         if self._waiting[spot.first_id] >= WAITING_ANSWERS:
             log.info("A command in %s gets no answer, because too many are waiting.", spot.community)
             return
         self._waiting[spot.first_id] += 1
         self._tasks.spawn(self._reply(spot, message_id, answers))
+
+    def rewrite(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
+        """Put these in place of an earlier answer and its buttons."""
+        self._tasks.spawn(self._rewrite(spot, message_id, answers))
 
     async def toast(self, query_id: str, answers: list[Answer]) -> None:
         text = text_of(read_markdown(_text(answers)))
@@ -52,12 +58,16 @@ class Answers:
         except (TelegramError, TimeoutError) as error:  # a press from before a restart is too old to answer
             log.info("Telegram refused the answer to a press: %s", error)
 
+    async def _rewrite(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
+        with suppress(ChatUnavailable, MessageGone, MessageRefused, PlaceGone):  # the toast has said it too
+            await self._port.edit(spot.place, message_id, Card("", _text(answers)))
+
     async def _reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
-        links = [InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover)]
+        buttons = list(filter(None, map(self._button, answers)))
         try:
             parts = self._port.layout(Card("", _text(answers)))
             for part in parts:
-                keyboard = InlineKeyboardMarkup.from_column(links) if links and part is parts[-1] else None
+                keyboard = InlineKeyboardMarkup.from_column(buttons) if buttons and part is parts[-1] else None
                 with suppress(PlaceGone):
                     await self._post(spot.place, part, message_id, keyboard)
         finally:
@@ -76,10 +86,15 @@ class Answers:
                 return
         log.warning("Telegram refused the answer to a command.")
 
+    def _button(self, answer: Answer) -> InlineKeyboardButton | None:
+        if isinstance(answer, Question):
+            return InlineKeyboardButton(answer.button.label, callback_data=answer.button.action)
+        return InlineKeyboardButton(answer.label, self._link(answer)) if isinstance(answer, Handover) else None
+
     def _link(self, handover: Handover) -> str:
         return f"https://t.me/{self._bot.username}?start={handover.reference}"
 
 
 def _text(answers: list[Answer]) -> str:
     """All in one, since each message spends the allowance."""
-    return "\n\n".join(each.text if isinstance(each, Handover) else each for each in answers)
+    return "\n\n".join(map(text_of_answer, answers))

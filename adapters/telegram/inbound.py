@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update
 
-from hustings.adapters.chat.command_line import TypedCommand, read_command
-from hustings.adapters.chat.desk import CONTROLS, OPTIONS, Desk
-from hustings.adapters.chat.port import Answer, Form, Visit
+from hustings.adapters.chat.command_line import TypedCommand, read_command, read_settings
+from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.port import Answer, Form, Outcome, Visit
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.chats import PLATFORM, Chats
 from hustings.adapters.telegram.outbound import TelegramPort
 from hustings.adapters.telegram.people import author_of, is_admin_in, member_of, reply_in, request_in, visit_of
-from hustings.bot.core.languages import AUTO
 from hustings.bot.locales import Words
 
-MENU = (*OPTIONS, "status", *CONTROLS, "invite", "claim", "help")
+MENU = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
 
 
 def menu(language: str) -> list[BotCommand]:
@@ -23,13 +22,12 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, language: str) -> None:
+    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, _language: str) -> None:
         self._bot = bot
         self._desk = desk
         self._port = port
         self._chats = chats
         self._answers = answers
-        self._language = language
 
     async def chat_of(self, update: Update) -> int:
         """Learns of a move first, so that the old group and the new one count as the same chat."""
@@ -64,7 +62,7 @@ class Inbound:
             await self._port.call_ended(spot)  # a quick reply can overtake the id of the card that it answers
             await self._desk.courier.hear(reply)
         elif spot.is_private and message.text:
-            words = self._words(visit_of(author, user, spot, update_id, is_admin=True))
+            words = self._desk.words_for(visit_of(author, user, spot, update_id, is_admin=True))
             self._answers.reply(spot, message_id, [words("telegram.not_understood")])
 
     def _command_in(self, message: Message) -> TypedCommand | None:
@@ -79,18 +77,17 @@ class Inbound:
         match command.name:
             case kind if kind in OPTIONS:
                 return await self._desk.start(kind, visit, *request_in(message, OPTIONS[kind], self._bot.username))
-            case name if name in CONTROLS:
-                return await self._desk.control(visit, name)
-            case "status":
-                return await self._desk.status(visit)
-            case "invite":
-                return await self._desk.invite(visit)
+            case name if name in PLAIN_COMMANDS:
+                return await self._desk.obey(name, visit)
+            case "settings":
+                return await self._desk.settings(visit, read_settings(command.rest))
             case "claim":
                 return await self._desk.claim(visit, command.rest or None)
             case "start" if command.rest and visit.answered_privately:
                 return await self._hand_over(visit, command.rest)
             case _:
-                return [*await self._desk.help(visit), self._words(visit)("telegram.help", bot=self._bot.username)]
+                tips = self._desk.words_for(visit)("telegram.help", bot=self._bot.username)
+                return [*await self._desk.help(visit), tips]
 
     async def _hand_over(self, visit: Visit, reference: str) -> list[Answer]:
         """Everyone in the group saw the link, and everyone is an admin of their own private chat."""
@@ -108,6 +105,8 @@ class Inbound:
             if is_admin:  # a press names its user, even one who wrote anonymously, as the group
                 visit = replace(visit, aliases=(*visit.aliases, spot.community))
             answer = await self._desk.press(visit, query.data)
+            if isinstance(answer, list) and any(isinstance(each, Outcome) for each in answer):
+                self._answers.rewrite(spot, spot.name_of(query.message.message_id), answer)
         await self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
 
     async def _on_membership(self, change: ChatMemberUpdated) -> None:
@@ -115,6 +114,3 @@ class Inbound:
         gone = us.status in (ChatMember.LEFT, ChatMember.BANNED) or not getattr(us, "is_member", True)
         if gone and spot.chat_id == change.chat.id:  # leaving the old group is only part of its move
             await self._desk.removed_from(spot.community)
-
-    def _words(self, visit: Visit) -> Words:
-        return Words(visit.language if self._language == AUTO else self._language)

@@ -27,6 +27,8 @@ class Markup:
         self._relay_command = relay_command
 
     def layout(self, card: Card) -> list[Card]:
+        if card.image and card.file:  # a message holds only one of them
+            return [*self.layout(replace(card, file=None)), *self.layout(replace(card, body="", image=None))]
         heading, footer = (shorten(line, LINE_CHARACTERS) for line in (card.heading, card.footer))
         card = replace(card, heading=heading, footer=footer)
         if card.plain and card.file:  # a group can forbid files
@@ -36,11 +38,11 @@ class Markup:
             return [self._in_one_message(card)]
         frame = units(self.message(replace(card, body="")).text) + _CONTINUATION_UNITS + len("\n\n")
         bodies = list(self._pieces(card, card.body, max(SMALLEST_PIECE, _room(card) - frame)))
-        parts = [replace(card, body=body, note="", buttons=(), ping=None, file=None) for body in bodies]
+        parts = [replace(card, body=body, note="", buttons=(), ping=None, file=None, image=None) for body in bodies]
         for index in range(1, len(parts) if heading else 0):
             continued = Words(card.language)("layout.continued", heading=heading, part=index + 1)
             parts[index] = replace(parts[index], heading=continued)
-        parts[-1] = replace(parts[-1], note=card.note, buttons=card.buttons, ping=card.ping, file=card.file)
+        parts[-1] = replace(parts[-1], note=card.note, buttons=card.buttons, ping=card.ping, file=card.file, image=card.image)
         return parts
 
     def message(self, part: Card, *, editing: bool = False) -> Rendered:
@@ -76,7 +78,7 @@ class Markup:
 
 
 def _room(card: Card) -> int:
-    return CAPTION_UNITS if card.file else TEXT_UNITS
+    return CAPTION_UNITS if card.file or card.image else TEXT_UNITS
 
 
 def _without_tables(markdown: str) -> str:

@@ -69,8 +69,11 @@ class TelegramPort:
                 "reply_parameters": ReplyParameters(parent, allow_sending_without_reply=True) if parent else None,
                 "reply_markup": keyboard,
             }
-            if part.file:
-                options |= {"filename": part.file.name, "caption": message.text, "caption_entities": message.entities}
+            caption: dict[str, Any] = {"caption": message.text, "caption_entities": message.entities}
+            if part.image:
+                sent = await self._bot.send_photo(spot.chat_id, part.image.png, filename=part.image.name, **caption, **options)
+            elif part.file:
+                options |= {"filename": part.file.name, **caption}
                 sent = await self._bot.send_document(spot.chat_id, part.file.text.encode(), **options)
             else:
                 options |= {"entities": message.entities, "link_preview_options": _NO_PREVIEW}

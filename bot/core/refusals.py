@@ -77,6 +77,17 @@ class Code(StrEnum):
     ALREADY_ANSWERED = auto()
     MISSING_PERMISSIONS = auto()
     REPLY_UNREADABLE = auto()
+    STARTING_NEEDS_ADMIN = auto()
+    ALREADY_ERASED = auto()
+    ATTACHMENT_REFUSED = auto()
+    CHAT_BUSY = auto()
+    # A community's settings
+    SETTINGS_NEED_ADMIN = auto()
+    UNKNOWN_SETTING = auto()
+    NOT_AN_AMOUNT = auto()
+    ABOVE_THE_OPERATORS = auto()
+    ANY_BOT_AS_DEFAULT = auto()
+    DEFAULT_WITHDRAWN = auto()
     # The host
     STORAGE_DOWN = auto()
     INTERNAL = auto()

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from hustings.bot.core import rules
-from hustings.bot.core.commands import Recover
+from hustings.bot.core.commands import Recover, Stop
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
@@ -56,6 +56,7 @@ class Host:
 
     async def start(self, resume: Callable[[Terms], bool] = lambda _terms: True) -> None:
         """Take up the unfinished matches that `resume` accepts. Any others stay as they are."""
+        await self._scrub()  # a crash may have come between an erasure and its scrub
         self._watch_secret = bytes.fromhex(await self._load_watch_secret())
         last_alive = float(await self.store.facts.get("last_alive") or 0)
         stored = [self._open(record) for record in await self.store.log.load_live()]
@@ -102,6 +103,10 @@ class Host:
         self._remember(loaded)
         return loaded
 
+    async def forget(self, live: LiveMatch, update: str | None = None) -> None:
+        """Stop the match if need be, and erase it. Only its rows in the ledger stay."""
+        await self._runtime.commits.uninterrupted(self._forget(live, update))
+
     def watch_token(self, match_id: str) -> str:
         """Lets its holder read one match. Derived, so that it can be shown again."""
         return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
@@ -121,6 +126,22 @@ class Host:
         log.info("%s was created.", terms.id)
         self._reconcile(live)
         return live
+
+    async def _forget(self, live: LiveMatch, update: str | None) -> None:
+        try:
+            await live.submit(Stop(self.clock.now()))
+        except Refusal as refusal:
+            if refusal.code is not Code.ENDED:
+                raise
+        self._ended.pop(live.id, None)
+        await self.store.log.erase(live.id, update)
+        self._ended.pop(live.id, None)  # a read that was ahead of the erasure may have put it back
+        log.info("%s was erased.", live.id)
+        await self._scrub()
+
+    async def _scrub(self) -> None:
+        with suppress(Refusal):  # the next one makes up for it
+            await self.store.log.scrub()
 
     def _check_room_for(self, terms: Terms) -> None:
         policy, origin = self.policy, terms.origin

@@ -1,0 +1,71 @@
+"""One member's command or press while it is dealt with: the match that it means, and what they are told."""
+
+from contextlib import suppress
+
+from hustings.adapters.chat.port import Answer, Visit
+from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.engine.communities import Preferences
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.requests import Request
+from hustings.bot.locales import Words
+from hustings.bot.report.markdown import literal
+
+
+class Errand:
+    def __init__(self, host: Host, platform: str, visit: Visit) -> None:
+        self.host = host
+        self.platform = platform
+        self.visit = visit
+        self.answers: list[Answer] = []
+        self.refused = False
+        self.choose_words()
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.host.communities.get(self.visit.community)
+
+    def choose_words(self, request: Request | None = None) -> None:
+        language = self.preferences.language or self.host.policy.language
+        with suppress(Refusal):  # booking says what is wrong with it
+            language = language_code(request.language) if request and request.language else language
+        if language == AUTO:
+            language = guess_language(request.topic) if request and request.topic.strip() else self.visit.language
+        self.words = Words(language)
+
+    def say(self, key: str, **values: object) -> None:
+        self.answers.append(self.words(key, **values))
+
+    def refuse(self, problem: Problem) -> None:
+        self.answers, self.refused = [self.words.problem(problem, literal)], True
+
+    async def nearest_match(self) -> LiveMatch | None:
+        """The match of this thread, else the chat's latest. A live one goes first."""
+        ids = (
+            await self.host.store.cursors.match_with_thread(self.platform, self.visit.chat),
+            await self.host.store.log.latest_in(self.visit.community, self.visit.chat),
+        )
+        found = [live for match_id in filter(None, ids) if (live := await self.host.find(match_id))]
+        return min(found, key=lambda each: each.state.ended, default=None)
+
+    async def match_here(self) -> LiveMatch:
+        return self.about(await self.nearest_match(), Code.NO_MATCH_HERE)
+
+    async def match_named(self, match_id: str, missing: Code = Code.NOT_FOUND) -> LiveMatch:
+        live = await self.host.find(match_id)
+        origin = live.state.terms.origin if live else None
+        return self.about(live if origin and origin.community == self.visit.community else None, missing)
+
+    def about(self, live: LiveMatch | None, missing: Code) -> LiveMatch:
+        """What is said about a match is in its language."""
+        if live is None:
+            raise Refusal(missing)
+        self.words = Words(live.state.terms.language)
+        return live
+
+    def in_charge_of(self, live: LiveMatch) -> LiveMatch:
+        origin = live.state.terms.origin
+        if not (origin and (self.visit.is_admin or origin.starter.id == self.visit.member.id)):
+            raise Refusal(Code.NOT_IN_CHARGE)
+        return live

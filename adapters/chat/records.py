@@ -1,0 +1,98 @@
+"""`/report` and `/forget`: a match's record, posted in the chat or erased."""
+
+import asyncio
+import secrets
+from dataclasses import replace
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.cards import Cards, reference
+from hustings.adapters.chat.courier import Courier
+from hustings.adapters.chat.errand import Errand
+from hustings.adapters.chat.port import (
+    Button,
+    Card,
+    ChatPort,
+    ChatUnavailable,
+    File,
+    Image,
+    MessageRefused,
+    Outcome,
+    PlaceGone,
+    Question,
+)
+from hustings.bot.core.events import Event
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.state import Match
+from hustings.bot.core.text import shorten
+from hustings.bot.report.chart import chart
+from hustings.bot.report.document import report
+from hustings.bot.report.markdown import literal
+from hustings.bot.report.passages import Passage, paragraphs
+from hustings.storage.tables import CallRow
+
+_TOPIC_CHARACTERS = 60
+
+
+class Records:
+    def __init__(self, port: ChatPort, courier: Courier) -> None:
+        self._port = port
+        self._courier = courier
+        self._reporting: set[str] = set()  # one at a time in a chat, so that a run of them can't starve its matches
+
+    async def report(self, errand: Errand) -> None:
+        live, chat = await errand.match_here(), errand.visit.chat
+        if chat in self._reporting:
+            errand.say("report_command.on_its_way")
+            return
+        self._reporting.add(chat)
+        try:
+            state, events = live.state, list(live.events)
+            calls = await errand.host.store.ledger.calls(live.id)
+            await self._post(chat, await asyncio.to_thread(self._card, state, events, calls))
+        finally:
+            self._reporting.discard(chat)
+        if errand.visit.answered_privately:
+            errand.say("report_command.posted")
+
+    async def ask_to_forget(self, errand: Errand) -> None:
+        """The button names the match, so neither a second press nor a newer match can erase the wrong one."""
+        state, words = errand.in_charge_of(await errand.match_here()).state, errand.words
+        text = paragraphs(
+            words("forget.question", **_named(state)),
+            words.sentences("" if state.ended else words("forget.stops_it"), words("forget.what_goes")),
+        )
+        errand.answers.append(Question(text, Button(words("forget.button"), str(Action(actions.FORGET, state.id, "")))))
+
+    async def forget(self, errand: Errand, match_id: str) -> None:
+        live = errand.in_charge_of(await errand.match_named(match_id, Code.ALREADY_ERASED))
+        async with self._courier.erasing(live):
+            await errand.host.forget(live, errand.visit.update)
+        errand.answers.append(Outcome(errand.words("forget.done", **_named(live.state))))
+
+    def _card(self, state: Match, events: list[Event], calls: list[CallRow]) -> Card:
+        cards, name = Cards(state, self._port, in_own_thread=True), reference(state).removeprefix("#")
+        narrator, png = cards.narrator, chart(state)
+        standing = narrator.result(state.verdict) if state.verdict else cards.words("report_command.so_far")
+        return replace(
+            cards.of(Passage(cards.words("report_command.heading"), paragraphs(narrator.motion(), standing))),
+            footer=reference(state),
+            file=File(f"report-{name}.md", report(state, events, calls)),
+            image=Image(f"scores-{name}.png", png) if png else None,
+        )
+
+    async def _post(self, chat: str, card: Card) -> None:
+        failure = None
+        for part in self._port.layout(card):  # a chat may take files but not pictures, or the reverse
+            try:
+                await self._port.send(chat, part, secrets.token_hex(), None)
+            except (MessageRefused, PlaceGone):
+                failure = Code.ATTACHMENT_REFUSED
+            except ChatUnavailable:
+                raise Refusal(Code.CHAT_BUSY) from None
+        if failure:
+            raise Refusal(failure)
+
+
+def _named(state: Match) -> dict[str, str]:
+    return {"topic": literal(shorten(state.terms.topic, _TOPIC_CHARACTERS)), "reference": reference(state)}

@@ -1,0 +1,101 @@
+"""`/spend`. What was spent is this community's alone, and what is left is under every cap that applies."""
+
+import asyncio
+import math
+from collections.abc import Iterable
+from decimal import ROUND_DOWN, Decimal
+
+from hustings.adapters.chat.errand import Errand
+from hustings.bot.core.refusals import Code
+from hustings.bot.core.state import Match
+from hustings.bot.engine.budget import DAY_SECONDS, Balance
+from hustings.bot.engine.caps import Payer
+from hustings.bot.locales import Words
+from hustings.bot.report.passages import dollars, paragraphs
+from hustings.storage.ledger import Spend
+from hustings.storage.tables import CallRow
+
+_NO_CAP = Decimal("Infinity")
+_CENT = Decimal("0.01")
+_DAILY = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET)  # each lies within the next
+
+
+def exactly(usd: Decimal) -> str:
+    return f"{usd:,.{max(2, -int(usd.normalize().as_tuple().exponent))}f}"
+
+
+async def spend(errand: Errand) -> None:
+    host, visit, words = errand.host, errand.visit, errand.words
+    now, ledger = host.clock.now(), host.store.ledger
+    midnight = now - now % DAY_SECONDS
+    debits = await ledger.debits(midnight, ())
+    by_match = await asyncio.gather(*(ledger.calls(d.match_id) for d in debits if d.community == visit.community))
+    ours = [call for calls in by_match for call in calls if call.started_at >= midnight]
+    mine = [call for call in ours if call.member == visit.member.id]
+    live = await errand.nearest_match()
+    of_match = await ledger.calls(live.id) if live else []
+
+    balances = _balances(errand, "", visit.member.id)
+    member, community, whole_host = (_free(balances[code]) for code in _DAILY)
+    lines = [
+        _line(words, "member", mine, balances[Code.MEMBER_BUDGET], min(member, community, whole_host)),
+        _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET], min(community, whole_host)),
+        _match_line(errand, live.state, of_match) if live else "",
+    ]
+    held, tokens = balances[Code.COMMUNITY_BUDGET].held, _free(balances[Code.DAILY_TOKENS])
+    elsewhere = any(debit.member == visit.member.id and debit.community != visit.community for debit in debits)
+    remarks = words.sentences(
+        words("spending.held", usd=dollars(held)) if held else "",
+        words("spending.host_is_tighter") if whole_host < community else "",
+        words("spending.counts_elsewhere") if elsewhere and member.is_finite() else "",
+        words("spending.tokens_left", number=f"{tokens:,.0f}") if _unpriced(ours) and tokens.is_finite() else "",
+    )
+    renewal = words("spending.renews", wait=words.duration(math.ceil((midnight + DAY_SECONDS - now) / 60) * 60))
+    errand.answers.append(paragraphs(words("spending.heading"), "\n".join(filter(None, lines)), remarks, renewal))
+
+
+def _balances(errand: Errand, match_id: str, member: str) -> dict[Code, Balance]:
+    payer = Payer(match_id, errand.visit.community, member)
+    return {balance.cap.code: balance for balance in errand.host.budget.balances(payer)}
+
+
+def _free(balance: Balance) -> Decimal:
+    limit = balance.cap.limit
+    return _NO_CAP if limit is None else max(limit - balance.spent - balance.held, Decimal(0))
+
+
+def _match_line(errand: Errand, state: Match, calls: list[CallRow]) -> str:
+    if state.ended or state.terms.origin is None:
+        return _labelled(errand.words, "ended_match", _spent(errand.words, calls))
+    balances = _balances(errand, state.id, state.terms.origin.starter.id)
+    own = balances[Code.MATCH_BUDGET]
+    left = own.held + min(_free(balances[code]) for code in (Code.MATCH_BUDGET, *_DAILY))  # what it holds is its own
+    return _line(errand.words, "match", calls, own, left)
+
+
+def _line(words: Words, whose: str, calls: list[CallRow], own: Balance, left: Decimal) -> str:
+    if left.is_infinite():
+        rest = words("spending.no_cap")
+    elif own.cap.limit is None:
+        rest = words("spending.left", left=_cents(left))
+    else:
+        rest = words("spending.left_of", left=_cents(left), limit=exactly(own.cap.limit))
+    return _labelled(words, whose, words("spending.both", spent=_spent(words, calls), left=rest))
+
+
+def _labelled(words: Words, whose: str, text: str) -> str:
+    return "- " + words("layout.labelled", label=words(f"spending.{whose}"), text=text)
+
+
+def _spent(words: Words, calls: list[CallRow]) -> str:
+    usd, tokens = Spend.of(calls).usd, _unpriced(calls)
+    key = "spent" if not tokens else "spent_and_unpriced" if usd else "unpriced"
+    return words(f"spending.{key}", usd=dollars(usd), tokens=words.count("token", tokens))
+
+
+def _unpriced(calls: Iterable[CallRow]) -> int:
+    return Spend.of([call for call in calls if call.picodollars is None]).tokens
+
+
+def _cents(usd: Decimal) -> str:
+    return exactly(usd.quantize(_CENT, ROUND_DOWN))
