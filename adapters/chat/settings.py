@@ -42,9 +42,8 @@ async def settings(errand: Errand, changes: Mapping[str, str]) -> None:
     try:
         await errand.host.communities.change(errand.visit.community, lambda old: _changed(old, changes, errand.host))
     except Refusal as refusal:
-        errand.refuse(refusal.problem)
-        if len(changes) > 1:
-            errand.say("settings.unchanged")
+        unchanged = errand.words("settings.unchanged") if len(changes) > 1 else ""
+        errand.answers.append(paragraphs(errand.words.problem(refusal.problem, literal), unchanged))
         return
     errand.choose_words()
     changed = tuple(name for name in SETTINGS if name in changes)
@@ -119,8 +118,9 @@ def _seat(role: Role, written: str, models: Models) -> str:
 
 def _listed(errand: Errand, names: tuple[str, ...]) -> str:
     words = errand.words
-    labels = {name: words(f"role.{name}" if name in _SEATS else f"settings.{name}") for name in names}
-    return "\n".join(words("settings.line", label=labels[name], name=name, value=_shown(errand, name)) for name in names)
+    return "\n".join(
+        words("settings.line", label=words(f"settings.{name}"), value=_shown(errand, name)) for name in names
+    )
 
 
 def _shown(errand: Errand, name: str) -> str:

@@ -58,7 +58,9 @@ class Starting:
 
 
 def _hand_over(errand: Errand, match_id: str) -> None:
-    errand.answers.append(Handover(errand.words("answer.invite_privately"), errand.words("answer.get_invite"), match_id))
+    errand.answers.append(
+        Handover(errand.words("answer.invite_privately"), errand.words("answer.get_invite"), match_id)
+    )
 
 
 def _with_defaults(request: Request, chosen: Preferences, models: Models) -> Request:

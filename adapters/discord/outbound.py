@@ -121,7 +121,9 @@ def _embed(part: Card) -> discord.Embed:
     return embed.set_footer(text=part.footer) if part.footer else embed
 
 
-def view_of(buttons: Sequence[Button], style: discord.ButtonStyle = discord.ButtonStyle.primary) -> discord.ui.View | None:
+def view_of(
+    buttons: Sequence[Button], style: discord.ButtonStyle = discord.ButtonStyle.primary
+) -> discord.ui.View | None:
     if not buttons:
         return None
     view = discord.ui.View(timeout=None)

@@ -9,7 +9,17 @@ from dataclasses import replace
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import TelegramError
 
-from hustings.adapters.chat.port import Answer, Card, ChatUnavailable, Handover, MessageGone, MessageRefused, PlaceGone, Question, text_of_answer
+from hustings.adapters.chat.port import (
+    Answer,
+    Card,
+    ChatUnavailable,
+    Handover,
+    MessageGone,
+    MessageRefused,
+    PlaceGone,
+    Question,
+    text_of_answer,
+)
 from hustings.adapters.telegram.chats import Spot
 from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.outbound import TelegramPort

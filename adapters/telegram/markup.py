@@ -42,7 +42,9 @@ class Markup:
         for index in range(1, len(parts) if heading else 0):
             continued = Words(card.language)("layout.continued", heading=heading, part=index + 1)
             parts[index] = replace(parts[index], heading=continued)
-        parts[-1] = replace(parts[-1], note=card.note, buttons=card.buttons, ping=card.ping, file=card.file, image=card.image)
+        parts[-1] = replace(
+            parts[-1], note=card.note, buttons=card.buttons, ping=card.ping, file=card.file, image=card.image
+        )
         return parts
 
     def message(self, part: Card, *, editing: bool = False) -> Rendered:

@@ -71,7 +71,9 @@ class TelegramPort:
             }
             caption: dict[str, Any] = {"caption": message.text, "caption_entities": message.entities}
             if part.image:
-                sent = await self._bot.send_photo(spot.chat_id, part.image.png, filename=part.image.name, **caption, **options)
+                sent = await self._bot.send_photo(
+                    spot.chat_id, part.image.png, filename=part.image.name, **caption, **options
+                )
             elif part.file:
                 options |= {"filename": part.file.name, **caption}
                 sent = await self._bot.send_document(spot.chat_id, part.file.text.encode(), **options)

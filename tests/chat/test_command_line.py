@@ -2,7 +2,7 @@
 
 import pytest
 
-from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options
+from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
 
 NAMES = ("rounds", "pro", "con", "language", "mode", "deliver", "context")
 
@@ -51,3 +51,21 @@ def test_a_command_is_found(typed, meant):
 )
 def test_options_come_before_or_after_the_topic(typed, topic, options):
     assert read_options(typed, NAMES) == (topic, options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("", {}),
+        ("pro=any-bot Any-Bot = anyone", {"pro": "any-bot", "any_bot": "anyone"}),
+        (
+            "—judge openai:a-b --match-budget $ 1,000, con=me",
+            {"judge": "openai:a-b", "match_budget": "$ 1,000", "con": "me"},
+        ),
+        ("language＝中文，match_budget＝０.５美元。", {"language": "中文", "match_budget": "0.5美元"}),
+        ("match_budget=-1\nlanguage=", {"match_budget": "-1", "language": ""}),
+        ("language zh pro=me", {"language zh": "", "pro": "me"}),
+    ],
+)
+def test_settings(typed, meant):
+    assert read_settings(typed) == meant

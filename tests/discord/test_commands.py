@@ -15,7 +15,12 @@ def claim_code(stage):
 
 async def test_the_commands_and_the_link_that_adds_the_bot(unclaimed, stage):
     commands = {command["name"]: command for command in unclaimed.commands}
-    assert set(commands) == {"debate", "brainstorm", "claim", "invite", "status", "pause", "resume", "stop", "help"}
+    assert set(commands) == {
+        *("debate", "brainstorm", "claim", "invite", "status", "pause", "resume", "stop", "help"),
+        *("spend", "settings", "report", "forget"),
+    }
+    start = next(option for option in commands["settings"]["options"] if option["name"] == "start")
+    assert [choice["value"] for choice in start["choices"]] == ["anyone", "admins", "default"]
     topic, rounds, *others = commands["debate"]["options"]
     assert (topic["required"], rounds["type"], rounds["max_value"]) == (True, 4, 20)
     assert [option["name"] for option in others] == ["pro", "con", "judge", "seconds", "language"]

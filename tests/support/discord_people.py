@@ -38,6 +38,7 @@ class Interaction:
     began: float = field(default_factory=time.monotonic)
     callback: dict | None = None
     answers: list = field(default_factory=list)
+    message: dict | None = None  # the last answer, with its buttons
     expired: bool = False
 
     @property

@@ -45,7 +45,7 @@ class DiscordStandIn(People):
     def __init__(self):
         super().__init__()
         self.calls, self.violations, self.pings, self.commands = [], [], [], []
-        self.messages, self.nonces, self.files = {}, {}, {}
+        self.messages, self.nonces, self.files, self.images = {}, {}, {}, {}
         self.channels = {CHANNEL: {"id": CHANNEL, "type": 0, "name": "general", "position": 0}}
         self.permissions = PERMISSIONS
         self.before = lambda call: None  # may answer in Discord's place
@@ -141,9 +141,11 @@ class DiscordStandIn(People):
         if request.content_type != "multipart/form-data":
             return await request.json() if request.can_read_body else None
         form = await request.post()
-        self.files |= {
-            part.filename: part.file.read().decode() for name, part in form.items() if name != "payload_json"
-        }
+        for part in (part for name, part in form.items() if name != "payload_json"):
+            if part.filename.endswith(".png"):
+                self.images[part.filename] = part.file.read()
+            else:
+                self.files[part.filename] = part.file.read().decode()
         return json.loads(form["payload_json"])
 
     def _application(self, call):
@@ -184,6 +186,8 @@ class DiscordStandIn(People):
             self.violations.append("an answer to an interaction was public")
         self.pings += checks.pinged_by(message)
         interaction.answers.append(message["content"])
+        shown = {"id": self.new_id(), "channel_id": interaction.channel, "type": 0, "author": BOT, "flags": EPHEMERAL}
+        interaction.message = shown | _shown(message)
 
     def _get_member(self, call):
         user = self.users.get(call.ids["user_id"])

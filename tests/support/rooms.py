@@ -3,12 +3,13 @@
 import re
 
 from tests.support import discord_people as on_discord
+from tests.support import discord_server, telegram_server
 from tests.support import telegram_people as on_telegram
 from tests.support.clock import until
 
 
 class Room:
-    """`starter`, `guest`, `bot` and `second_bot` are in it. Each match has a thread or topic of its own."""
+    """`starter`, `guest`, `admin`, `bot` and `second_bot` are in it. Each match has a thread or topic of its own."""
 
     async def card(self, title, holding="", match=0):
         def found():
@@ -22,6 +23,9 @@ class Room:
     def headings(self, match=0):
         return [self.heading(card) for card in self.cards(match)]
 
+    async def command(self, name, by=None, **options):
+        return self.text(await self.ask(name, by, **options))
+
     async def minutes(self):
         (written,) = (await self.until(lambda: self.chat.files)).values()
         return written
@@ -33,6 +37,7 @@ class Room:
 class DiscordRoom(Room):
     starter, guest, bot, second_bot = on_discord.STARTER, on_discord.GUEST, on_discord.OTHER_BOT, on_discord.THIRD_BOT
     text, buttons, until = staticmethod(on_discord.body), staticmethod(on_discord.buttons), staticmethod(until)
+    admin = on_discord.ADMIN
 
     def __init__(self, chat):
         self.chat = chat
@@ -52,11 +57,27 @@ class DiscordRoom(Room):
     def cards_in_chat(self):
         return self.chat.ours(on_discord.CHANNEL)
 
-    async def start(self, kind, topic, **options):
-        return (await self.chat.command(kind, topic=topic, **options)).text
+    async def start(self, kind, topic, by=starter, **options):
+        return (await self.chat.command(kind, by, topic=topic, **options)).text
 
-    async def command(self, name):
-        return (await self.chat.command(name)).text
+    async def ask(self, name, by=None, *, match=None, elsewhere=False, **options):
+        """Returns our answer. It is asked in that match's thread, or in another community, or else in the chat."""
+        channel = on_discord.CHANNEL if match is None else self.chat.threads[match]
+        if elsewhere:
+            channel = "900"
+            self.chat.channels[channel] = {"id": channel, "type": 1, "recipients": [by or self.starter]}
+        return (await self.chat.command(name, by or self.starter, channel, **options)).message
+
+    async def report(self):
+        """Returns the file's text, and the picture that shows with it, if any."""
+        await self.command("report")
+        shown = (await self.card_in_chat(""))["embeds"][0].get("image", {}).get("url", "")
+        return self.chat.files.popitem()[1], self.chat.images.pop(shown.removeprefix("attachment://"), None)
+
+    def forbid_files(self):
+        self.chat.before = lambda call: (
+            discord_server.refusal(403, 50013) if "attachments" in (call.body or {}) else None
+        )
 
     async def invite(self):
         return await self.command("invite")
@@ -78,7 +99,7 @@ class DiscordRoom(Room):
 
 
 class TelegramRoom(Room):
-    starter, guest = on_telegram.STARTER, on_telegram.GUEST
+    starter, guest, admin = on_telegram.STARTER, on_telegram.GUEST, on_telegram.ADMIN
     bot, second_bot = on_telegram.OTHER_BOT, on_telegram.THIRD_BOT
     text, buttons, heading = map(staticmethod, (on_telegram.text, on_telegram.buttons, on_telegram.heading))
 
@@ -98,11 +119,23 @@ class TelegramRoom(Room):
     def cards_in_chat(self):
         return self.chat.cards(on_telegram.FORUM, None)
 
-    async def start(self, kind, topic, **options):
-        return await self.command(" ".join([kind, topic, *(f"{name}={value}" for name, value in options.items())]))
+    async def start(self, kind, topic, by=starter, **options):
+        return await self.command(kind, by, topic=topic, **options)
 
-    async def command(self, typed):
-        return self.text(await self.chat.command(f"/{typed}", chat=on_telegram.FORUM))
+    async def ask(self, name, by=None, *, match=None, elsewhere=False, topic="", **options):
+        typed = " ".join([f"/{name}", topic, *(f"{option}={value}" for option, value in options.items())])
+        within = None if match is None else await self.chat.topic(match)
+        chat = on_telegram.GROUP if elsewhere else on_telegram.FORUM
+        return await self.chat.command(typed, by or self.starter, chat, within)
+
+    async def report(self):
+        self.chat.say("/report", chat=on_telegram.FORUM)
+        _, text = (await self.until(lambda: self.chat.files)).popitem()
+        return text, self.chat.images.popitem()[1] if self.chat.images else None
+
+    def forbid_files(self):
+        refused = telegram_server.refusal(400, "Bad Request: not enough rights to send documents to the chat")
+        self.chat.before = lambda call: refused if call.name == "sendDocument" else None
 
     async def invite(self):
         answer = await self.chat.command("/invite", chat=on_telegram.FORUM)

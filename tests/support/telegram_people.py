@@ -65,7 +65,7 @@ class People:
         self.privacy, self.bot_to_bot = True, False
         self.groups = {GROUP: Group("group"), FORUM: Group("supergroup", is_forum=True, we_are_admin=True)}
         self.messages = defaultdict(dict)  # by chat, then id
-        self.files, self.toasts = {}, {}
+        self.files, self.images, self.toasts = {}, {}, {}
         self.pending, self.delivered = [], []  # updates
         self._numbers = defaultdict(lambda: itertools.count(10))
         self._ids = itertools.count(5000)

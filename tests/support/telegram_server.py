@@ -17,7 +17,7 @@ from tests.support.telegram_people import ADMIN, BOT, People
 
 TOKEN = "100:dummy-telegram-token"
 GROUP_CALLS, WINDOW_SECONDS = 20, 60
-_POSTING = ("sendMessage", "sendDocument", "editMessageText", "createForumTopic")
+_POSTING = ("sendMessage", "sendDocument", "sendPhoto", "editMessageText", "createForumTopic")
 _STRINGS = ("text", "caption", "name", "callback_query_id", "language_code", "url")
 
 
@@ -172,6 +172,10 @@ class TelegramStandIn(People):
     def _on_send_document(self, call):
         self.files[call.filename] = call.body["document"].decode()
         return self._on_send_message(call, document={"file_id": "1", "file_unique_id": "1", "file_name": call.filename})
+
+    def _on_send_photo(self, call):
+        self.images[call.filename] = call.body["photo"]
+        return self._on_send_message(call, photo=[{"file_id": "2", "file_unique_id": "2", "width": 1, "height": 1}])
 
     def _on_edit_message_text(self, call):
         message = self.messages[call.body["chat_id"]].get(call.body["message_id"])

@@ -12,6 +12,7 @@ from tests.support.telegram_people import ADMIN, ANONYMOUS, FORUM, GROUP, GUEST,
 
 async def test_the_menu_is_in_both_languages(team):
     assert {"debate", "brainstorm", "stop", "claim", "help"} <= set(team.menus[""]) == set(team.menus["zh"])
+    assert {"spend", "settings", "report", "forget"} <= set(team.menus[""])
     assert not any(description.isascii() for description in team.menus["zh"].values())
 
 
@@ -107,3 +108,21 @@ async def test_an_anonymous_sponsor_can_press_as_the_admin_that_they_are(team):
     assert "isn't your turn" in await team.press(card, "Approve", by=GUEST)
     await team.press(card, "Approve", by=ADMIN)
     await team.card("Delivery")
+
+
+async def test_a_setting_that_is_mistyped_is_named_with_the_right_way_to_write_it(team):
+    for typed, expected in (
+        ("langauge=zh", '"langauge" isn\'t understood'),
+        ("language zh", "name=value"),
+        ("language=", "is empty"),
+        ("start=some pro=me", "anyone, admins, default.\n\nNone of the settings was changed."),
+    ):
+        assert expected in text(await team.command(f"/settings {typed}", ADMIN))
+
+
+async def test_the_question_of_forget_gives_way_to_its_outcome(team):
+    await team.command("/debate Cats beat dogs pro=me")
+    question = await team.command("/forget")
+    await team.press(question, "Erase it")
+    await team.until(lambda: "Erased Cats beat dogs" in text(question))
+    assert "reply_markup" not in question
