@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tests.support.clock import until
 from tests.support.provider import Say
+from tests.support.rooms import as_read
 from tests.support.stage import TOPIC
 
 LIFTED = {f"HUSTINGS_{name}_BUDGET_USD": "none" for name in ("MATCH", "MEMBER", "COMMUNITY", "DAILY")}
@@ -14,11 +15,6 @@ LIFTED = {f"HUSTINGS_{name}_BUDGET_USD": "none" for name in ("MATCH", "MEMBER", 
 def figures(answer, label):
     (line,) = (line for line in answer.splitlines() if label in line)
     return [Decimal(amount) for amount in re.findall(r"\$([\d.]+)", line)]
-
-
-def as_read(text):
-    """Without the escapes and invisible marks that keep a value from acting as markup or as a command."""
-    return re.sub(r"[\\\u200b\u2060]", "", text)
 
 
 def down_to_cents(usd):

@@ -8,6 +8,11 @@ from tests.support import telegram_people as on_telegram
 from tests.support.clock import until
 
 
+def as_read(text):
+    """Without the escapes and invisible marks that keep a value from acting as markup or as a command."""
+    return re.sub(r"[\\\u200b]", "", text)
+
+
 class Room:
     """`starter`, `guest`, `admin`, `bot` and `second_bot` are in it. Each match has a thread or topic of its own."""
 
@@ -24,7 +29,7 @@ class Room:
         return [self.heading(card) for card in self.cards(match)]
 
     async def command(self, name, by=None, **options):
-        return self.text(await self.ask(name, by, **options))
+        return as_read(self.text(await self.ask(name, by, **options)))
 
     async def minutes(self):
         (written,) = (await self.until(lambda: self.chat.files)).values()
@@ -80,7 +85,7 @@ class DiscordRoom(Room):
         )
 
     async def invite(self):
-        return await self.command("invite")
+        return (await self.chat.command("invite")).text
 
     async def press(self, card, label, by=starter):
         return (await self.chat.press(card, label, by)).text

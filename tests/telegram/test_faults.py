@@ -67,8 +67,8 @@ async def test_drafts_leave_room_and_finals_wait_even_across_a_restart(ports, te
 
 async def test_a_slow_command_holds_up_no_other(team, monkeypatch):
     monkeypatch.setattr(arrivals, "PATIENCE_SECONDS", 0.2)
-    monkeypatch.setattr(Desk, "invite", lambda *_: asyncio.Event().wait())
-    team.say("/invite")
+    monkeypatch.setattr(Desk, "help", lambda *_: asyncio.Event().wait())
+    team.say("/help")
     for chat in (FORUM, GROUP):
         assert "here yet" in text(await team.command("/status", chat=chat))
 
