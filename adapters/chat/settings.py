@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Any
 
 from hustings.adapters.chat.errand import Errand
-from hustings.adapters.chat.spending import exactly
 from hustings.bot.core import limits
 from hustings.bot.core.languages import AUTO, language_code
 from hustings.bot.core.refusals import Code, Refusal
@@ -17,6 +16,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.seating import NO_JUDGE, keyword, tidy
 from hustings.bot.report.markdown import literal
+from hustings.bot.report.money import exactly
 from hustings.bot.report.passages import paragraphs
 
 _SEATS = ("pro", "con", "judge", "strategist", "executor", "chair")

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Iterable
-from decimal import ROUND_DOWN, Decimal
+from decimal import Decimal
 
 from hustings.adapters.chat.errand import Errand
 from hustings.bot.core.refusals import Code
@@ -11,17 +11,13 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import DAY_SECONDS, Balance
 from hustings.bot.engine.caps import Payer
 from hustings.bot.locales import Words
-from hustings.bot.report.passages import dollars, paragraphs
+from hustings.bot.report.money import dollars, exactly, in_cents
+from hustings.bot.report.passages import paragraphs
 from hustings.storage.ledger import Spend
 from hustings.storage.tables import CallRow
 
 _NO_CAP = Decimal("Infinity")
-_CENT = Decimal("0.01")
 _DAILY = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET)  # each lies within the next
-
-
-def exactly(usd: Decimal) -> str:
-    return f"{usd:,.{max(2, -int(usd.normalize().as_tuple().exponent))}f}"
 
 
 async def spend(errand: Errand) -> None:
@@ -77,9 +73,9 @@ def _line(words: Words, whose: str, calls: list[CallRow], own: Balance, left: De
     if left.is_infinite():
         rest = words("spending.no_cap")
     elif own.cap.limit is None:
-        rest = words("spending.left", left=_cents(left))
+        rest = words("spending.left", left=in_cents(left))
     else:
-        rest = words("spending.left_of", left=_cents(left), limit=exactly(own.cap.limit))
+        rest = words("spending.left_of", left=in_cents(left), limit=exactly(own.cap.limit))
     return _labelled(words, whose, words("spending.both", spent=_spent(words, calls), left=rest))
 
 
@@ -95,7 +91,3 @@ def _spent(words: Words, calls: list[CallRow]) -> str:
 
 def _unpriced(calls: Iterable[CallRow]) -> int:
     return Spend.of([call for call in calls if call.picodollars is None]).tokens
-
-
-def _cents(usd: Decimal) -> str:
-    return exactly(usd.quantize(_CENT, ROUND_DOWN))

@@ -92,7 +92,7 @@ async def _serve(
     chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command))
     desk, answers = make_desk(port), Answers(bot, port)
-    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, host.policy.language))
+    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers))
 
     async def on_connection(connected: bool) -> None:
         await (desk.courier.catch_up() if connected else desk.courier.lost_touch())

@@ -22,9 +22,7 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(
-        self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, _language: str
-    ) -> None:
+    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers) -> None:
         self._bot = bot
         self._desk = desk
         self._port = port

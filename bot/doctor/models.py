@@ -15,7 +15,7 @@ from hustings.bot.engine.findings import Finding, failed, off, ok, warning
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model, Prompt, ProviderError, Usage
 from hustings.bot.locales import Words
-from hustings.bot.report.passages import dollars
+from hustings.bot.report.money import dollars
 from hustings.bot.settings import Settings
 
 PATIENCE = 3  # a model may have to think, and a server such as Ollama to load it

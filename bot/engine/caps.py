@@ -1,12 +1,13 @@
 """The limits that a match's spending counts against, and how each is named when it is reached."""
 
 from dataclasses import dataclass
-from decimal import ROUND_DOWN, ROUND_UP, Decimal
+from decimal import ROUND_UP, Decimal
 
 from hustings.bot.core.refusals import Code, Problem
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.policy import Budgets
+from hustings.bot.report.money import exactly, in_cents
 
 MATCHES_OF_TOKENS_A_DAY = 10
 SHORTFALLS = (
@@ -18,7 +19,6 @@ SHORTFALLS = (
     Code.DAILY_TOKENS,
     Code.NO_PAID_CALLS,
 )
-_CENT = Decimal("0.01")
 
 Account = tuple[str, str]  # its kind, and whose it is
 HOST: Account = ("host", "")
@@ -67,11 +67,7 @@ class Cap:
         left = max(self.limit - used, Decimal(0))
         figures: dict[str, str | int] = {"limit": int(self.limit), "needed": int(needed), "left": int(left)}
         if not self.in_tokens:
-            figures = {
-                "limit": _exact(self.limit),
-                "needed": _cents(needed, ROUND_UP),
-                "left": _cents(left, ROUND_DOWN),
-            }
+            figures = {"limit": exactly(self.limit), "needed": in_cents(needed, ROUND_UP), "left": in_cents(left)}
         return Problem(self.code, {"setting": self.setting, **figures})
 
 
@@ -95,11 +91,3 @@ def caps_for(payer: Payer, budgets: Budgets, chosen: Preferences) -> list[Cap]:
         Cap(Code.MATCH_TOKENS, payer.match_account, tokens, "HUSTINGS_UNPRICED_TOKENS"),
         Cap(Code.DAILY_TOKENS, HOST, tokens and tokens * MATCHES_OF_TOKENS_A_DAY, "HUSTINGS_UNPRICED_TOKENS"),
     ]
-
-
-def _cents(usd: Decimal, rounding: str) -> str:
-    return f"{usd.quantize(_CENT, rounding):,}"
-
-
-def _exact(usd: Decimal) -> str:
-    return f"{usd:,.2f}" if usd == round(usd, 2) else f"{usd.normalize():f}"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from rich.cells import cell_len, set_cell_size
 
 from hustings.bot.core.text import one_line
-from hustings.bot.report.passages import dollars
+from hustings.bot.report.money import dollars
 from hustings.storage.archive import Listed
 
 _HEADER = ("ID", "DATE (UTC)", "KIND", "STATUS", "RESULT", "COST", "TOPIC")

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from decimal import Decimal
 
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
 from hustings.bot.core.outcomes import Miss, Reason, Verdict
@@ -10,6 +9,7 @@ from hustings.bot.core.seats import Role, Seat
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
+from hustings.bot.report.money import dollars
 from hustings.storage.ledger import Spend
 
 
@@ -22,11 +22,6 @@ class Passage:
 
 def paragraphs(*texts: str | None) -> str:
     return "\n\n".join(filter(None, texts))
-
-
-def dollars(usd: Decimal) -> str:
-    """Never 0 for something that had a cost."""
-    return f"{usd:.2f}" if usd >= 1 or not usd else f"{max(usd, Decimal('0.0001')):.4f}"
 
 
 class Narrator(ABC):
