@@ -1,10 +1,5 @@
 """The `hustings` command."""
 
-import io
-import os
-import sys
-import threading
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -21,22 +16,6 @@ app = typer.Typer(
 )
 for group in (matches, hosting, records):
     app.add_typer(group.commands)
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a speech may be in any language, whatever the locale
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    try:
-        app(prog_name="hustings")
-    except SystemExit as leaving:
-        # All of ours is closed by now. Python's own shutdown would abort on a thread still inside llama.cpp.
-        if any(thread.daemon for thread in threading.enumerate()):
-            for stream in (sys.stdout, sys.stderr):
-                with suppress(OSError):
-                    stream.flush()
-            os._exit(leaving.code if isinstance(leaving.code, int) else 0)
-        raise
 
 
 def _print_version(asked: bool) -> None:

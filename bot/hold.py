@@ -3,7 +3,6 @@
 import asyncio
 import getpass
 import logging
-import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from hustings.bot.app import running_host
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.plan import Task
-from hustings.bot.core.refusals import Code, Refusal, SetupError
+from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.engine.booking import book
@@ -27,6 +26,7 @@ from hustings.bot.engine.requests import Request, terms_for
 from hustings.bot.engine.seating import Asker
 from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
 from hustings.bot.locales import Words
+from hustings.bot.output_file import check_writable, write
 from hustings.bot.report.document import report
 from hustings.bot.settings import Settings
 from hustings.storage.ledger import Ledger
@@ -45,7 +45,7 @@ class Options:
 def hold(settings: Settings, request: Request, options: Options) -> bool | None:
     """Whether the match ran to a result, or None if it was interrupted."""
     if options.output:
-        _check_writable(options.output)
+        check_writable(options.output)
     try:
         return asyncio.run(_hold(settings, request, options))
     except BrokenPipeError:  # the reader has seen enough, as with `| head`
@@ -69,7 +69,7 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
         finally:
             await host.aclose()
             if options.output:
-                _write(options.output, report(live.state, live.events, await host.store.ledger.calls(live.id)))
+                write(options.output, report(live.state, live.events, await host.store.ledger.calls(live.id)))
         if interrupted.is_set():
             leave_soon()
         elif live.state.verdict and live.state.verdict.problem and (options.json or not sys.stdout.isatty()):
@@ -118,21 +118,3 @@ def _user_name() -> str:
     with suppress(KeyError, OSError):  # a container's user may have no name
         return getpass.getuser()
     return "me"
-
-
-def _check_writable(path: Path) -> None:
-    """Before anything is spent, and without touching what is there."""
-    existed = os.path.lexists(path)
-    _write(path, "", mode="a")
-    if not existed:
-        path.unlink()
-
-
-def _write(path: Path, text: str, mode: str = "w") -> None:
-    try:
-        with path.open(mode, encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise SetupError(
-            f"{path} can't be written: {error.strerror}. Give -o a file in a folder that exists."
-        ) from None

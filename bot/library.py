@@ -7,8 +7,8 @@ import logging
 import os
 import threading
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, replace
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -135,28 +135,12 @@ def _check_types(order: _Order) -> None:
 
 def _settings(order: _Order) -> "Settings":
     from hustings.adapters.library.hosting import check_model
-    from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue, full_name
-    from hustings.bot.engine.seating import tidy
+    from hustings.adapters.models.catalogue import Catalogue
+    from hustings.bot.model_flags import AS_ARGUMENTS, with_model_flags
     from hustings.bot.settings import load_settings
 
-    environment = dict(os.environ)
-    settings = load_settings(environment, Path(".env"))
+    settings = load_settings(os.environ, Path(".env"))
     check_model(Catalogue(settings.models), "model", order.model)
-    if model := tidy(order.model):
-        settings = replace(settings, models=replace(settings.models, default=model, judge=model))
-    if not order.base_url:
-        return settings
     seats = [*order.seats.values(), *([order.options["judge"]] if "judge" in order.options else [])]
-    named = [tidy(seat) for seat in seats if isinstance(seat, str)]
-    with suppress(Refusal):  # there is no default
-        named[:0] = [Catalogue(settings.models).default_seat()] if model or None in seats else []
-    for name in map(full_name, named):
-        if name.startswith((OPENAI_PREFIX, "claude-")):
-            setting = "OPENAI_BASE_URL" if name.startswith(OPENAI_PREFIX) else "ANTHROPIC_BASE_URL"
-            try:
-                at = load_settings(environment | {setting: order.base_url}, Path(".env")).models
-            except SetupError as error:
-                raise SetupError(str(error).replace(setting, "`base_url`")) from None
-            urls = replace(settings.models, openai_url=at.openai_url, anthropic_url=at.anthropic_url)
-            return replace(settings, models=urls)
-    raise SetupError('`base_url` needs a model to send there, such as model="openai:MODEL" or model="sonnet".')
+    named = [seat for seat in seats if isinstance(seat, str | None)]
+    return with_model_flags(settings, order.model, order.base_url, named, AS_ARGUMENTS)

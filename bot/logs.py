@@ -13,7 +13,7 @@ _SECRET_SHAPES = (
 _MIN_SECRET_CHARACTERS = 4  # a placeholder such as "x" would blank half the log
 
 
-class _Redacting(logging.Formatter):
+class Redacting(logging.Formatter):
     def __init__(self, layout: str, secrets: Iterable[str]) -> None:
         super().__init__(layout, "%Y-%m-%d %H:%M:%S")
         known = [re.escape(secret) for secret in secrets if len(secret) >= _MIN_SECRET_CHARACTERS]
@@ -32,6 +32,6 @@ class _ToStandardError(logging.StreamHandler[TextIO]):
 def configure_logging(level: int, *, timestamps: bool, secrets: Iterable[str] = ()) -> None:
     """Libraries stay at WARNING whatever our own level, because below it they log requests whole."""
     handler = _ToStandardError()
-    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s" if timestamps else "%(message)s", secrets))
+    handler.setFormatter(Redacting("%(asctime)s %(levelname)s %(message)s" if timestamps else "%(message)s", secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("hustings").setLevel(level)

@@ -5,11 +5,13 @@ import os
 import shutil
 import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.output_file import write
 from hustings.bot.report.data import in_full, outline
 from hustings.bot.report.document import report
 from hustings.bot.report.listing import listing
@@ -71,12 +73,9 @@ def _json(value: object) -> str:
 
 
 def _save(text: str, output: Path, database: Path) -> None:
-    try:
-        parts = (Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm"))
-        if output.exists() and any(part.exists() and part.samefile(output) for part in parts):
-            raise SetupError(f"{output} is the database itself. Give -o another file.")
-        output.write_text(text + "\n", encoding="utf-8")
-    except OSError as error:
-        raise SetupError(
-            f"{output} can't be written: {error.strerror}. Give -o a file in a folder that exists."
-        ) from None
+    parts = (f"{database.resolve()}{suffix}" for suffix in ("", "-wal", "-shm"))
+    for part in parts:
+        with suppress(OSError):  # either is not there
+            if output.samefile(part):
+                raise SetupError(f"{output} is the database itself. Give -o another file.")
+    write(output, text + "\n")

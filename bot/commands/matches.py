@@ -105,8 +105,8 @@ def _keep_apart(output: Path | None, *inputs: Path | None) -> None:
 
 def _settings(model: str | None, url: str | None, seats: tuple[str | None, ...], verbose: bool) -> "Settings":
     from hustings.bot.app import prepare
-    from hustings.bot.commands.model_flags import with_model_flags
     from hustings.bot.logs import configure_logging
+    from hustings.bot.model_flags import with_model_flags
 
     level = logging.INFO if verbose else logging.WARNING
     settings = with_model_flags(prepare({}, level, timestamps=False), model, url, seats)

@@ -13,7 +13,7 @@ from rich.text import Text
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.findings import Finding, Outcome
 from hustings.bot.locales import Words
-from hustings.bot.logs import _Redacting
+from hustings.bot.logs import Redacting
 
 OUTCOME_CELLS, SUBJECT_CELLS = 9, 12
 LONGEST_VALUE = 400
@@ -29,7 +29,7 @@ class Sheet:
     def __init__(self, words: Words, secrets: Iterable[str]) -> None:
         self.counts: Counter[Outcome] = Counter()
         self._words = words
-        self._redacting = _Redacting("%(message)s", secrets)
+        self._redacting = Redacting("%(message)s", secrets)
         self._console = Console(highlight=False, soft_wrap=True)
 
     def show(self, subject: str, findings: Iterable[Finding]) -> None:

@@ -130,7 +130,7 @@ def test_a_fault_is_named_with_its_cure(database, change, command, message):
 
 async def test_no_sdk_is_loaded(database):
     imports = (
-        await run(sys.executable, "-X", "importtime", "-c", "from hustings.bot.cli import main; main()", "list")
+        await run(sys.executable, "-X", "importtime", "-c", "from hustings.bot.entry import main; main()", "list")
     ).err
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "sqlalchemy" in loaded
