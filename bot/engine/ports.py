@@ -1,6 +1,6 @@
-"""What the engine needs from outside: a clock and models."""
+"""What the engine needs from outside: a clock, models and agents."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from decimal import Decimal
@@ -102,3 +102,45 @@ class Models(Protocol):
     def default_seat(self) -> str: ...
 
     def default_judge(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    """A local agent, and what the operator allows. Ids are in small letters, with or without `platform:`."""
+
+    name: str  # as in `agent:NAME`
+    chats: tuple[str, ...] = ()
+    approvers: tuple[str, ...] = ()
+    strangers: bool = False  # whether its matches may have `open` and `any-bot` seats
+
+
+class AgentFailed(Exception):
+    """It wouldn't start, died, or answered with an error. The message is for the operator, and names any cure."""
+
+
+# From what an agent wants to do, in its own words, to whether it may.
+AskPermission = Callable[[str], Awaitable[bool]]
+
+
+class Conversation(Protocol):
+    """With one agent, in a process of its own. One that fails or is cancelled is closed, and is not used again."""
+
+    async def start(self) -> None:
+        """Takes a bounded time."""
+
+    async def prompt(self, text: str, on_text: Callable[[str], None], may: AskPermission | None = None) -> Finish:
+        """With no `may`, every request for permission is refused."""
+
+    async def aclose(self) -> None:
+        """Leaves no process behind. It may be called twice."""
+
+
+class Agents(Protocol):
+    @property
+    def configured(self) -> Mapping[str, Agent]:
+        """Those that the operator wrote about, by name in small letters, whether or not they can be found."""
+
+    async def found(self) -> Mapping[str, Agent]:
+        """Those that have a command, likewise. Looking for them may take seconds."""
+
+    def converse(self, agent: Agent) -> Conversation: ...

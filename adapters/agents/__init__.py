@@ -1,0 +1,1 @@
+"""Local agents, over the Agent Client Protocol."""

@@ -1,0 +1,1 @@
+"""Enters a debate on another server, as an outside bot."""

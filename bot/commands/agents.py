@@ -1,0 +1,5 @@
+"""`hustings agents` and `hustings ask`."""
+
+import typer
+
+commands = typer.Typer()
