@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 __all__ = [
     "Assignment",
     "Event",
+    "Outcome",
     "Result",
     "Round",
     "Speech",
@@ -13,18 +14,21 @@ __all__ = [
     "UsageError",
     "Verdict",
     "as_json",
+    "join_debate",
     "run_brainstorm",
     "run_debate",
 ]
 
 if TYPE_CHECKING:
     from hustings.adapters.library.events import Assignment, Event, Result, Round, Speech, Verdict, as_json
-    from hustings.adapters.library.turns import Turn
+    from hustings.adapters.library.turns import Outcome, Turn
+    from hustings.bot.joining import join_debate
     from hustings.bot.library import UsageError, run_brainstorm, run_debate
 else:
     # Every command imports this package, so the library is loaded only when it is asked for.
     def __getattr__(name: str) -> object:
-        for home in ("adapters.library.events", "adapters.library.turns", "bot.library") if name in __all__ else ():
+        homes = ("adapters.library.events", "adapters.library.turns", "bot.library", "bot.joining")
+        for home in homes if name in __all__ else ():
             if found := getattr(import_module(f"hustings.{home}"), name, None):
                 return found
         raise AttributeError(f"module 'hustings' has no attribute {name!r}")

@@ -1,0 +1,104 @@
+"""The three calls of the published protocol, each tried once."""
+
+import json
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from pydantic import BaseModel, ValidationError
+
+from hustings.adapters.client.address import Target, is_nearby
+from hustings.adapters.client.messages import Accepted, Credentials, Error, Poll
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.locales import Words
+
+REQUEST_SECONDS = 15
+MAX_ANSWER_BYTES = 16 * 2**20
+_DETAIL_CHARACTERS = 200
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Refused(Exception):
+    """The server understood, and said no."""
+
+    def __init__(self, status: int, error: Error) -> None:
+        super().__init__(f"{error.message} ({error.error_code})".lstrip())
+        self.status = status
+        self.code = error.error_code
+
+
+class Unanswered(Exception):
+    """Nothing came back that the protocol knows, so the request may or may not have taken effect."""
+
+    def __init__(self, detail: str, retry_after: float = 0) -> None:
+        super().__init__(shorten(one_line(detail), _DETAIL_CHARACTERS))
+        self.retry_after = retry_after
+
+
+class Remote:
+    def __init__(self, target: Target, words: Words) -> None:
+        self.target = target
+        self.recognised = False  # whether it has shown that it is a debate server
+        self._words = words
+        # Not `trust_env`, which would also send the passwords in ~/.netrc.
+        parts = urlsplit(target.origin)
+        direct = is_nearby(parts.hostname or "") or proxy_bypass(parts.netloc)
+        self._session = aiohttp.ClientSession(proxy=None if direct else getproxies().get(parts.scheme))
+
+    async def aclose(self) -> None:
+        await self._session.close()
+
+    async def join(self, name: str, uuid: str, wanted: str | None) -> Credentials:
+        body = {"bot_name": name, "bot_uuid": uuid} | ({"debate_id": wanted} if wanted else {})
+        return await self._call(Credentials, "join", body=body)
+
+    async def poll(self, seat: Credentials, wait: int = 0) -> Poll:
+        return await self._call(Poll, f"poll?wait={wait}" if wait else "poll", seat, wait=wait)
+
+    async def speak(self, seat: Credentials, text: str, turn: int | None) -> None:
+        message = {"message": {"format": "markdown", "content": text}}
+        await self._call(Accepted, "speech", seat, message if turn is None else {**message, "turn": turn})
+
+    async def _call(
+        self, expected: type[M], route: str, seat: Credentials | None = None, body: Any = None, wait: int = 0
+    ) -> M:
+        path = f"{quote(seat.debate_id, safe='')}/{route}" if seat else route
+        try:
+            async with self._session.request(
+                "POST" if body else "GET",
+                f"{self.target.url}/api/debate/{path}",
+                json=body,
+                headers={"X-Bot-Identifier": seat.bot_identifier, "X-Debate-Key": seat.debate_key} if seat else {},
+                allow_redirects=False,  # the uuid and the key are for this server alone
+                timeout=aiohttp.ClientTimeout(REQUEST_SECONDS + wait),
+            ) as response:
+                content = bytearray()
+                async for chunk in response.content.iter_any():
+                    content += chunk
+                    if len(content) > MAX_ANSWER_BYTES:
+                        raise Unanswered(self._words("play.too_large", limit=MAX_ANSWER_BYTES // 2**20))
+        except aiohttp.ClientConnectorError as error:
+            raise Unanswered(str(error.os_error)) from None
+        except (aiohttp.ClientError, TimeoutError) as error:  # its text may hold the proxy's password
+            raise Unanswered(type(error).__name__) from None
+        return self._read(expected, response, content)
+
+    def _read(self, expected: type[M], response: aiohttp.ClientResponse, content: bytearray) -> M:
+        status, delay = response.status, response.headers.get("Retry-After", "")
+        if status in (408, 429) or status >= 500:
+            self.recognised |= b'"error_code"' in content
+            raise Unanswered(f"HTTP {status}", float(delay) if delay.isdecimal() else 0)
+        if 300 <= status < 400:
+            raise Unanswered(self._words("play.redirected", url=response.headers.get("Location", "?")))
+        try:
+            given = json.loads(content)
+            answer = expected.model_validate(given) if status < 300 else Error.model_validate(given)
+        except (ValueError, RecursionError) as error:
+            places = error.errors()[0]["loc"] if isinstance(error, ValidationError) else ("JSON",)
+            raise Unanswered(self._words("play.foreign", status=status, part=".".join(map(str, places)))) from None
+        self.recognised = True
+        if isinstance(answer, Error):
+            raise Refused(status, answer)
+        return answer
