@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, bindparam, case, func, select
 
-from hustings.storage.tables import UNFINISHED, CallRow, table_of
+from hustings.storage.tables import FAILED, UNFINISHED, CallRow, table_of
 from hustings.storage.writer import Writer
 
 CALLS = table_of(CallRow)
@@ -66,10 +66,10 @@ class Ledger:
 
     async def debits(self, since: float, match_ids: Collection[str]) -> list[Debit]:
         """Of every call since that time, and of these matches' calls whenever they were made."""
-        unfinished = CALLS.c.outcome == UNFINISHED
+        cut_off = (CALLS.c.outcome == UNFINISHED) | ((CALLS.c.outcome == FAILED) & CALLS.c.estimated)
         tokens = CALLS.c.input_tokens + CALLS.c.output_tokens + CALLS.c.cache_read_tokens + CALLS.c.cache_write_tokens
-        cost = case((unfinished, CALLS.c.most_picodollars), else_=CALLS.c.picodollars)
-        unpriced = case((cost.is_not(None), 0), (unfinished, CALLS.c.most_tokens), else_=tokens)
+        cost = case((cut_off, CALLS.c.most_picodollars), else_=CALLS.c.picodollars)
+        unpriced = case((cost.is_not(None), 0), (cut_off, CALLS.c.most_tokens), else_=tokens)
         whose = (CALLS.c.match_id, CALLS.c.community, CALLS.c.member)
         sums = select(*whose, func.coalesce(func.sum(cost), 0), func.sum(unpriced)).group_by(*whose)
         earlier = sums.where(CALLS.c.started_at < since, CALLS.c.match_id == bindparam("wanted"))

@@ -4,6 +4,7 @@ from sqlalchemy import BigInteger, Double, Index, Table, Text
 from sqlmodel import Field, SQLModel
 
 UNFINISHED = "unfinished"
+FAILED = "failed"
 
 
 class MatchRow(SQLModel, table=True):
@@ -105,7 +106,7 @@ class CallRow(SQLModel, table=True):
     cache_write_tokens: int = 0
     estimated: bool = False
     picodollars: int | None = Field(default=None, sa_type=BigInteger)  # whole, so sums are exact; unset if unknown
-    # The most that it could take, which is what a budget counts if the call never finishes.
+    # The most that it could take, which is what a budget counts if the call is cut off.
     most_picodollars: int | None = Field(default=None, sa_type=BigInteger)
     most_tokens: int = 0
 

@@ -11,30 +11,37 @@ from hustings.adapters.models.completions import ChunkReader, messages, schema_f
 from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
 from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, Usage
 
+_TOO_LONG = "context length"
+_FEWEST_TOKENS = 256
+
 
 @dataclass(frozen=True, slots=True)
 class _Dialect:
     """What this endpoint accepts, learnt from what it has refused."""
 
     structure: str | None = "json_schema"
-    limit_name: str | None = "max_tokens"
+    limit_name: str = "max_tokens"
+    most_tokens: int | None = None
     reports_usage: bool = True
 
     def plainer(self, complaint: str, prompt: Prompt) -> "_Dialect | None":
         if self.limit_name == "max_tokens" and "max_completion_tokens" in complaint and "nsupported" in complaint:
             return replace(self, limit_name="max_completion_tokens")
-        if self.limit_name and (self.limit_name in complaint or "context length" in complaint):
-            return replace(self, limit_name=None)  # above what the model allows, so its own limit is tighter
+        if self.limit_name in complaint or _TOO_LONG in complaint:  # never left out: the budget relies on it
+            lower = 1 << (self._limit(prompt) - 1).bit_length() - 1  # models' own limits are powers of two
+            return replace(self, most_tokens=lower) if lower >= _FEWEST_TOKENS else None
         if self.reports_usage and "stream_options" in complaint:
             return replace(self, reports_usage=False)
         if prompt.schema and self.structure:
             return replace(self, structure="json_object" if self.structure == "json_schema" else None)
         return None
 
+    def _limit(self, prompt: Prompt) -> int:
+        wanted = prompt.max_tokens + REASONING_TOKENS
+        return min(wanted, self.most_tokens or wanted)
+
     def options(self, prompt: Prompt) -> dict[str, Any]:
-        options: dict[str, Any] = {}
-        if self.limit_name:
-            options[self.limit_name] = prompt.max_tokens + REASONING_TOKENS
+        options: dict[str, Any] = {self.limit_name: self._limit(prompt)}
         if self.reports_usage:
             options["stream_options"] = {"include_usage": True}
         if prompt.schema and self.structure:
@@ -76,7 +83,7 @@ class OpenAIStyle(RemoteModel):
         return reader.finish
 
     async def _open(self, prompt: Prompt) -> openai.AsyncStream[ChatCompletionChunk]:
-        dialect = self._dialect
+        dialect, lasting = self._dialect, True
         while True:
             request = {"model": self._setup.model_id, "messages": messages(prompt), **dialect.options(prompt)}
             try:
@@ -87,7 +94,7 @@ class OpenAIStyle(RemoteModel):
                 plainer = dialect.plainer(error.message, prompt)
                 if plainer is None:
                     raise
-                dialect = plainer
+                dialect, lasting = plainer, lasting and _TOO_LONG not in error.message  # that is this prompt's doing
             else:
-                self._dialect = dialect
+                self._dialect = dialect if lasting else replace(dialect, most_tokens=self._dialect.most_tokens)
                 return chunks

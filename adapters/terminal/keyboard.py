@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import threading
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -126,7 +127,7 @@ def _read_lines(lines: asyncio.Queue[str | None], loop: asyncio.AbstractEventLoo
     """Through a file of its own, because a thread that holds the lock of `sys.stdin` would spoil the exit."""
     encoding = None if os.isatty(0) else "utf-8-sig"
     with (
-        suppress(RuntimeError, asyncio.CancelledError, OSError),
+        suppress(RuntimeError, CancelledError, OSError),
         os.fdopen(os.dup(0), encoding=encoding, errors="replace") as source,
     ):
         while True:

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 
-from hustings.bot.core.refusals import Problem
+from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.stages import turns_to_come
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.caps import Account, Cap, Payer, caps_for
 from hustings.bot.engine.communities import Communities
-from hustings.bot.engine.estimates import Amount, amount_of, most_for_call, most_for_turns
+from hustings.bot.engine.estimates import Amount, amount_of, most_for_call, shares_for_turns
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Clock, Model, Models, Prompt, Usage
 from hustings.storage.ledger import Ledger
@@ -41,6 +41,7 @@ class Balance:
 class _Purse:
     payer: Payer
     free: Amount  # held, and not out with a call
+    paused: bool = False
 
 
 class Budget:
@@ -61,10 +62,7 @@ class Budget:
             payer = Payer(debit.match_id, debit.community, debit.member)
             self._spend(payer, Amount(debit.usd, debit.unpriced_tokens), today=debit.recent)
         # A call that died with the host counts in full, so there may no longer be enough for all. Endings come first.
-        needs = [(self._purses[state.id], self._needs(state)) for state in matches]
-        for priority in range(3):
-            for purse, amounts in needs:
-                self._top_up(purse, amounts[priority])
+        self._refill([state for state in matches if not state.paused])
 
     def reserve(self, state: Match) -> Problem | None:
         """Hold enough for the stage that is opening and for the ending, or say which limit is in the way."""
@@ -75,6 +73,20 @@ class Budget:
         self._purses[state.id] = purse
         self._set_free(purse, needed)
         return None
+
+    def pause(self, match_id: str) -> None:
+        """A pause may last for ever, so it holds nothing."""
+        if purse := self._purses.get(match_id):
+            purse.paused = True
+            self._set_free(purse, Amount())
+
+    def resume(self, state: Match) -> None:
+        """Raises Refusal if the day's money is short, since waiting cures that. It can't cure the match's own."""
+        shortfall = self.reserve(state)
+        if shortfall and shortfall.code not in (Code.MATCH_BUDGET, Code.MATCH_TOKENS):
+            raise Refusal(shortfall.code, **shortfall.values)
+        self._purses[state.id].paused = False
+        self._refill([state])
 
     def release(self, match_id: str) -> None:
         if purse := self._purses.pop(match_id, None):
@@ -92,12 +104,17 @@ class Budget:
         if most and not (self._top_up(purse, most + to_come) or self._top_up(purse, least)):
             raise Unfunded
         purse.free -= most
+        finished = False
         try:
             yield most
+            finished = True
         finally:
-            taken = amount_of(model, usage)
+            # A call that was cut off may have been billed for reasoning that we never saw.
+            taken = most if usage.estimated and not finished else amount_of(model, usage)
             purse.free += most
-            self._set_free(purse, purse.free.beyond(taken if state.id in self._purses else purse.free))
+            self._set_free(
+                purse, purse.free.beyond(taken if state.id in self._purses and not purse.paused else purse.free)
+            )
             self._spend(purse.payer, taken, today=day == self._today())
 
     def balances(self, payer: Payer) -> list[Balance]:
@@ -108,13 +125,19 @@ class Budget:
             for cap in self._caps(payer)
         ]
 
+    def _refill(self, matches: Sequence[Match]) -> None:
+        needs = [(self._purses[state.id], self._needs(state)) for state in matches]
+        for priority in range(3):
+            for purse, amounts in needs:
+                self._top_up(purse, amounts[priority])
+
     def _needs(self, state: Match) -> tuple[Amount, Amount, Amount]:
         """For the ending alone, for all the turns to come, and for those with the open ones."""
         opened, later = [(turn.role, turn.step) for turn in state.baton], turns_to_come(state)
-        amounts = most_for_turns(self._models, state, [*opened, *later])
+        amounts, margin = shares_for_turns(self._models, state, [*opened, *later])
         to_come = amounts[len(opened) :]
         ending = [amount for amount, (_, step) in zip(to_come, later, strict=True) if step.concludes]
-        return sum(ending, Amount()), sum(to_come, Amount()), sum(amounts, Amount())
+        return sum(ending, Amount()), sum(to_come, Amount()), sum(amounts, margin)
 
     def _top_up(self, purse: _Purse, needed: Amount) -> bool:
         if missing := needed.beyond(purse.free):

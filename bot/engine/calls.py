@@ -1,5 +1,6 @@
 """Calls to one model for one turn: queued, held during a pause, retried, and each entered in the ledger."""
 
+import asyncio
 import logging
 import random
 import uuid
@@ -15,7 +16,7 @@ from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
 from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
-from hustings.storage.tables import CallRow
+from hustings.storage.tables import FAILED, CallRow
 
 log = logging.getLogger(__name__)
 
@@ -92,10 +93,16 @@ class Caller:
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 
-        call.outcome = "failed"
+        call.outcome = FAILED
         try:
             finish = await self.model.stream(prompt, usage, on_text)
             call.outcome = finish.value
+        except asyncio.CancelledError:
+            if not usage.tokens and (
+                call.most_picodollars or call.most_tokens
+            ):  # the request has gone, though nothing has come back
+                usage.input_tokens, usage.estimated = len((prompt.instructions + prompt.message).encode()) // 4, True
+            raise
         finally:
             cost = self.model.cost(usage)
             call.sqlmodel_update(asdict(usage))

@@ -1,7 +1,7 @@
 """The most that a call can take, and what the turns still to come should be given."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -16,6 +16,7 @@ from hustings.bot.engine.ports import REASONING_TOKENS, Model, Models, Prompt, U
 
 PROVIDER_TOKENS = 500  # that a provider adds to a prompt: roles, and its own words on the schema
 OUR_PROMPT_TOKENS = 3500  # the instructions, task and schema of any turn, by the measure of `most_for_call`
+_BYTES_A_TOKEN = 2  # at the least, in real prose of any language
 _TOKENS_A_BRIEF_CHARACTER = 4  # brevity counts a word as less than its letters
 
 
@@ -48,18 +49,18 @@ def most_for_call(model: Model, prompt: Prompt) -> Amount:
     return _most(model, size, prompt.max_tokens)
 
 
-def most_for_turns(models: Models, state: Match, turns: Iterable[tuple[Role, Step]]) -> list[Amount]:
-    """For one call each, if every speech before it is as long as it may be."""
-    turns = list(turns)
+def shares_for_turns(models: Models, state: Match, turns: Sequence[tuple[Role, Step]]) -> tuple[list[Amount], Amount]:
+    """One call each, if every speech is as long as it may be; and a margin that lifts any one share to its most."""
     if all(state.seats[role].kind is not SeatKind.MODEL for role, _ in turns):
-        return [Amount()] * len(turns)
-    terms, amounts = state.terms, []
+        return [Amount()] * len(turns), Amount()
+    terms, shares, margin = state.terms, [], Amount()
     size = OUR_PROMPT_TOKENS + _size(terms.topic, terms.context, *(each.text for each in state.facts))
     size += _size(*(speech.text for speech in state.speeches))
     for role, step in turns:
-        amounts.append(_most_for_turn(models, state, role, step, size))
+        shares.append(_most_for_turn(models, state, role, step, size // _BYTES_A_TOKEN))
+        margin += (_most_for_turn(models, state, role, step, size) - shares[-1]).beyond(margin)
         size += _speech_size(state, role, step)
-    return amounts
+    return shares, margin
 
 
 def _most_for_turn(models: Models, state: Match, role: Role, step: Step, size: int) -> Amount:

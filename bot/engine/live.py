@@ -102,7 +102,12 @@ class LiveMatch:
     def _decide(self, command: Command) -> Decision:
         """No round is ever in the log without its money."""
         events, state = decide(self.state, command)
-        if begins_stage(self.state, state) and (shortfall := self._runtime.budget.reserve(state)):
+        budget = self._runtime.budget
+        if state.paused:
+            budget.pause(self.id)
+        elif self.state.paused and not state.ended:
+            budget.resume(state)
+        if begins_stage(self.state, state) and (shortfall := budget.reserve(state)):
             return decide(self.state, command, close_for=shortfall)
         return events, state
 

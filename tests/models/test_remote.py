@@ -145,6 +145,16 @@ async def test_an_endpoint_is_asked_only_for_what_it_has(stage, provider):
     assert all(call.estimated and call.output_tokens for call in await stage.host.store.ledger.calls(state.id))
 
 
+@pytest.mark.parametrize(
+    ("complaint", "limits"),
+    [("max_tokens is too large", [6200, 4096, 2048, 2048]), ("maximum context length", [6200, 4096, 2048] * 2)],
+)
+async def test_a_limit_that_is_refused_is_lowered_and_never_left_out(stage, provider, complaint, limits):
+    provider.refuses = lambda body: Fail(400, complaint) if body["max_tokens"] > 3000 else None
+    state = await stage.finished(rounds=1, judge="none", pro="openai:m", con="openai:m")
+    assert ([request.body["max_tokens"] for request in provider.requests], len(state.speeches)) == (limits, 2)
+
+
 async def test_an_answer_that_the_provider_aborted_is_tried_again(stage, provider, clock):
     provider.will("pro", Say(f"{SPEECH} And above all the", stop="insufficient_system_resource"), SPEECH)
     live = await stage.debate(rounds=1, pro="openai:m", judge="none")

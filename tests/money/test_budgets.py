@@ -12,7 +12,7 @@ from random import Random
 import aiohttp
 import pytest
 
-from hustings.bot.core.commands import Decide, Stop
+from hustings.bot.core.commands import Decide, Pause, Resume, Stop
 from hustings.bot.core.outcomes import Cause, Choice, Reason, Winner
 from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Refusal
@@ -50,7 +50,11 @@ class _Billed:
 class BillingProvider(Provider):
     bill = None  # from a request to its tokens: those written to the cache, and those put out
 
+    delay = None  # an event that holds every answer back
+
     async def _stream(self, http, wire, answer):
+        if self.delay:
+            await self.delay.wait()
         if self.bill:
             wire = _Billed(wire, *self.bill(await http.json()))
         return await super()._stream(http, wire, answer)
@@ -124,7 +128,38 @@ async def test_a_stopped_match_gives_back_what_it_held(stage, provider, clock):
     await until(lambda: live.drafts and live.drafts[1].text)
     await live.submit(Stop(clock.now()))
     await until(lambda: not any(balance.held for balance in stage.host.budget.balances(Payer(live.id))))
-    assert stage.host.budget.balances(Payer(live.id))[1].spent == await spent(stage, live) > 0
+    assert stage.host.budget.balances(Payer(live.id))[1].spent > await spent(stage, live) > 0
+
+
+async def test_a_call_stopped_before_any_answer_is_not_free(stage, provider, clock):
+    provider.delay = asyncio.Event()
+    live = await stage.debate()
+    await until(lambda: provider.requests)
+    await live.submit(Stop(clock.now()))
+    await until(lambda: spent(stage, live))
+    await stage.restart()
+    assert stage.host.budget.balances(Payer(""))[1].spent > Decimal("0.06")
+
+
+async def test_a_pause_holds_no_money_and_resuming_waits_for_some(stage, provider, clock):
+    await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.30")
+    provider.will("pro", Say(gate := asyncio.Event(), SPEECH))
+    paused = await in_chat(stage, pro="me")
+    await paused.submit(Pause(clock.now()))
+    await stage.restart()
+    paused, other = await stage.host.find(paused.id), await stage.debate(rounds=1)
+    assert (await refusal(paused.submit(Resume(clock.now())))).code is Code.DAILY_BUDGET
+    gate.set()
+    await until(lambda: other.state.ended)
+    await paused.submit(Resume(clock.now()))
+    assert (await refusal(stage.debate())).code is Code.DAILY_BUDGET
+
+
+async def test_the_defaults_let_an_unpriced_model_brainstorm_with_the_longest_context(stage):
+    await stage.restart(HUSTINGS_MODEL="openai:unpriced")
+    live = await stage.brainstorm("要不要换数据库？", context="背景" * 4000)
+    await until(lambda: live.state.ended)
+    assert (live.state.round, live.state.verdict.problem) == (2, None)
 
 
 @pytest.mark.parametrize("topic", [TOPIC, "城市应当禁止汽车"])
@@ -184,8 +219,8 @@ async def test_a_model_with_no_price_shows_as_unknown_and_is_capped_by_tokens(st
     spend = await stage.host.store.ledger.spend(state.id)
     assert (state.verdict.problem.code, state.verdict.winner, state.round < 20) == (Code.MATCH_TOKENS, Winner.PRO, True)
     assert (spend.tokens <= 70_000, narrator_for(state).spend(spend).endswith("cost unknown")) == (True, True)
-    started = await asyncio.gather(*(stage.debate() for _ in range(20)), return_exceptions=True)
-    assert {each.code for each in started[14:]} == {Code.DAILY_TOKENS}
+    started = await asyncio.gather(*(stage.debate() for _ in range(25)), return_exceptions=True)
+    assert {each.code for each in started[20:]} == {Code.DAILY_TOKENS}
 
 
 async def test_the_days_spend_outlasts_a_restart_and_ends_at_midnight(stage, provider, clock):

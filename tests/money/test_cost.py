@@ -36,7 +36,9 @@ async def test_cost_is_exact_by_call_role_round_and_match(stage, provider, clock
     }
     total = (broken + 2 * SONNET + 2 * MINE + 4 * OPUS) / 10**6
     assert (await stage.host.store.ledger.spend(live.id)).usd == total
+    (cut_off,) = (call for call in await stage.host.store.ledger.calls(live.id) if call.estimated)
+    counted = total + Decimal(cut_off.most_picodollars - cut_off.picodollars) / 10**12
     for _ in ("as counted", "as read back"):
         today = stage.host.budget.balances(Payer(""))[1]
-        assert (today.cap.setting, today.spent, today.held) == ("HUSTINGS_DAILY_BUDGET_USD", total, 0)
+        assert (today.cap.setting, today.spent, today.held) == ("HUSTINGS_DAILY_BUDGET_USD", counted, 0)
         await stage.restart()

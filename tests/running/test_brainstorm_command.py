@@ -34,6 +34,7 @@ async def test_the_terminal_asks_before_it_delivers(provider):
 async def test_with_nobody_to_ask_nothing_is_delivered(provider):
     ended = await run(HUSTINGS, "brainstorm", f"{QUESTION} Deliver it.", **provider_settings(provider))
     assert (ended.code, "no plan was approved" in ended.out, provider.asked("work")) == (0, True, [])
+    assert "Traceback" not in ended.err
 
 
 async def test_the_user_can_take_a_seat(provider):
