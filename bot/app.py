@@ -11,6 +11,7 @@ from hustings.bot.core.terms import Terms
 from hustings.bot.engine.deadlines import SchedulerClock
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import Agents
 from hustings.bot.logs import configure_logging
 from hustings.bot.settings import Settings, load_settings
 from hustings.storage.store import open_store
@@ -27,13 +28,13 @@ def prepare(overrides: dict[str, str | None], log_level: int, *, timestamps: boo
 
 @asynccontextmanager
 async def running_host(
-    database: Path | None, models: Catalogue, policy: Policy, resume: Callable[[Terms], bool]
+    database: Path | None, models: Catalogue, agents: Agents, policy: Policy, resume: Callable[[Terms], bool]
 ) -> AsyncIterator[Host]:
     with closing(SchedulerClock()) as clock:
         async with (
             open_store(database) as store,
             aclosing(models),
-            aclosing(Host(store, models, clock, policy)) as host,
+            aclosing(Host(store, models, agents, clock, policy)) as host,
         ):
             await host.start(resume)
             yield host

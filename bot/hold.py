@@ -4,22 +4,30 @@ import asyncio
 import getpass
 import logging
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import platformdirs
+
+from hustings.adapters.agents.roster import Roster
 from hustings.adapters.library.events import as_json
 from hustings.adapters.library.feed import events_of
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.terminal.console import showing
+from hustings.adapters.terminal.roles import ask_who_plays, remember_roles, remembered_roles
 from hustings.bot.app import running_host
+from hustings.bot.core import rules
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match
-from hustings.bot.engine.booking import book
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.booking import with_agents
+from hustings.bot.engine.casting import open_question, roles_to_remember
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.requests import Request, terms_for
@@ -55,15 +63,19 @@ def hold(settings: Settings, request: Request, options: Options) -> bool | None:
 
 async def _hold(settings: Settings, request: Request, options: Options) -> bool | None:
     models, interrupted, loop = Catalogue(settings.models), asyncio.Event(), asyncio.get_running_loop()
+    agents, policy = Roster(settings.agents), settings.policy
     asker = Asker(operator=Member("terminal:operator", _user_name()), field_names={"rounds": "--rounds"})
     # Booking may import an SDK or download a model. That is done first, while Ctrl+C has nothing to wait for.
-    terms = terms_for(request, asker, models, settings.policy)
+    terms = _with_roles_settled(
+        await with_agents(asker, request, agents), lambda each: terms_for(request, each, models, policy)
+    )
     for name in {seat.identity for seat in terms.seats if seat.kind is SeatKind.MODEL}:
         await models.get(name).check_language(terms.language)
     # Other matches in this database are not ours to spend on.
-    async with running_host(options.database, models, settings.policy, lambda _terms: False) as host:
+    async with running_host(options.database, models, agents, policy, lambda _terms: False) as host:
         on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(interrupted.set))
-        live = (await book(host, request, asker)).live
+        host.agent_seats.attended = True
+        live = await host.create(terms)
         try:
             await _watch(host, live, options, interrupted)
         finally:
@@ -75,6 +87,21 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
         elif live.state.verdict and live.state.verdict.problem and (options.json or not sys.stdout.isatty()):
             log.error("%s", Words().problem(live.state.verdict.problem))  # or the cure would be lost in a file
     return None if interrupted.is_set() else _has_a_result(live.state)
+
+
+def _with_roles_settled(asker: Asker, terms_of: Callable[[Asker], Terms]) -> Terms:
+    path = platformdirs.user_data_path("hustings") / "agent-roles.json"
+    roles, chosen = remembered_roles(path), True
+    while True:
+        _, state = rules.create(terms_of(replace(asker, agent_roles=roles)), 0)
+        if (question := open_question(state)) is None:
+            break
+        answer = ask_who_plays(Words(state.terms.language), *question)
+        name, chosen = answer or question[1][0], chosen and answer is not None
+        roles = {role: agent for role, agent in roles.items() if agent != name} | {question[0]: name}
+    if chosen and (settled := roles_to_remember(state)):
+        remember_roles(path, settled)
+    return state.terms
 
 
 async def _watch(host: Host, live: LiveMatch, options: Options, interrupted: asyncio.Event) -> None:

@@ -75,7 +75,7 @@ def run_brainstorm(
     With `deliver` the chair goes on to plan the work, which is done only if `approve` is True, or is an async
     function that returns True for the plan.
     """
-    options = {"topic": topic, "rounds": rounds, "context": context, "deliver": deliver}
+    options = {"topic": topic, "rounds": rounds, "context": context, "deliver": deliver, "mode": "simulated"}
     options |= {"language": language, "seconds": seconds}
     seats = {Role.STRATEGIST: strategist, Role.EXECUTOR: executor, Role.CHAIR: chair}
     return EventStream(partial(_hold, _Order(options, seats, model, base_url, db, approve)))
@@ -102,6 +102,7 @@ async def _hold(order: _Order, bridge: Bridge) -> None:
     try:
         async with AsyncExitStack() as stack:
             with _STARTING:
+                from hustings.adapters.agents.roster import Roster
                 from hustings.adapters.library import hosting
                 from hustings.adapters.models.catalogue import Catalogue
                 from hustings.bot.app import running_host
@@ -110,11 +111,12 @@ async def _hold(order: _Order, bridge: Bridge) -> None:
                 settings = _settings(order)
                 models, database = Catalogue(settings.models), order.database
                 for role in written.keys() - speakers.keys():
-                    hosting.check_model(models, role, written[role], "an async function, or ")
+                    hosting.check_seat(models, role, written[role])
                 # Other matches in this database are not ours to spend on.
-                host = await stack.enter_async_context(running_host(database, models, settings.policy, lambda _: False))
+                running = running_host(database, models, Roster(settings.agents), settings.policy, lambda _: False)
+                host = await stack.enter_async_context(running)
                 request = (DebateRequest if Role.PRO in written else BrainstormRequest)(**order.options, **written)
-                terms = hosting.terms_of(host, request, speakers)
+                terms = await hosting.terms_of(host, request, speakers)
             await hosting.hold(host, terms, bridge, speakers, order.approve)
     except Refusal as refusal:
         raise UsageError(Words().problem(refusal.problem)) from None

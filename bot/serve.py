@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.server import HttpServer, listen
@@ -48,7 +49,9 @@ def _check_models(settings: Settings, models: Catalogue) -> None:
 
 async def _serve(settings: Settings, models: Catalogue, listener: socket.socket) -> int:
     ending = _next_signal()
-    async with running_host(settings.database, models, settings.policy, lambda _terms: True) as host:
+    async with running_host(
+        settings.database, models, Roster(settings.agents), settings.policy, lambda _terms: True
+    ) as host:
         supervisor = Supervisor(host.clock)
         http = HttpServer(host, settings.http, supervisor.states)
         async with http.serving(listener):

@@ -24,6 +24,8 @@ TYPES: dict[str, type[events.Event]] = {
     "plan_proposed": events.PlanProposed,
     "overruled": events.Overruled,
     "fact_added": events.FactAdded,
+    "permission_asked": events.PermissionAsked,
+    "permission_answered": events.PermissionAnswered,
     "reminded": events.Reminded,
     "match_paused": events.MatchPaused,
     "match_resumed": events.MatchResumed,

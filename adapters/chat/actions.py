@@ -6,6 +6,8 @@ TAKE_SEAT = "seat"
 SPEAK = "speak"
 CHOOSE = "pick"
 OVERRULE = "rule"
+CAST = "as"
+PERMIT = "may"
 AFTERWARDS = "done"
 FORGET = "forget"
 

@@ -12,6 +12,7 @@ from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 from hustings.bot.core.text import shorten
+from hustings.bot.engine.casting import open_question
 from hustings.bot.report import deliveries
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.minutes import minutes
@@ -57,6 +58,9 @@ class Cards:
         free = (seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON and not seat.occupant)
         buttons = tuple(map(self._seat_button, free)) if waiting else ()
         body = paragraphs(opening.body, self.words.sentences(*remarks))
+        if question := open_question(self.state):
+            body = paragraphs(opening.body, self.narrator.who_plays(*question))
+            buttons += tuple(self._agent_button(question[0], name) for name in question[1])
         return replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:
@@ -83,6 +87,11 @@ class Cards:
                 return self._overrule(decision.assignment, accept=decision.choice is not Choice.YES)
             case events.TurnMissed(miss=miss) if self.state.step_of(miss.turn).task is Task.CHECK:
                 return self._overrule(miss.assignment, accept=True)
+            case events.PermissionAsked(permission=request):
+                answers = (Choice.YES, Choice.NO)
+                return tuple(
+                    self.button(f"choice.permit_{each}", actions.PERMIT, request.number, each) for each in answers
+                )
             case events.MatchEnded(verdict=verdict) if Role.SPONSOR in self.state.seats:
                 names = (actions.CONFIRM, actions.FOLLOW_UP) if verdict.reason is Reason.COMPLETED else ()
                 return tuple(self.button(f"choice.{name}", actions.AFTERWARDS, name) for name in names)
@@ -92,6 +101,10 @@ class Cards:
     def _overrule(self, assignment: int | None, *, accept: bool) -> tuple[Button, ...]:
         choice = Choice.YES if accept else Choice.NO
         return (self.button(f"choice.overrule_{choice}", actions.OVERRULE, assignment, choice),)
+
+    def _agent_button(self, role: Role, name: str) -> Button:
+        index, label = self.state.terms.candidates.index(name), self.narrator.role(role)
+        return self.button("layout.labelled", actions.CAST, role, str(index), label=label, text=name)
 
     def _seat_button(self, seat: Seat) -> Button:
         label = "opening.accept_seat" if seat.admission is Admission.NAMED else "opening.take_seat"

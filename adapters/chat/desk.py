@@ -132,7 +132,10 @@ class Desk:
             if action.verb == actions.AFTERWARDS:
                 await self._afterwards(errand, live, action.target)
                 return errand.answers
-            command = presses.command_for_press(live.state, visit, action, self._host.clock.now())
+            if action.verb == actions.CAST:
+                await self._starting.pick_agent(errand, live, action)
+                return errand.answers
+            command = presses.command_for_press(live.state, visit, action, self._host)
             await live.submit(command, update=visit.update)
             if isinstance(command, TakeSeat):
                 errand.say("answer.seated", role=errand.words(f"role.{command.role}"))

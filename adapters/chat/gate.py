@@ -38,10 +38,8 @@ class Gate:
             if not await self._host.store.claims.exists(visit.community):
                 raise Refusal(Code.UNCLAIMED)
             return
-        platform, _, community = visit.community.partition(":")
-        ids = filter(None, (community, visit.chat, visit.parent))
-        if {"*", *(name for each in ids for name in (each, f"{platform}:{each}"))}.isdisjoint(self._allowed):
-            raise Refusal(Code.CHAT_NOT_ALLOWED, chat=community)
+        if {"*", *visit.origin.names}.isdisjoint(self._allowed):
+            raise Refusal(Code.CHAT_NOT_ALLOWED, chat=visit.community.partition(":")[2])
 
     async def claim(self, visit: Visit, code: str | None) -> bool:
         """Whether the community was off until now."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.terms import Origin
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,10 @@ class Visit:
     aliases: tuple[str, ...] = ()  # other ids that the member may have been named by
     answered_privately: bool = True
     update: str | None = None  # its id in the inbox, where the platform may deliver it again
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.community.partition(":")[0], self.community, self.chat, self.member, self.parent)
 
     def is_by(self, identity: str) -> bool:
         return identity in (self.member.id, *self.aliases)

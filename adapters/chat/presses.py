@@ -3,21 +3,24 @@
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Visit
-from hustings.bot.core.commands import Command, Decide, Overrule, TakeSeat
+from hustings.bot.core.commands import AnswerPermission, Command, Decide, Overrule, TakeSeat
 from hustings.bot.core.limits import CONTEXT_CHARACTERS
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Member, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import shorten
+from hustings.bot.engine.agent_access import check_is_approver
 from hustings.bot.engine.credentials import member_as_occupant
+from hustings.bot.engine.host import Host
 from hustings.bot.engine.requests import BrainstormRequest
 from hustings.bot.report.brainstorm import BrainstormNarrator
 from hustings.bot.report.minutes import conclusions
 from hustings.bot.report.passages import paragraphs
 
 
-def command_for_press(state: Match, visit: Visit, action: Action, now: float) -> Command:
+def command_for_press(state: Match, visit: Visit, action: Action, host: Host) -> Command:
+    now = host.clock.now()
     seat = next((seat for seat in state.seats.values() if seat.role == action.target), None)
     choice = next((choice for choice in Choice if choice == action.choice), None)
     if action.verb == actions.TAKE_SEAT and seat and seat.kind is SeatKind.PERSON:
@@ -28,6 +31,12 @@ def command_for_press(state: Match, visit: Visit, action: Action, now: float) ->
     if action.verb == actions.OVERRULE and action.target.isdecimal():
         check_is_sponsor(state, visit)
         return Overrule(now, int(action.target), choice is Choice.YES)
+    if action.verb == actions.PERMIT:
+        request = state.open_permission
+        if request is None or str(request.number) != action.target:
+            raise Refusal(Code.ALREADY_ANSWERED)
+        check_is_approver(host.agents.configured, state.seats[state.turn_roles[request.turn - 1]], visit.member)
+        return AnswerPermission(now, request.number, choice is Choice.YES, visit.member)
     raise Refusal(Code.NOT_FOUND)
 
 
@@ -68,4 +77,4 @@ def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
 def _as_written(seat: Seat) -> str:
     if seat.kind is SeatKind.BOT:
         return "any-bot" if seat.admission is Admission.ANY_BOT else "bot"
-    return seat.identity if seat.kind is SeatKind.MODEL else f"@{seat.role}"
+    return seat.identity if seat.kind.is_called else f"@{seat.role}"

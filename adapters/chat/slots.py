@@ -23,6 +23,10 @@ def baton(turn_id: int) -> str:
     return f"baton {turn_id}"
 
 
+def permission(number: int) -> str:
+    return f"permission {number}"
+
+
 def reminder(turn_id: int) -> str:
     return f"reminder {turn_id}"
 

@@ -1,19 +1,24 @@
 """Starts a match as a member asks for it, with the community's settings for whatever they leave out."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from hustings.adapters.chat import answers
+from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.chat.port import Handover
 from hustings.adapters.chat.settings import is_withdrawn
+from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member
-from hustings.bot.core.terms import Mode, Origin
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Mode
 from hustings.bot.engine.booking import book, empty_bot_seats, renew_invites
+from hustings.bot.engine.casting import open_question, picks, roles_to_remember
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
@@ -36,17 +41,37 @@ class Starting:
         if visit.lacking:
             names = (errand.words(f"permission.{name}") for name in visit.lacking)
             raise Refusal(Code.MISSING_PERMISSIONS, permissions=errand.words("layout.list_separator").join(names))
-        origin = Origin(errand.platform, visit.community, chat, visit.member)
+        origin = replace(visit.origin, chat=chat)
         may_go_public = visit.is_admin or chosen.members_may_go_public
-        asker = Asker(origin, may_go_public=may_go_public, mentioned=mentioned, update=visit.update)
+        asker = Asker(
+            origin,
+            may_go_public=may_go_public,
+            mentioned=mentioned,
+            update=visit.update,
+            agent_roles=chosen.agent_roles,
+        )
         booking = await book(errand.host, _with_defaults(request, chosen, errand.host.models), asker)
         self._courier.follow(booking.live.id)
         state = booking.live.state
-        errand.say(f"answer.{state.terms.kind}_started" if state.turn_roles else "answer.waiting")
+        waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
+        errand.say(f"answer.{state.terms.kind}_started" if state.turn_roles else waiting)
+        with suppress(Refusal):  # the match is on, and the worst is being asked again
+            await _remember_roles(errand, state)
         if booking.invites and not visit.answered_privately:
             _hand_over(errand, state.id)
         else:
             errand.answers += answers.invitations(state, booking.invites, self._address)
+
+    async def pick_agent(self, errand: Errand, live: LiveMatch, action: Action) -> None:
+        state = errand.in_charge_of(live).state
+        role = next((role for role in state.seats if role == action.target), None)
+        name = {str(index): name for index, name in enumerate(state.terms.candidates)}.get(action.choice)
+        if role is None or name is None:
+            raise Refusal(Code.NOT_FOUND)
+        for command in picks(state, role, name, errand.host.clock.now()):
+            await live.submit(command)
+        await _remember_roles(errand, live.state)
+        errand.say("answer.noted")
 
     async def invite(self, errand: Errand, live: LiveMatch) -> None:
         errand.in_charge_of(live)
@@ -55,6 +80,11 @@ class Starting:
         else:
             empty_bot_seats(live)
             _hand_over(errand, live.id)
+
+
+async def _remember_roles(errand: Errand, state: Match) -> None:
+    if (roles := roles_to_remember(state)) and roles != errand.preferences.agent_roles:
+        await errand.host.communities.change(errand.visit.community, lambda old: replace(old, agent_roles=roles))
 
 
 def _hand_over(errand: Errand, match_id: str) -> None:
@@ -68,8 +98,9 @@ def _with_defaults(request: Request, chosen: Preferences, models: Models) -> Req
     mode = keyword(getattr(request, "mode", None))
     for role, seat in chosen.seats.items():
         left_out = hasattr(request, role) and not tidy(getattr(request, role))
-        # Asking for a mode is asking for models, or for people, in the seats that are left out.
+        # Asking for a mode is asking for agents, models or people in the seats that are left out.
         against_mode = mode == (Mode.MANUAL if models.is_model(seat) else Mode.SIMULATED)
+        against_mode |= mode == Mode.AGENTS and role in ADVISERS
         if left_out and not against_mode:
             if is_withdrawn(seat, models):
                 allowed = ", ".join(models.offered()) or "-"

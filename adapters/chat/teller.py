@@ -120,6 +120,10 @@ class Teller:
                 await self._tell_ending(cards.of_event(event, passage))
             case events.RoundScored() if passage:
                 await self._put(slots.scorecard(event.scorecard.round), cards.of(passage))
+            case events.PermissionAsked() if passage:
+                await self._put(slots.permission(event.permission.number), cards.of_event(event, passage))
+            case events.PermissionAnswered() if passage:
+                await self._amend(slots.permission(event.number), cards.of(passage))
             case events.MatchPaused() | events.MatchResumed():
                 name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
                 await self._put(f"{name} {self._cursor.seq}", cards.notice(name))

@@ -75,7 +75,7 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         strategist: str | None = None,
         executor: str | None = None,
         chair: str | None = None,
-        mode: Literal["auto", "simulated", "manual"] | None = None,
+        mode: Literal["auto", "agents", "simulated", "manual"] | None = None,
         deliver: bool | None = None,
         context: str | None = None,
         seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,

@@ -15,6 +15,8 @@ from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.terms import Terms
 from hustings.bot.core.text import shorten
+from hustings.bot.engine.agent_access import agent_name
+from hustings.bot.engine.booking import with_agents
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Models
@@ -32,9 +34,15 @@ def check_model(models: Models, name: str, written: object, otherwise: str = "")
         )
 
 
-def terms_of(host: Host, request: Request, speakers: Mapping[Role, Speaker]) -> Terms:
+def check_seat(models: Models, role: str, written: object) -> None:
+    if not (isinstance(written, str) and agent_name(tidy(written))):
+        check_model(models, role, written, "an async function, agent:NAME, or ")
+
+
+async def terms_of(host: Host, request: Request, speakers: Mapping[Role, Speaker]) -> Terms:
     policy = replace(host.policy, human_turn_seconds=host.policy.turn_seconds)
-    return seat_functions(terms_for(request, _CALLER, host.models, policy), speakers, policy)
+    caller = await with_agents(_CALLER, request, host.agents)
+    return seat_functions(terms_for(request, caller, host.models, policy), speakers, policy)
 
 
 async def hold(host: Host, terms: Terms, bridge: Bridge, speakers: Mapping[Role, Speaker], approve: object) -> None:

@@ -53,6 +53,8 @@ class Show:
             turn = live.state.baton[0]
             if live.state.seats[turn.role].kind is SeatKind.PERSON:
                 await self.keyboard.take_turn(live, turn)
+            elif live.state.open_permission:
+                await self.keyboard.answer_permission(live, turn, live.state.open_permission)
             elif self.screen and self.screen.animated:
                 await self._animate(self.screen, turn, committed)
             else:
@@ -107,5 +109,6 @@ def _screen(*, stdout_taken: bool, someone_types: bool) -> Screen | None:
 
 def _someone_types(state: Match, *, approve_all: bool) -> bool:
     people = {role for role, seat in state.seats.items() if seat.kind is SeatKind.PERSON}
-    approves = not approve_all and any(step.task is Task.APPROVE for step in state.terms.plan)
+    may_ask = not approve_all or any(seat.kind is SeatKind.AGENT for seat in state.seats.values())
+    approves = may_ask and any(step.task is Task.APPROVE for step in state.terms.plan)
     return approves or bool(people - {Role.SPONSOR})

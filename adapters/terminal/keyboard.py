@@ -14,18 +14,19 @@ from rich.console import Group
 from hustings.adapters.terminal.looks import Heading, colour
 from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
-from hustings.bot.core.commands import Command, Decide, StartClock, Stop
-from hustings.bot.core.outcomes import Choice
+from hustings.bot.core.commands import AnswerPermission, Command, Decide, StartClock, Stop
+from hustings.bot.core.outcomes import Choice, Permission
 from hustings.bot.core.plan import CHOICES, StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.seats import SIDES, Member, Role
 from hustings.bot.core.state import Turn
 from hustings.bot.core.text import clean
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.seating import NO, YES, keyword
 from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
-from hustings.bot.report.markdown import literal
+from hustings.bot.report.markdown import code_block, literal
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage, paragraphs
 
@@ -55,12 +56,35 @@ class Keyboard:
         if editor and editor.unsent:
             self._say(Words(live.state.terms.language)("terminal.unsent", text=literal(clean(editor.unsent))))
 
-    def _editor(self, live: LiveMatch, turn: Turn) -> "Editor | None":
+    async def answer_permission(self, live: LiveMatch, turn: Turn, request: Permission) -> None:
+        """Returns once it is answered or has lapsed. `--yes` is for plans alone."""
+        async with asyncio.TaskGroup() as tasks:
+            answering = tasks.create_task(self._permit(live, turn, request))
+            while live.state.open_permission == request:
+                await live.committed.next().wait()
+            answering.cancel()
+
+    async def _permit(self, live: LiveMatch, turn: Turn, request: Permission) -> None:
+        words, editor = Words(live.state.terms.language), self._editor(live, turn, timed=False)
+        if not self._screen:
+            self._say(code_block(request.text))
+        while True:
+            self._say(words("permission_request.prompt"))
+            text = await (editor.read() if editor else self._read(one_line=True))
+            if text is None or keyword(text) in (*YES, *NO):
+                break
+        sponsor = live.state.seats[Role.SPONSOR]
+        by = None if text is None else Member(sponsor.identity, sponsor.name)
+        with suppress(Refusal):  # it may just have lapsed
+            await live.insist(lambda now: AnswerPermission(now, request.number, keyword(text) in YES, by))
+
+    def _editor(self, live: LiveMatch, turn: Turn, *, timed: bool = True) -> "Editor | None":
         if not (self._screen and self._screen.capable and sys.stdin and sys.stdin.isatty()):
             return None
         from hustings.adapters.terminal.editor import Editor  # most matches never need its slow import
 
-        return Editor(self._screen.stream, colour(turn.role), partial(self._status, live, turn))
+        status = partial(self._status, live, turn)
+        return Editor(self._screen.stream, colour(turn.role), lambda typed: status(typed) if timed else "")
 
     def _status(self, live: LiveMatch, turn: Turn, typed: str = "") -> str:
         state = live.state

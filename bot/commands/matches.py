@@ -45,7 +45,9 @@ def debate(
     output: Output = None,
     model: Model = None,
     base_url: BaseUrl = None,
-    pro: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues for the motion: a model, or me.")] = None,
+    pro: Annotated[
+        str | None, typer.Option(metavar="SEAT", help="Who argues for the motion: a model, agent:NAME, or me.")
+    ] = None,
     con: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues against it.")] = None,
     judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges, or none.")] = None,
     language: Language = None,
@@ -71,10 +73,12 @@ def brainstorm(
     output: Output = None,
     model: Model = None,
     base_url: BaseUrl = None,
-    strategist: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
-    executor: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
-    chair: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, or me.")] = None,
-    mode: Annotated[str, typer.Option(help="Who fills the other seats: simulated (a model) or manual (you).")] = "auto",
+    strategist: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, agent:NAME, or me.")] = None,
+    executor: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, agent:NAME, or me.")] = None,
+    chair: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, agent:NAME, or me.")] = None,
+    mode: Annotated[
+        str, typer.Option(help="Who fills the other seats: agents, simulated (a model) or manual (you).")
+    ] = "auto",
     deliver: Annotated[bool | None, typer.Option(help="Go on to plan, assign, check and deliver.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Approve the plan without asking.")] = False,
     context: Annotated[Path | None, typer.Option(metavar="FILE", help="A text file of background.")] = None,
@@ -92,6 +96,7 @@ def brainstorm(
 
         _keep_apart(output, db, context)
         seats, background = (strategist, executor, chair), read_text(context) if context else None
+        mode = "simulated" if model and mode == "auto" else mode
         request = BrainstormRequest(" ".join(topic), rounds, *seats, mode, deliver, background, language=language)
         _hold(_settings(model, base_url, seats, verbose), request, Options(db, output, json, approve_all=yes))
 

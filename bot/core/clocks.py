@@ -2,11 +2,13 @@
 
 from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed, TurnOpened
 from hustings.bot.core.outcomes import Cause, Status
+from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 
 # How long a turn waits for its baton card to be delivered, so that a dead chat cannot hold a match for ever.
 CARD_WAIT_SECONDS = 120
+AGENT_TASK_SECONDS = 1800  # it runs tools, and may wait for permission
 REMINDER_SHARE = 0.25  # of a task's time, left when its owner is reminded
 
 
@@ -17,7 +19,7 @@ def fresh_clock(seat: Seat, at: float) -> tuple[float | None, bool]:
             return at + seat.turn_seconds, True
         case SeatKind.PERSON | SeatKind.CHAT_BOT:
             return at + CARD_WAIT_SECONDS + seat.turn_seconds, False
-        case SeatKind.MODEL:
+        case SeatKind.MODEL | SeatKind.AGENT:
             return None, False
 
 
@@ -42,7 +44,9 @@ def _kept_to_its_date(turn: Turn, at: float) -> ClockSet:
 def started(state: Match, turn: Turn, at: float) -> list[Event]:
     if turn.ticking:
         return []
-    return [ClockSet(at, turn.id, at + state.seats[turn.role].turn_seconds, ticking=True)]
+    seat = state.seats[turn.role]
+    acts = seat.kind is SeatKind.AGENT and turn.step.task is Task.WORK
+    return [ClockSet(at, turn.id, at + max(seat.turn_seconds, AGENT_TASK_SECONDS * acts), ticking=True)]
 
 
 def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
@@ -65,7 +69,7 @@ def recovered(state: Match, at: float, last_alive: float) -> list[Event]:
         downtime = max(0.0, at - max(last_alive, state.updated_at))
         return [LobbyExtended(at, state.lobby_deadline + downtime)]
     # A pause has kept the time left, but a model's call died with the host and begins again.
-    turns = (turn for turn in state.baton if not state.paused or state.seats[turn.role].kind is SeatKind.MODEL)
+    turns = (turn for turn in state.baton if not state.paused or state.seats[turn.role].kind.is_called)
     return [_afresh(state, turn, at) for turn in turns]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.assignments import Assignment
 from hustings.bot.core.outcomes import Ballot, Cause, Choice, Reason, Summary
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Occupant, Role
+from hustings.bot.core.seats import Member, Occupant, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +97,21 @@ class AddFact:
 
 
 @dataclass(frozen=True, slots=True)
+class AskPermission:
+    at: float
+    turn: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPermission:
+    at: float
+    number: int
+    allowed: bool
+    by: Member | None
+
+
+@dataclass(frozen=True, slots=True)
 class Expire:
     """End whatever is past its deadline. Early or repeated, it does nothing."""
 
@@ -141,6 +156,8 @@ Command = (
     | Propose
     | Overrule
     | AddFact
+    | AskPermission
+    | AnswerPermission
     | Expire
     | Pause
     | Resume

@@ -37,7 +37,7 @@ def proposed(state: Match, command: commands.Propose) -> events.Event:
 def _planned(state: Match, given: Assignment) -> Assignment:
     deliverable, test = (shorten(one_line(text), LINE_CHARACTERS) for text in (given.deliverable, given.test))
     fresh = Assignment(given.owner, deliverable, test, given.hours, given.needs_action)
-    if given.needs_action and state.seats[given.owner].kind is not SeatKind.PERSON:
+    if given.needs_action and state.seats[given.owner].kind not in (SeatKind.PERSON, SeatKind.AGENT):
         return replace(fresh, progress=Progress.NEEDS_A_PERSON)  # it could only be done on a model's say-so
     return fresh
 

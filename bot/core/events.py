@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Scorecard, Speech, Verdict
-from hustings.bot.core.seats import Occupant, Role
+from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
+from hustings.bot.core.seats import Member, Occupant, Role
 from hustings.bot.core.terms import Terms
 
 
@@ -104,6 +104,20 @@ class FactAdded:
 
 
 @dataclass(frozen=True, slots=True)
+class PermissionAsked:
+    at: float
+    permission: Permission
+
+
+@dataclass(frozen=True, slots=True)
+class PermissionAnswered:
+    at: float
+    number: int
+    allowed: bool
+    by: Member | None  # nobody, if it lapsed
+
+
+@dataclass(frozen=True, slots=True)
 class Reminded:
     at: float
     turn: int
@@ -146,6 +160,8 @@ Event = (
     | PlanProposed
     | Overruled
     | FactAdded
+    | PermissionAsked
+    | PermissionAnswered
     | Reminded
     | MatchPaused
     | MatchResumed

@@ -58,6 +58,11 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, baton=baton, assignments=assignments)
         case events.FactAdded():
             return replace(state, updated_at=at, facts=(*state.facts, event.fact))
+        case events.PermissionAsked():
+            return replace(state, updated_at=at, permissions=(*state.permissions, event.permission))
+        case events.PermissionAnswered():
+            *earlier, last = state.permissions
+            return replace(state, updated_at=at, permissions=(*earlier, replace(last, allowed=event.allowed)))
         case events.RoundScored():
             scorecards = (*state.scorecards, event.scorecard)
             return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards)

@@ -28,6 +28,16 @@ class Fact:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Permission:
+    """An agent's request to act."""
+
+    number: int  # from 1
+    turn: int
+    text: str
+    allowed: bool | None = None
+
+
 class Choice(StrEnum):
     YES = "yes"  # another round, approve, accept, deliver
     NO = "no"  # on to planning, change it, send it back
@@ -50,6 +60,7 @@ class Cause(StrEnum):
     TIMEOUT = "timeout"
     REFUSED = "refused"
     UNUSABLE = "unusable"  # asked twice, a model gave no speech or no readable ballot
+    AGENT = "agent"  # it wouldn't start, died, or gave an error
     PROVIDER = "provider"
     HOST = "host"
     BUDGET = "budget"

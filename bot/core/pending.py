@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
 
 LOBBY = 0  # stands in for a turn id, which begins at 1
@@ -16,7 +15,7 @@ class Pending:
 
 
 def pending(state: Match) -> Pending:
-    model_turns = tuple(turn for turn in state.baton if state.seats[turn.role].kind is SeatKind.MODEL)
+    model_turns = tuple(turn for turn in state.baton if state.seats[turn.role].kind.is_called)
     if state.paused:
         # A call under way is already being paid for, so it may finish. Its answer waits for the resume.
         return Pending({}, tuple(turn for turn in model_turns if turn.ticking))

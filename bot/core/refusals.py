@@ -59,6 +59,13 @@ class Code(StrEnum):
     LOCAL_NOT_INSTALLED = auto()
     LOCAL_UNAVAILABLE = auto()
     ENGLISH_ONLY = auto()
+    # Agents
+    UNKNOWN_AGENT = auto()
+    AGENT_NOT_ALLOWED = auto()
+    AGENT_OVER_HTTP = auto()
+    AGENT_AND_STRANGERS = auto()
+    NOT_AN_APPROVER = auto()
+    CANNOT_ASK = auto()
     # Money
     MATCH_BUDGET = auto()
     MEMBER_BUDGET = auto()

@@ -9,7 +9,7 @@ Invariants:
 
 import math
 
-from hustings.bot.core import brevity, clocks, commands, course, decisions, events
+from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions
 from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
@@ -81,6 +81,11 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return [decisions.overruled(state, command)]
         case commands.AddFact():
             return decisions.fact_added(state, command)
+        case commands.AskPermission():
+            return [permissions.asked(state, _open_turn(state, command.turn), command)]
+        case commands.AnswerPermission():
+            _require_running(state)
+            return [permissions.answered(state, command)]
         case commands.Expire():
             return _expire(state, at)
         case commands.Pause():
@@ -91,7 +96,7 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
                 raise Refusal(Code.NOT_PAUSED)
             return clocks.resumed(state, at, state.paused_at)
         case commands.Recover():
-            return clocks.recovered(state, at, command.last_alive)
+            return [*permissions.lapsed(state, at), *clocks.recovered(state, at, command.last_alive)]
         case commands.Stop():
             return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem))]
 

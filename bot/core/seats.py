@@ -31,6 +31,12 @@ class SeatKind(StrEnum):
     PERSON = "person"
     BOT = "bot"  # an outside one
     CHAT_BOT = "chat_bot"
+    AGENT = "agent"
+
+    @property
+    def is_called(self) -> bool:
+        """Whether the host itself fetches its answers."""
+        return self in (SeatKind.MODEL, SeatKind.AGENT)
 
     @property
     def gets_a_card(self) -> bool:
@@ -45,6 +51,7 @@ class Admission(StrEnum):
     OPEN = "open"  # by the first person to ask
     INVITE = "invite"  # by the outside bot that holds its invite
     ANY_BOT = "any_bot"  # by the first outside bot to ask
+    PICKED = "picked"  # by one of the candidate agents, once the sponsor has said which
 
 
 @dataclass(frozen=True, slots=True)

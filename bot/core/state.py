@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.assignments import Assignment
 from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
-from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
@@ -44,6 +44,7 @@ class Match:
     decisions: tuple[Decision, ...] = ()
     plans: int = 0
     assignments: tuple[Assignment, ...] = ()
+    permissions: tuple[Permission, ...] = ()
     closing: Closing | None = None
     verdict: Verdict | None = None
 
@@ -62,6 +63,12 @@ class Match:
     @property
     def ended(self) -> bool:
         return self.verdict is not None
+
+    @property
+    def open_permission(self) -> Permission | None:
+        return next(
+            (each for each in self.permissions[-1:] if each.allowed is None and self.open_turn(each.turn)), None
+        )
 
     def open_turn(self, turn_id: int) -> Turn | None:
         return next((turn for turn in self.baton if turn.id == turn_id), None)

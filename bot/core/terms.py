@@ -13,6 +13,7 @@ class Kind(StrEnum):
 
 
 class Mode(StrEnum):
+    AGENTS = "agents"
     SIMULATED = "simulated"
     MANUAL = "manual"
 
@@ -25,6 +26,13 @@ class Origin:
     community: str  # unique across platforms
     chat: str
     starter: Member
+    parent: str | None = None  # the channel, if the chat is a thread
+
+    @property
+    def names(self) -> set[str]:
+        """Each way that an operator may write this chat, or a place that holds it."""
+        ids = filter(None, (self.community.partition(":")[2], self.chat, self.parent))
+        return {name for each in ids for name in (each, f"{self.platform}:{each}")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +50,8 @@ class Terms:
     mode: Mode | None = None  # how a brainstorm's unnamed seats were filled, if it had any
     context: str = ""
     brief_length: int = 0  # the limit on a brainstorm's speeches, by `brevity.weight`
+    candidates: tuple[str, ...] = ()  # the agents that the sponsor picks from
+    too_few_agents: int | None = None  # how many there were, if that is why the mode is another
 
     @property
     def public(self) -> bool:

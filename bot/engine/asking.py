@@ -8,7 +8,7 @@ from typing import TypeVar
 from hustings.bot.engine import briefs
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
-from hustings.bot.engine.ports import Finish, Prompt, ProviderError
+from hustings.bot.engine.ports import AgentFailed, Finish, Prompt, ProviderError
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ async def ask_if_time_allows(caller: Caller, prompt: Prompt) -> Answer | None:
     """For a better answer than one in hand. It gives up before the deadline, since that one beats a miss."""
     seconds = caller.seconds_left - MARGIN_SECONDS
     if seconds > 0:
-        with suppress(TimeoutError, ProviderError, Unfunded):
+        with suppress(TimeoutError, ProviderError, AgentFailed, Unfunded):
             async with asyncio.timeout(seconds):
                 answer = await caller.ask(prompt)
             return None if answer.finish is Finish.REFUSED else answer

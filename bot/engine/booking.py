@@ -1,14 +1,18 @@
 """Opens a match on the host, with the invites for its `bot` seats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.terms import Mode
+from hustings.bot.engine.agent_access import agent_name, serves
 from hustings.bot.engine.credentials import issue, with_key
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.requests import BrainstormRequest, DebateRequest, terms_for
-from hustings.bot.engine.seating import Asker
+from hustings.bot.engine.ports import Agents
+from hustings.bot.engine.requests import BrainstormRequest, Request, terms_for
+from hustings.bot.engine.seating import Asker, keyword, tidy
 from hustings.storage.keys import Purpose
 
 
@@ -18,8 +22,8 @@ class Booking:
     invites: dict[Role, str]
 
 
-async def book(host: Host, request: DebateRequest | BrainstormRequest, asker: Asker) -> Booking:
-    terms = terms_for(request, asker, host.models, host.policy)
+async def book(host: Host, request: Request, asker: Asker) -> Booking:
+    terms = terms_for(request, await with_agents(asker, request, host.agents), host.models, host.policy)
     for seat in terms.seats:
         if seat.kind is SeatKind.MODEL:
             await host.models.get(seat.identity).check_language(terms.language)
@@ -27,6 +31,21 @@ async def book(host: Host, request: DebateRequest | BrainstormRequest, asker: As
     invites = {role: issue(role, Purpose.INVITE, host.clock.now()) for role in invited}
     live = await host.create(terms, tuple(key for _, key in invites.values()), asker.update)
     return Booking(live, {role: code for role, (code, _) in invites.items()})
+
+
+async def with_agents(asker: Asker, request: Request, agents: Agents) -> Asker:
+    """Looking for them runs programs, so it is done only for somebody who may seat one, and might."""
+    origin = asker.origin
+    seats = {role: tidy(getattr(request, role)) for role in Role if hasattr(request, role)}
+    named = {name for written in seats.values() if (name := agent_name(written))}
+    by_mode = isinstance(request, BrainstormRequest) and keyword(request.mode) in ("", AUTO, Mode.AGENTS)
+    allowed = {name for name, agent in agents.configured.items() if origin and serves(agent, origin)}
+    if not ((asker.operator or allowed) and (named or (by_mode and not all(seats.values())))):
+        return asker
+    found = await agents.found()
+    if missing := sorted((named & allowed) - found.keys()):
+        raise Refusal(Code.UNKNOWN_AGENT, name=missing[0])
+    return replace(asker, agents={name: agent for name, agent in found.items() if asker.operator or name in allowed})
 
 
 def empty_bot_seats(live: LiveMatch) -> list[Role]:

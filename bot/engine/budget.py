@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.stages import turns_to_come
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
@@ -96,7 +97,8 @@ class Budget:
     @contextmanager
     def paying(self, state: Match, turn: Turn, model: Model, prompt: Prompt, usage: Usage) -> Iterator[Amount]:
         """Around one call, whose `usage` is filled in meanwhile. Gives the most that it can take."""
-        most, day = most_for_call(model, prompt), self._today()
+        ours_to_pay = state.seats[turn.role].kind is SeatKind.MODEL
+        most, day = most_for_call(model, prompt) if ours_to_pay else Amount(), self._today()
         purse = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount())
         ending, to_come, _ = self._needs(state) if most else (Amount(),) * 3
         # Calls take far less than their most, so the turns to come may lend theirs. The ending lends only to itself.

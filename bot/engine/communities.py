@@ -17,6 +17,7 @@ class Preferences:
 
     language: str | None = None
     seats: dict[Role, str] = field(default_factory=dict)
+    agent_roles: dict[Role, str] = field(default_factory=dict)
     members_may_start: bool = True
     members_may_go_public: bool = False
     # In USD. The operator's own hold where they are lower.

@@ -16,13 +16,14 @@ from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
+from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.communities import Communities
 from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.live import LiveMatch, Runtime
 from hustings.bot.engine.model_turns import play_turn
 from hustings.bot.engine.policy import Policy
-from hustings.bot.engine.ports import Clock, Models
+from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.presence import Presence
 from hustings.bot.engine.tasks import Tasks
 from hustings.storage.keys import Key
@@ -36,9 +37,10 @@ ENDED_MATCHES_KEPT = 256
 
 
 class Host:
-    def __init__(self, store: Store, models: Models, clock: Clock, policy: Policy) -> None:
+    def __init__(self, store: Store, models: Models, agents: Agents, clock: Clock, policy: Policy) -> None:
         self.store = store
         self.models = models
+        self.agents = agents
         self.clock = clock
         self.policy = policy
         self.live: dict[str, LiveMatch] = {}
@@ -51,7 +53,10 @@ class Host:
         self.communities = Communities(store.communities)
         self.budget = Budget(models, clock, policy.budgets, self.communities)
         self._runtime = Runtime(store.log, clock, Tasks(), self.budget, self._reconcile)
-        self._effects = Effects(clock, self._tasks, partial(play_turn, models, store.ledger, self.budget, clock))
+        self.agent_seats = AgentSeats(agents, clock, policy)
+        self._effects = Effects(
+            clock, self._tasks, partial(play_turn, models, self.agent_seats, store.ledger, self.budget, clock)
+        )
         self.presence = Presence(clock, self._tasks, policy.offline_seconds)
 
     async def start(self, resume: Callable[[Terms], bool] = lambda _terms: True) -> None:
@@ -81,6 +86,7 @@ class Host:
         self.begin_closing()
         await self._runtime.commits.drain()
         await self._tasks.cancel()
+        await self.agent_seats.aclose()
 
     async def create(self, terms: Terms, keys: tuple[Key, ...] = (), update: str | None = None) -> LiveMatch:
         self._check_room_for(terms)
@@ -168,6 +174,8 @@ class Host:
             self.public_lobby.pop(live.id, None)
         if live.state.verdict and self.live.pop(live.id, None):
             self.budget.release(live.id)
+            if live.id in self.agent_seats:
+                self._tasks.spawn(self.agent_seats.dismiss(live.id))
             log.info("%s ended: %s.", live.id, live.state.verdict.reason)
             self._remember(live)
 

@@ -1,4 +1,4 @@
-"""Plays a turn for a model, and turns whatever comes of it into a command."""
+"""Plays a turn for a model or an agent, and turns whatever comes of it into a command."""
 
 import logging
 from collections.abc import Callable
@@ -9,15 +9,17 @@ from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Propose, Sco
 from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine import chair
 from hustings.bot.engine.adviser import contribute
+from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget, Unfunded
 from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.judge import judge_round, sum_up
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.ports import Clock, Models, ProviderError
+from hustings.bot.engine.ports import AgentFailed, Clock, Model, Models, ProviderError
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
 from hustings.storage.ledger import Ledger
@@ -27,12 +29,15 @@ log = logging.getLogger(__name__)
 CommandAt = Callable[[float], Command]
 
 
-async def play_turn(models: Models, ledger: Ledger, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn) -> None:
-    name = live.state.seats[turn.role].identity
+async def play_turn(
+    models: Models, agents: AgentSeats, ledger: Ledger, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn
+) -> None:
+    seat = live.state.seats[turn.role]
+    name = seat.identity
     give_up = partial(GiveUpTurn, turn=turn.id)
     outcome: CommandAt
     try:
-        model = models.get(name)
+        model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(name)
         await model.check_language(live.state.terms.language)
         async with aclosing(Caller(live, turn, model, ledger, budget, clock)) as caller:
             outcome = await _work(caller)
@@ -40,9 +45,9 @@ async def play_turn(models: Models, ledger: Ledger, budget: Budget, clock: Clock
         outcome = partial(give_up, cause=Cause.REFUSED if nothing.refused else Cause.UNUSABLE)
     except Unfunded:
         outcome = partial(give_up, cause=Cause.BUDGET)
-    except ProviderError as error:
+    except (ProviderError, AgentFailed) as error:
         log.warning("%s failed in %s: %s", name, live.id, error)
-        outcome = partial(give_up, cause=Cause.PROVIDER)
+        outcome = partial(give_up, cause=Cause.AGENT if isinstance(error, AgentFailed) else Cause.PROVIDER)
     except Refusal as refusal:
         if refusal.code in (Code.ENDED, Code.TURN_OVER):
             return

@@ -10,19 +10,19 @@ from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.plan import debate_plan
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role, SeatKind
-from hustings.bot.core.terms import Kind, Mode, Terms
+from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
+from hustings.bot.engine.agent_access import check_company
+from hustings.bot.engine.modes import fill_seats
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Models
-from hustings.bot.engine.seating import Asker, Seating, keyword, tidy
+from hustings.bot.engine.seating import NO, YES, Asker, Seating, keyword, tidy
 
 DEBATE_ROUNDS = 3
 BRAINSTORM_ROUNDS = 2
 # Brevity is a brainstorm's real limit. These bound what is exempt from it.
 BRAINSTORM_CHARACTERS = (2, 12_000)
 APPROVAL_SECONDS = limits.MAX_TURN_SECONDS
-
-_YES, _NO = ("true", "yes", "on", "1", "y", "是", "要"), ("false", "no", "off", "0", "n", "否", "不", "不要")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
     else:
         seating = Seating(models, policy, asker, seconds, *BRAINSTORM_CHARACTERS)
         particulars = _brainstorm(replace(request, topic=topic), seating, rounds or BRAINSTORM_ROUNDS)
+    check_company(particulars["seats"], asker.agents)
     return Terms(
         id=f"{kind}-{uuid.uuid4()}",
         kind=kind,
@@ -105,10 +106,10 @@ def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> di
     if len(context) > limits.CONTEXT_CHARACTERS:
         raise Refusal(Code.OVER_LIMIT, field="context", length=len(context), limit=limits.CONTEXT_CHARACTERS)
     named = {Role.STRATEGIST: request.strategist, Role.EXECUTOR: request.executor, Role.CHAIR: request.chair}
-    mode = _mode(request.mode, seating)
-    seats = {role: seating.seat(role, tidy(written) or _filler(mode, seating)) for role, written in named.items()}
+    filling = fill_seats(named, request.mode, seating)
+    seats = filling.seats
     seats[Role.SPONSOR] = replace(seating.seat(Role.SPONSOR, "me"), turn_seconds=APPROVAL_SECONDS)
-    chair_decides = seats[Role.CHAIR].kind in (SeatKind.MODEL, SeatKind.PERSON)
+    chair_decides = seats[Role.CHAIR].kind in (SeatKind.MODEL, SeatKind.AGENT, SeatKind.PERSON)
     deliver = wants_delivery(request)
     if deliver and not chair_decides:
         raise Refusal(Code.CHAIR_CANNOT_DELIVER)
@@ -117,7 +118,9 @@ def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> di
         "plan": brainstorm_plan(rounds, chair_decides=chair_decides, deliver=deliver),
         # A short speech is the point here, and an acknowledgement is refused by its own rule.
         "seats": tuple(replace(seat, min_length=seating.min_length) for seat in seats.values()),
-        "mode": None if all(map(tidy, named.values())) else mode,
+        "mode": filling.mode,
+        "candidates": filling.candidates,
+        "too_few_agents": filling.too_few_agents,
         "context": context,
         "brief_length": seating.policy.brainstorm_length,
     }
@@ -125,26 +128,6 @@ def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> di
 
 def wants_delivery(request: BrainstormRequest) -> bool:
     said = keyword(request.deliver)
-    if said and said not in (*_YES, *_NO):
+    if said and said not in (*YES, *NO):
         raise Refusal(Code.NOT_ONE_OF, field="deliver", choices="yes, no")
-    return said in _YES if said else asks_for_delivery(request.topic)
-
-
-def _mode(written: str | None, seating: Seating) -> Mode:
-    word = keyword(written) or AUTO
-    if word not in (AUTO, *Mode):
-        raise Refusal(Code.NOT_ONE_OF, field="mode", choices=", ".join([AUTO, *Mode]))
-    if word != AUTO:
-        return Mode(word)
-    try:
-        seating.models.default_seat()
-    except Refusal as refusal:
-        if refusal.code is Code.NO_MODEL and not seating.asker.operator:
-            return Mode.MANUAL
-    return Mode.SIMULATED
-
-
-def _filler(mode: Mode, seating: Seating) -> str:
-    if mode is Mode.SIMULATED:
-        return seating.models.default_seat()
-    return "me" if seating.asker.operator else "open"
+    return said in YES if said else asks_for_delivery(request.topic)

@@ -2,17 +2,19 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.core.text import one_line, shorten
+from hustings.bot.engine.agent_access import agent_as_occupant, agent_name, check_allowed
 from hustings.bot.engine.credentials import member_as_occupant, new_identifier
 from hustings.bot.engine.policy import Policy
-from hustings.bot.engine.ports import Models
+from hustings.bot.engine.ports import Agent, Models
 
+YES, NO = ("true", "yes", "on", "1", "y", "是", "要"), ("false", "no", "off", "0", "n", "否", "不", "不要")
 NO_JUDGE = "none"
 # The turn length is chosen for the debaters, and a short one must not starve the judge.
 MIN_JUDGE_SECONDS = 120
@@ -30,6 +32,8 @@ class Asker:
     mentioned: Mapping[str, Member] = field(default_factory=dict)  # by how the mention is written
     field_names: Mapping[str, str] = field(default_factory=dict)  # where this route has its own
     update: str | None = None  # the chat update that asks
+    agents: Mapping[str, Agent] = field(default_factory=dict)  # those within their reach, once looked for
+    agent_roles: Mapping[Role, str] = field(default_factory=dict)  # as they had them last time
 
     @property
     def member(self) -> Member | None:
@@ -59,6 +63,8 @@ class Seating:
             return self._bot(role, _BOT_SEATS[word])
         if word in ("me", "open") or written in self.asker.mentioned or written.startswith(("@", "<@")):
             return self._member(role, written)
+        if name := agent_name(written):
+            return self._agent(role, name)
         if not self.models.is_model(written):
             raise Refusal(Code.UNKNOWN_SEAT, field=role.value, seat=shorten(written, limits.NAME_CHARACTERS))
         return self._model(role, written, self.seconds or self.policy.turn_seconds)
@@ -69,6 +75,20 @@ class Seating:
         if not self.models.is_model(written):
             raise Refusal(Code.JUDGE_NOT_MODEL, seat=shorten(written, limits.NAME_CHARACTERS))
         return self._model(Role.JUDGE, written, max(MIN_JUDGE_SECONDS, self.policy.turn_seconds))
+
+    def to_be_picked(self, role: Role) -> Seat:
+        seconds = self.seconds or self.policy.turn_seconds
+        return Seat(role, SeatKind.AGENT, Admission.PICKED, seconds, self.min_length, self.max_length)
+
+    def _agent(self, role: Role, name: str) -> Seat:
+        asker, agent = self.asker, self.asker.agents.get(name)
+        if asker.member is None:
+            raise Refusal(Code.AGENT_OVER_HTTP)
+        if asker.origin:  # first, so that a chat learns nothing of the agents that it may not use
+            check_allowed(agent or Agent(name), asker.origin)
+        if agent is None:
+            raise Refusal(Code.UNKNOWN_AGENT, name=name)
+        return replace(self.to_be_picked(role), admission=Admission.FIXED, occupant=agent_as_occupant(agent.name))
 
     def _model(self, role: Role, written: str, seconds: int) -> Seat:
         model = self.models.get(written) if self.asker.operator else self.models.get_allowed(written)

@@ -3,13 +3,13 @@
 from hustings.bot.core import events
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.brevity import MAX_POINTS, in_words
-from hustings.bot.core.outcomes import Reason, Speech, Verdict
+from hustings.bot.core.outcomes import Permission, Reason, Speech, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.report import deliveries
 from hustings.bot.report.forms import CHAIR_FORMS
-from hustings.bot.report.markdown import literal
+from hustings.bot.report.markdown import code_block, literal
 from hustings.bot.report.passages import Narrator, Passage, paragraphs
 
 _OPENS_A_ROUND = (Task.POSITION, Task.PATH)
@@ -40,6 +40,12 @@ class BrainstormNarrator(Narrator):
             case events.Overruled():
                 key = "decided.overruled_yes" if event.accepted else "decided.overruled_no"
                 return Passage(self._tag(Role.SPONSOR), self.words(key, number=event.assignment + 1), Role.SPONSOR)
+            case events.PermissionAsked(permission=request):
+                return self.permission(request, self.words("permission_request.asks"))
+            case events.PermissionAnswered():
+                key = "lapsed" if event.by is None else "allowed" if event.allowed else "refused"
+                answer = self.words(f"permission_request.{key}", name=literal(event.by.name) if event.by else "")
+                return self.permission(self.state.permissions[event.number - 1], answer)
             case events.FactAdded():
                 return Passage(
                     self._tag(Role.SPONSOR), self.words("meeting.fact", text=literal(event.fact.text)), Role.SPONSOR
@@ -58,6 +64,7 @@ class BrainstormNarrator(Narrator):
         all_one = len(models) == 1 and sum(seat.kind is SeatKind.MODEL for seat in terms.seats) == len(self.roles) - 1
         mode = "meeting.one_model" if all_one else f"meeting.{terms.mode}" if terms.mode else None
         remarks = [
+            "" if terms.too_few_agents is None else self.words("meeting.too_few_agents", count=terms.too_few_agents),
             self.words(mode) if mode else "",
             self.length_limit(),
             self.words("meeting.has_context") if terms.context else "",
@@ -65,6 +72,11 @@ class BrainstormNarrator(Narrator):
         ]
         heading = self.words("meeting.heading", rounds=self.words.count("round", terms.rounds))
         return Passage(heading, paragraphs(self.motion(), self.seating(offline), self.words.sentences(*remarks)))
+
+    def permission(self, request: Permission, remark: str) -> Passage:
+        role = self.state.turn_roles[request.turn - 1]
+        heading = f"{self._tag(role)} · {self.words('permission_request.heading')}"
+        return Passage(heading, paragraphs(remark, code_block(request.text)), role)
 
     def length_limit(self) -> str:
         limit = self.state.terms.brief_length

@@ -8,3 +8,8 @@ _SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d
 
 def literal(text: str) -> str:
     return _SPECIAL.sub(lambda found: "\\" + found[0], text)
+
+
+def code_block(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
-from hustings.bot.core.outcomes import Miss, Reason, Verdict
-from hustings.bot.core.seats import Role, Seat
+from hustings.bot.core.outcomes import Cause, Miss, Reason, Verdict
+from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
@@ -90,8 +90,14 @@ class Narrator(ABC):
             lines.append("- " + self.words("layout.labelled", label=self.role(role), text=text))
         return "\n".join(lines)
 
+    def who_plays(self, role: Role, agents: list[str]) -> str:
+        names = self.words("layout.list_separator").join(map(literal, agents))
+        return self.words("casting.question", role=self.role(role), names=names)
+
     def miss(self, miss: Miss) -> Passage:
-        return self.of_turn(miss.turn, self.words(f"miss.{miss.cause}", role=self.role(miss.role)))
+        of_agent = self.state.seats[miss.role].kind is SeatKind.AGENT and miss.cause in (Cause.UNUSABLE, Cause.REFUSED)
+        key = f"miss.agent_{miss.cause}" if of_agent else f"miss.{miss.cause}"
+        return self.of_turn(miss.turn, self.words(key, role=self.role(miss.role)))
 
     def spend(self, spend: Spend) -> str:
         calls, tokens, usd = spend.calls, spend.tokens, spend.usd

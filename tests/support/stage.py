@@ -6,6 +6,7 @@ from functools import partial
 
 import aiohttp
 
+from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.discord.client import DiscordSetup, run_discord
@@ -55,7 +56,7 @@ class Stage:
         enter = self._stack.enter_async_context
         store = await enter(open_store(self.database))
         models = await enter(aclosing(Catalogue(settings.models)))
-        self.host = await enter(aclosing(Host(store, models, self.clock, settings.policy)))
+        self.host = await enter(aclosing(Host(store, models, Roster(settings.agents), self.clock, settings.policy)))
         await self.host.start()
         listener = self._stack.enter_context(listen(settings.http))
         self.http = replace(settings.http, port=listener.getsockname()[1])

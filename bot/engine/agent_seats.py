@@ -1,0 +1,133 @@
+"""Lets an agent be called as a model is. Each seat of each match has a conversation of its own."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from hustings.bot.core import commands
+from hustings.bot.core.plan import Task
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.agent_access import agent_name, check_allowed
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import (
+    Agent,
+    AgentFailed,
+    Agents,
+    AskPermission,
+    Clock,
+    Conversation,
+    Finish,
+    Prompt,
+    Usage,
+)
+from hustings.bot.locales import Words
+from hustings.bot.prompts import render
+
+log = logging.getLogger(__name__)
+
+
+class SeatedAgent:
+    small = False
+    loaded = True
+    reasons_unannounced = False
+
+    def __init__(self, name: str, agents: Agents) -> None:
+        self.name = name
+        self.may: AskPermission | None = None
+        self._agents = agents
+        self._conversation: Conversation | None = None
+        self._heard: set[str] = set()
+
+    async def check_language(self, language: str) -> None:
+        """It is trusted with any."""
+
+    def cost(self, usage: Usage) -> None:
+        """It pays with a key of its own."""
+
+    @asynccontextmanager
+    async def slot(self) -> AsyncIterator[Conversation]:
+        """Starting takes seconds, and they don't count against the turn."""
+        try:
+            yield self._conversation or await self._start()
+        except BaseException:
+            await self.aclose()
+            raise
+
+    async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish:
+        """It remembers the conversation, so it is told only what is new."""
+        async with self.slot() as conversation:
+            told = (render("agent"), prompt.instructions, *prompt.transcript)
+            news = [text for text in told if text not in self._heard]
+            self._heard.update(news)
+            return await conversation.prompt("\n\n".join([*news, prompt.task]), on_text, self.may)
+
+    async def aclose(self) -> None:
+        if conversation := self._conversation:
+            await conversation.aclose()
+            self._conversation = None
+
+    async def _start(self) -> Conversation:
+        agent = (await self._agents.found()).get(agent_name(self.name) or "")
+        if agent is None:
+            raise AgentFailed("It can no longer be found. Run hustings agents.")
+        conversation = self._conversation = self._agents.converse(agent)
+        self._heard = set()
+        await conversation.start()
+        return conversation
+
+
+class AgentSeats:
+    def __init__(self, agents: Agents, clock: Clock, policy: Policy) -> None:
+        self.attended = False  # whether the operator is at the terminal, to answer an agent that asks to act
+        self._agents = agents
+        self._clock = clock
+        self._policy = policy
+        self._seated: dict[str, dict[Role, SeatedAgent]] = {}
+
+    def __contains__(self, match_id: str) -> bool:
+        return match_id in self._seated
+
+    def for_turn(self, live: LiveMatch, turn: Turn) -> SeatedAgent:
+        written, origin = live.state.seats[turn.role].identity, live.state.terms.origin
+        name = agent_name(written) or ""
+        agent = self._agents.configured.get(name, Agent(name))
+        if origin:  # the operator may have taken the chat off the list since the match began
+            check_allowed(agent, origin)
+        seated = self._seated.setdefault(live.id, {}).setdefault(turn.role, SeatedAgent(written, self._agents))
+        has_approver = agent.approvers if origin else self.attended
+        asks = has_approver and turn.step.task is Task.WORK
+        seated.may = partial(self._ask, live, turn, asyncio.Lock()) if asks else None
+        return seated
+
+    async def dismiss(self, match_id: str) -> None:
+        await asyncio.gather(*(seated.aclose() for seated in self._seated.get(match_id, {}).values()))
+        self._seated.pop(match_id, None)
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*map(self.dismiss, list(self._seated)))
+
+    async def _ask(self, live: LiveMatch, turn: Turn, one_at_a_time: asyncio.Lock, text: str) -> bool:
+        async with one_at_a_time:
+            try:
+                await live.insist(partial(commands.AskPermission, turn=turn.id, text=text))
+            except Refusal as refusal:
+                log.warning("An agent in %s was refused: %s", live.id, Words().problem(refusal.problem))
+                return False
+            number = len(live.state.permissions)
+            lapsing = asyncio.create_task(self._lapse(live, number))
+            try:
+                while live.state.open_permission:
+                    await live.committed.next().wait()
+            finally:
+                lapsing.cancel()
+            return bool(live.state.permissions[number - 1].allowed)
+
+    async def _lapse(self, live: LiveMatch, number: int) -> None:
+        await self._clock.sleep(self._policy.human_turn_seconds)
+        with suppress(Refusal):  # it has just been answered
+            await live.insist(partial(commands.AnswerPermission, number=number, allowed=False, by=None))
