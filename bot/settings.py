@@ -10,6 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
+from hustings.adapters.agents.launch import AgentSetup
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.models.catalogue import ModelSetup, full_name, is_model
 from hustings.adapters.models.local_files import LocalSetup, is_hub_name
@@ -19,8 +20,9 @@ from hustings.bot.core.languages import language_code
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.policy import Budgets, Policy
 from hustings.bot.env_file import read_env_file, tidy_value
+from hustings.bot.named_agents import agent_setup
 from hustings.bot.named_models import named_models
-from hustings.bot.source import Source, with_api_path
+from hustings.bot.source import Source, home_path, items, with_api_path
 
 _MODEL_FORMS = "sonnet, opus, haiku, claude-…, openai:MODEL or local"
 _POLICY_MAXIMA = {
@@ -43,6 +45,7 @@ class Settings:
     database: Path | None
     policy: Policy
     models: ModelSetup
+    agents: AgentSetup
     http: HttpSetup
     allowed_chats: tuple[str, ...] | None
     discord_token: str | None = field(repr=False)
@@ -59,7 +62,7 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
     given = {name: tidy for name, value in environment.items() if (tidy := tidy_value(value))}
     saved = read_env_file(env_file)
     source = Source(saved | given)
-    config_path = source.read("HUSTINGS_CONFIG", _path, None) or _if_there(env_file.with_name("hustings.toml"))
+    config_path = source.read("HUSTINGS_CONFIG", home_path, None) or _if_there(env_file.with_name("hustings.toml"))
     config = read_config(config_path)
     settings = Settings(
         config=config_path,
@@ -68,6 +71,7 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         ),
         policy=_policy(source),
         models=_models(source, config),
+        agents=agent_setup(config, source, (config_path or env_file).absolute().parent),
         http=_http(source),
         allowed_chats=source.read("HUSTINGS_ALLOWED_CHATS", _chats, None),
         discord_token=source.secret("DISCORD_TOKEN"),
@@ -141,7 +145,7 @@ def _models(source: Source, config: Table) -> ModelSetup:
         openai_url=with_api_path(source.url("OPENAI_BASE_URL")),
         default=source.read("HUSTINGS_MODEL", model, None),
         judge=source.read("HUSTINGS_JUDGE", lambda value: model(value, "none"), None),
-        allowed=source.read("HUSTINGS_ALLOWED_MODELS", lambda value: tuple(map(model, _items(value))), None),
+        allowed=source.read("HUSTINGS_ALLOWED_MODELS", lambda value: tuple(map(model, items(value))), None),
         named=named,
     )
 
@@ -158,10 +162,6 @@ def _http(source: Source) -> HttpSetup:
     )
 
 
-def _items(value: str) -> list[str]:
-    return [tidy_value(item) for item in re.split("[,，、;]", value) if item.strip()]
-
-
 def _command(value: str) -> str:
     if not re.fullmatch(r"/?[A-Za-z0-9_]{1,32}", value):
         raise ValueError("a command of up to 32 ASCII letters, digits and underscores, such as speak")
@@ -172,22 +172,15 @@ def _database(value: str) -> Path | None:
     path = value.removeprefix("sqlite:///")
     if path == value or not path:
         raise ValueError("a SQLite file, as in sqlite:///hustings.db or sqlite:////var/lib/hustings.db")
-    return None if path == ":memory:" else _path(path)
+    return None if path == ":memory:" else home_path(path)
 
 
 def _if_there(path: Path) -> Path | None:
     return path if path.exists() else None
 
 
-def _path(value: str) -> Path:
-    try:
-        return Path(value).expanduser()
-    except RuntimeError:
-        raise ValueError("a path with a slash after any ~, as in ~/folder") from None
-
-
 def _local_model(value: str) -> str:
-    path = _path(value)
+    path = home_path(value)
     if os.path.isfile(path):  # noqa: PTH113 (unlike a Path, it takes a name that is too long as no file)
         return str(path.resolve())
     if not is_hub_name(value) or (value.count("/") == 1 and value.endswith(".gguf") and ":" not in value):
@@ -196,7 +189,7 @@ def _local_model(value: str) -> str:
 
 
 def _chats(value: str) -> tuple[str, ...]:
-    chats = tuple(item.casefold() for item in _items(value))
+    chats = tuple(item.casefold() for item in items(value))
     if not all(re.fullmatch(r"\*|(?:[a-z]+:)?-?\d+", chat) for chat in chats):
         raise ValueError("* or a list of group, server and channel ids, with commas between")
     return chats
@@ -204,6 +197,6 @@ def _chats(value: str) -> tuple[str, ...]:
 
 def _networks(value: str) -> tuple[str, ...]:
     try:
-        return tuple(str(ipaddress.ip_network(item, strict=False)) for item in _items(value))
+        return tuple(str(ipaddress.ip_network(item, strict=False)) for item in items(value))
     except ValueError:
         raise ValueError("a list of addresses or networks, such as 127.0.0.1,10.0.0.0/8") from None

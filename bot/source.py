@@ -4,11 +4,13 @@ import difflib
 import logging
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.env_file import tidy_value
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
@@ -62,6 +64,17 @@ def _secret(value: str) -> str:
     if not re.fullmatch("[!-~]+", value):
         raise ValueError("the key or token alone, with no spaces or letters outside ASCII. Copy it again")
     return value
+
+
+def items(value: str) -> list[str]:
+    return [tidy_value(item) for item in re.split("[,，、;]", value) if item.strip()]
+
+
+def home_path(value: str) -> Path:
+    try:
+        return Path(value).expanduser()
+    except RuntimeError:
+        raise ValueError("a path with a slash after any ~, as in ~/folder") from None
 
 
 def checked_url(value: str, schemes: tuple[str, ...] = ("http", "https")) -> str:

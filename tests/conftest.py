@@ -17,15 +17,16 @@ from tests.support.telegram_server import TelegramStandIn
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-_OURS = ("ANTHROPIC_", "OPENAI_", "DISCORD_", "TELEGRAM_", "HUSTINGS_")
+_OURS = ("ANTHROPIC_", "OPENAI_", "DISCORD_", "TELEGRAM_", "HUSTINGS_", "OPENCLAW_", "HERMES_")
 
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch, tmp_path):
-    """No test may see a real key, endpoint, `.env` or database."""
+    """No test may see a real key, endpoint, `.env`, database or agent."""
     for name in [name for name in os.environ if name.upper().startswith(_OURS)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("HUSTINGS_DATABASE_URL", f"sqlite:///{tmp_path / 'hustings.db'}")
+    monkeypatch.setenv("HUSTINGS_DISCOVER_AGENTS", "false")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.chdir(tmp_path)
 

@@ -1,0 +1,37 @@
+"""An agent's requests for permission: what it wants in plain words, and our reply."""
+
+import json
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from hustings.bot.core.text import clean
+from hustings.bot.engine.ports import AskPermission
+
+MOST_CHARACTERS = 1500  # what can't be shown whole can't be approved
+
+
+async def reply_to(call: Mapping[str, Any], options: object, may: AskPermission | None) -> dict[str, Any]:
+    offered = {str(option.get("kind")): option.get("optionId") for option in _objects(options)}
+    wish = describe(call)
+    allowed = may and "allow_once" in offered and 0 < len(wish) <= MOST_CHARACTERS and await may(wish)
+    chosen = offered.get("allow_once" if allowed else "reject_once")
+    return {"outcome": {"outcome": "cancelled"} if chosen is None else {"outcome": "selected", "optionId": chosen}}
+
+
+def describe(call: Mapping[str, Any]) -> str:
+    """The title is the agent's own account, so the command or the input follows it."""
+    lines, given = [str(call.get("title") or call.get("kind") or "")], call.get("rawInput")
+    if isinstance(given, dict) and (command := given.get("command")):
+        lines.append(f"$ {shlex.join(map(str, command)) if isinstance(command, list) else command}")
+        given = {name: value for name, value in given.items() if name not in ("command", "description")}
+    if given:
+        lines.append(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
+    for place in _objects(call.get("locations")) + _objects(call.get("content")):
+        if (path := str(place.get("path", ""))) not in "\n".join(lines):
+            lines.append(path)
+    return clean("\n".join(lines))
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
