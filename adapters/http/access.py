@@ -62,14 +62,20 @@ class HttpSetup:
 
 def check_may_create(setup: HttpSetup, headers: Mapping[str, str]) -> None:
     if setup.is_local:
-        _check_from_this_machine(headers)
+        _check_from_this_machine(headers, _GO_PUBLIC)
     elif setup.api_token is None:
         raise ProtocolError("FORBIDDEN", f"This host is public and has no API token. {_GO_PUBLIC}")
     else:
         _check_token(setup.api_token, headers.get("authorization", ""))
 
 
-def _check_from_this_machine(headers: Mapping[str, str]) -> None:
+def check_may_connect(setup: HttpSetup, headers: Mapping[str, str]) -> None:
+    """A browser keeps another site's page from reading our REST answers, but not from using a WebSocket."""
+    if setup.is_local and "origin" in headers:
+        _check_from_this_machine(headers, "Send no Origin header, or set HUSTINGS_PUBLIC_URL.")
+
+
+def _check_from_this_machine(headers: Mapping[str, str], cure: str) -> None:
     """A web page in the operator's browser can reach loopback too, and so can a tunnel."""
     host = headers.get("host", "").casefold()
     named = _HOST_HEADER.fullmatch(host)
@@ -81,7 +87,7 @@ def _check_from_this_machine(headers: Mapping[str, str]) -> None:
         cause = "it came through a proxy"
     else:
         return
-    raise ProtocolError("FORBIDDEN", f"This host is in local mode, and refused the request: {cause}. {_GO_PUBLIC}")
+    raise ProtocolError("FORBIDDEN", f"This host is in local mode, and refused the request: {cause}. {cure}")
 
 
 def _check_token(token: str, authorization: str) -> None:

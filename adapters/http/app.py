@@ -1,7 +1,6 @@
 """The ASGI application: the routes, and the one place where a failure becomes an answer."""
 
 import logging
-import re
 from collections.abc import Mapping
 from importlib.metadata import version
 
@@ -10,11 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.http.errors import ProtocolError
-from hustings.adapters.http.rate_limit import RateLimit
+from hustings.adapters.http.errors import ProtocolError, echoed
+from hustings.adapters.http.rate_limit import Allowances, RateLimit
 from hustings.adapters.http.rest import playing_routes
 from hustings.adapters.http.schemas import Error
 from hustings.adapters.http.watch import reading_routes
+from hustings.adapters.http.websocket.door import socket_routes
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.lobby import Lobby
@@ -35,10 +35,12 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> Fast
     lobby = Lobby(host)
     app.include_router(playing_routes(host, lobby, setup))
     app.include_router(reading_routes(host, lobby, adapters))
+    allowances = None if setup.is_local else Allowances(host.clock, setup.requests_per_minute)
+    app.router.routes.extend(socket_routes(host, lobby, setup, allowances))
     for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _answer_failure)
-    if not setup.is_local:
-        app.add_middleware(RateLimit, host.clock, setup.requests_per_minute)
+    if allowances:
+        app.add_middleware(RateLimit, allowances)
     return app
 
 
@@ -47,7 +49,7 @@ async def _answer_failure(request: Request, failure: Exception) -> Response:
     route = getattr(request.scope.get("route"), "path", "an unknown route")  # never the path: it may hold an invite
     log.debug("%s %s: %s", request.method, route, error.code)
     debate_id = getattr(request.state, "debate_id", request.path_params.get("debate_id", ""))
-    return error.response(debate_id if re.fullmatch("[!-~]{1,64}", debate_id) else "")
+    return error.response(echoed(debate_id))
 
 
 def _as_protocol_error(request: Request, failure: Exception) -> ProtocolError:

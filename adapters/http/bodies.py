@@ -24,14 +24,17 @@ def documented(model: type[BaseModel]) -> dict[str, Any]:
 
 
 async def read_body(request: Request, model: type[M]) -> M:
-    parsed = _parse(await _receive(request))
+    return validated(parse_json(await _receive(request)), model, "The body", "/openapi.json")
+
+
+def validated(parsed: object, model: type[M], whole: str, reference: str) -> M:
     try:
         return model.model_validate(parsed)
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        where = ".".join(map(str, first["loc"])) or "The body"
+        where = ".".join(map(str, first["loc"])) or whole
         fault = "must be a JSON object" if first["type"] == "model_type" else f"is wrong: {first['msg'].lower()}"
-        raise _malformed(f"{where} {fault}. See /openapi.json for the shape.") from None
+        raise _malformed(f"{where} {fault}. See {reference} for the shape.") from None
 
 
 async def _receive(request: Request) -> bytes:
@@ -52,17 +55,17 @@ async def _receive(request: Request) -> bytes:
     return bytes(body)
 
 
-def _parse(body: bytes) -> object:
+def parse_json(body: bytes, whole: str = "The body") -> object:
     too_deep = _malformed(f"The JSON is nested more than {MAX_DEPTH} deep. Flatten it.")
     try:
         # Bytes, so that a byte-order mark is understood. Not strict, because shell scripts send raw line breaks.
         parsed = json.loads(body, strict=False)
     except UnicodeDecodeError:
-        raise _malformed("The body is not in UTF-8. Encode it as UTF-8.") from None
+        raise _malformed(f"{whole} is not in UTF-8. Encode it as UTF-8.") from None
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        raise _malformed(f"The body is not JSON: {error}.") from None
+        raise _malformed(f"{whole} is not JSON: {error}.") from None
     level = [parsed]
     for _ in range(MAX_DEPTH + 1):
         containers = [

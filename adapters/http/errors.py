@@ -1,5 +1,6 @@
 """Every error in the protocol's own shape."""
 
+import re
 from collections.abc import Mapping
 
 from starlette.responses import Response
@@ -52,6 +53,11 @@ _FOR_REFUSAL = {
     Code.INTERNAL: "INTERNAL_ERROR",
 }
 DEFAULT_RETRY_SECONDS = 5
+
+
+def echoed(debate_id: str) -> str:
+    """What a bot sent as an id, if it is fit to send back."""
+    return debate_id if re.fullmatch("[!-~]{1,64}", debate_id) else ""
 
 
 class ProtocolError(Exception):

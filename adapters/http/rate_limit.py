@@ -11,30 +11,35 @@ from hustings.bot.engine.ports import Clock
 
 MAX_ADDRESSES = 100_000
 # These write to the database before they prove anything, so each counts as many requests.
-COSTLY_PATHS = ("/api/debate/join", "/api/debate/create")
+COSTLY_PATHS = ("/api/debate/join", "/api/debate/create", "/debate")
 COSTLY_WEIGHT = 20
 
 
-class RateLimit:
+class Allowances:
     """A token bucket an address, which holds a minute's allowance."""
 
-    def __init__(self, app: ASGIApp, clock: Clock, per_minute: int) -> None:
-        self._app = app
+    def __init__(self, clock: Clock, per_minute: int) -> None:
         self._clock = clock
         self._per_minute = per_minute
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        weight = min(COSTLY_WEIGHT if scope.get("path") in COSTLY_PATHS else 1, self._per_minute)
-        wait = self._take(_subscriber(scope["client"][0]), weight) if scope.get("client") else 0
+    def refusal(self, scope: Scope) -> ProtocolError | None:
+        wait = self._charge(scope, COSTLY_WEIGHT if scope.get("path") in COSTLY_PATHS else 1)
         if not wait:
-            await self._app(scope, receive, send)
-            return
+            return None
         message = (
             f"Over the limit of {self._per_minute:,} requests a minute from one address, "
             f"where a join or a create counts as {COSTLY_WEIGHT}. Try again in {wait} s."
         )
-        await ProtocolError("RATE_LIMITED", message, {"Retry-After": str(wait)}).response()(scope, receive, send)
+        return ProtocolError("RATE_LIMITED", message, {"Retry-After": str(wait)})
+
+    async def pace(self, scope: Scope) -> None:
+        """A socket's message waits and is not refused, because its clients never send one again."""
+        while wait := self._charge(scope, 1):
+            await self._clock.sleep(wait)
+
+    def _charge(self, scope: Scope, weight: int) -> int:
+        return self._take(_subscriber(scope["client"][0]), min(weight, self._per_minute)) if scope.get("client") else 0
 
     def _take(self, address: str, weight: int) -> int:
         """0, or the seconds until there is enough."""
@@ -45,6 +50,16 @@ class RateLimit:
         if len(self._buckets) > MAX_ADDRESSES:
             self._buckets.popitem(last=False)
         return max(0, math.ceil((weight - level) / rate))
+
+
+class RateLimit:
+    def __init__(self, app: ASGIApp, allowances: Allowances) -> None:
+        self._app = app
+        self._allowances = allowances
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = self._allowances.refusal(scope)
+        await (refusal.response() if refusal else self._app)(scope, receive, send)
 
 
 def _subscriber(address: str) -> str:

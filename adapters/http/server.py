@@ -11,6 +11,8 @@ import uvicorn
 
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
+from hustings.adapters.http.bodies import MAX_BODY_BYTES
+from hustings.adapters.http.websocket.transport import BoundedWebSocket
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.host import Host
 
@@ -46,7 +48,10 @@ class HttpServer(uvicorn.Server):
             server_header=False,
             headers=[(INSTANCE_HEADER, secrets.token_hex(8))],
             lifespan="off",
-            ws="none",
+            ws=BoundedWebSocket,
+            ws_max_size=MAX_BODY_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=None,  # the protocol has a ping of its own
             backlog=BACKLOG,
             proxy_headers=bool(setup.trusted_proxies),
             forwarded_allow_ips=list(setup.trusted_proxies),

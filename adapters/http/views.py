@@ -49,7 +49,7 @@ def _speakers(state: Match) -> list[Seat]:
     return [seat for seat in state.seats.values() if seat.occupant and seat.role not in (Role.JUDGE, Role.SPONSOR)]
 
 
-def _task(state: Match, turn: Turn) -> str:
+def task(state: Match, turn: Turn) -> str:
     """With the sponsor's background, which no speech holds."""
     narrator = narrator_for(state)
     background = paragraphs(state.terms.context, *(fact.text for fact in state.facts))
@@ -125,7 +125,7 @@ def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schem
         timeout_seconds=seat.turn_seconds,
         min_content_length=seat.min_length,
         max_content_length=state.plain_max_length(role),
-        task=_task(state, turn) if turn.role is role else None,
+        task=task(state, turn) if turn.role is role else None,
         turn=turn.id,
         deadline=timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
         seconds_left=math.ceil(state.seconds_left(turn, now)),

@@ -1,5 +1,8 @@
 """Which outside bots are online. One that goes quiet in the lobby loses its seat."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from hustings.bot.core.commands import FreeSeat
@@ -16,13 +19,27 @@ class Presence:
         self._tasks = tasks
         self._offline_seconds = offline_seconds
         self._watched: dict[str, set[Role]] = {}
+        self._connections: Counter[tuple[str, Role]] = Counter()
 
     def touch(self, live: LiveMatch, role: Role) -> None:
         live.contacts[role].last_seen = self._clock.now()
 
+    @contextmanager
+    def connected(self, live: LiveMatch, role: Role) -> Iterator[None]:
+        """A bot with an open connection is online, however quiet."""
+        seat = (live.id, role)
+        self._connections[seat] += 1
+        try:
+            yield
+        finally:
+            self._connections[seat] -= 1
+            if not self._connections[seat]:
+                del self._connections[seat]
+            self.touch(live, role)
+
     def online(self, live: LiveMatch, role: Role) -> bool:
         contact = live.contacts[role]
-        if contact.held_polls:
+        if self._is_listening(live, role):
             return True
         return contact.last_seen is not None and self._clock.now() < contact.last_seen + self._offline_seconds
 
@@ -39,6 +56,9 @@ class Presence:
         if wanted:
             self._watched[live.id] = wanted
 
+    def _is_listening(self, live: LiveMatch, role: Role) -> bool:
+        return bool(live.contacts[role].held_polls) or (live.id, role) in self._connections
+
     def _arm(self, live: LiveMatch, role: Role) -> None:
         last_seen = live.contacts[role].last_seen or 0
         self._clock.arm(f"{live.id}/{role}", last_seen + self._offline_seconds, partial(self._check, live, role))
@@ -47,7 +67,7 @@ class Presence:
         """Polls don't move the alarm, which would cost more than the poll. It moves when it rings."""
         if role not in self._watched.get(live.id, ()):
             return
-        if live.contacts[role].held_polls:
+        if self._is_listening(live, role):
             self.touch(live, role)
         if self.online(live, role):
             self._arm(live, role)

@@ -1,0 +1,1 @@
+"""The older bot-debate protocol, on `/debate`."""

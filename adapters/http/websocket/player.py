@@ -1,0 +1,76 @@
+"""A bot in its seat: it is kept up to date, and its speeches are taken."""
+
+from hustings.adapters.http.errors import ProtocolError
+from hustings.adapters.http.websocket import messages
+from hustings.adapters.http.websocket.briefing import Briefing, Transcript
+from hustings.adapters.http.websocket.line import Goodbye, Line
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.engine.bot_turns import give_speech
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.lobby import Joined, Lobby
+
+
+class Player:
+    def __init__(self, host: Host, lobby: Lobby, line: Line, joined: Joined, transcript: Transcript) -> None:
+        self._host = host
+        self._lobby = lobby
+        self._line = line
+        self._joined = joined
+        self._live = joined.live
+        self._role = joined.role
+        self._identifier = joined.live.state.seats[joined.role].identifier
+        self._briefing = Briefing(joined.live, joined.role, transcript)
+
+    async def play(self, logged_in_with: str) -> None:
+        """A client that was given an invite goes on sending that as `debate_id`."""
+        ids = (self._live.id, logged_in_with or self._live.id)
+        self._line.is_done = lambda: self._live.state.ended
+        with self._host.presence.connected(self._live, self._role):
+            await self._line.tell("login_confirmed", messages.login_confirmed(self._joined))
+            self._line.spawn(self._keep_informed())
+            while envelope := await self._line.receive():
+                if envelope.kind == "debate_speech":
+                    await self._answer(envelope, ids)
+
+    async def _keep_informed(self) -> None:
+        while self._live.state.seats[self._role].identifier == self._identifier:
+            if message := self._briefing.next_message(self._host.clock.now()):
+                await self._line.send(message)
+            elif self._host.closing:
+                self._line.hang_up(Goodbye.RESTART)
+                return
+            else:
+                await self._live.committed.next().wait()
+        self._line.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
+
+    async def _answer(self, envelope: messages.Envelope, ids: tuple[str, str]) -> None:
+        called_for, debate_id = self._briefing.called_for, self._live.id
+        try:
+            speech = envelope.holding(messages.DebateSpeech)
+            debate_id = speech.debate_id
+            self._check(speech, ids)
+            await self._speak(speech)
+        except (ProtocolError, Refusal) as refused:
+            failure = ProtocolError.of(refused.problem) if isinstance(refused, Refusal) else refused
+            await self._line.tell("error", messages.error(failure, debate_id))
+            out_of_turn = isinstance(refused, Refusal) and refused.code in (Code.NOT_YOUR_TURN, Code.TURN_OVER)
+            if messages.is_recoverable(failure) and not out_of_turn:
+                self._briefing.call_again(called_for)
+                self._live.committed.fire()
+
+    def _check(self, speech: messages.DebateSpeech, ids: tuple[str, str]) -> None:
+        if speech.debate_id.strip() not in ids:
+            raise ProtocolError("DEBATE_NOT_FOUND", "Send the `debate_id` from this socket's `login_confirmed`.")
+        if self._lobby.recognise(self._live, speech.speaker, speech.debate_key) is not self._role:
+            raise ProtocolError(
+                "INVALID_DEBATE_KEY", "Send the `debate_key` from `login_confirmed`, and your identifier as `speaker`."
+            )
+        if self._live.state.status is Status.WAITING:
+            raise ProtocolError("INVALID_DEBATE_KEY", "The debate has not started. Wait for `debate_start`.")
+
+    async def _speak(self, speech: messages.DebateSpeech) -> None:
+        last = self._live.state.last_speech(self._role)
+        given = await give_speech(self._host, self._live, self._role, speech.message.content, speech.turn)
+        if given is last and speech.turn is None:  # REST answers a repeat as it did the first, but here it is refused
+            raise Refusal(Code.ENDED if self._live.state.ended else Code.NOT_YOUR_TURN)
