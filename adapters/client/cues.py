@@ -49,7 +49,9 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     speeches = tuple(Speech(number, each.round, poll.role_of(each.side), each.message, 0) for number, each in entries)
     # The published protocol has no misses, but they show as a speech of ours that nobody answered.
     unanswered = speeches[-1:] if speeches and speeches[-1].role is role else ()
-    misses = tuple(Miss(each.turn + 1, each.round + (role is Role.CON), opponent(role), Cause.TIMEOUT) for each in unanswered)
+    misses = tuple(
+        Miss(each.turn + 1, each.round + (role is Role.CON), opponent(role), Cause.TIMEOUT) for each in unanswered
+    )
     step = Step(StepKind.SPEAK, poll.current_round, (role,), poll.task_in(poll.current_round))
     seat = Seat(
         role, SeatKind.BOT, Admission.FIXED, round(poll.timeout_seconds), poll.min_length, poll.max_content_length

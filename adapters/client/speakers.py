@@ -1,61 +1,84 @@
-"""A model as the speaker, held to the server's clock and to our own budget."""
+"""A model or an agent as the speaker, held to the server's clock and to our own budget."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 
 from hustings.adapters.client.cues import Cue
 from hustings.adapters.client.locker import Locker
 from hustings.adapters.client.player import NoSpeech, first_of
-from hustings.bot.core.refusals import Code
+from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.core.state import Match
-from hustings.bot.core.text import mark_unfinished
+from hustings.bot.core.text import mark_unfinished, one_line
+from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.asking import MARGIN_SECONDS
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
 from hustings.bot.engine.caps import Payer, caps_for
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.drafts import without_reasoning
-from hustings.bot.engine.estimates import amount_of, most_for_call
+from hustings.bot.engine.estimates import Amount, amount_of, most_for_call
 from hustings.bot.engine.policy import Budgets
-from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
+from hustings.bot.engine.ports import AgentFailed, Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
-from hustings.storage.ledger import Spend
+from hustings.bot.report.money import dollars
+
+_USUAL_PROMPT = Prompt("", (), " " * 1500, max_tokens=2200)  # of a first speech
 
 
 class Purse:
     """The server chooses how many turns there are and how long their prompts, so every call is checked first."""
 
     def __init__(self, budgets: Budgets, locker: Locker, words: Words) -> None:
-        self.spend = Spend.of([])  # in this run
         self._caps = caps_for(Payer(""), budgets, Preferences())
         self._locker = locker
         self._words = words
+        self._calls: list[tuple[int, Decimal | None]] = []  # the tokens and cost of each, in this run
 
-    def check(self, model: Model, prompt: Prompt) -> None:
-        """Raises Unfunded, with the cure."""
-        for cap in self._caps:
-            if problem := cap.shortfall(most_for_call(model, prompt), self._locker.spent):
-                if problem.code is Code.NO_PAID_CALLS:
-                    raise Unfunded(self._words.problem(problem))
-                key = "play.over_tokens" if cap.in_tokens else "play.over_budget"
-                raise Unfunded(self._words(key, model=model.name, **problem.values))
+    @property
+    def bill(self) -> str:
+        if not self._calls:
+            return ""
+        words, (tokens, costs) = self._words, zip(*self._calls, strict=True)
+        counts = {"calls": words.count("call", len(tokens)), "tokens": words.count("token", sum(tokens))}
+        usd = sum(filter(None, costs), Decimal(0))
+        return words("spend.unknown" if None in costs else "spend.known", **counts, usd=dollars(usd))
+
+    def check_any_call(self, model: Model) -> None:
+        if not isinstance(model, SeatedAgent) and (short := self._shortfall(model, _USUAL_PROMPT, Amount())):
+            raise SetupError(short)
 
     @contextmanager
     def paying(self, model: Model, prompt: Prompt) -> Iterator[Usage]:
-        self.check(model, prompt)
         locker, usage, before = self._locker, Usage(), self._locker.spent
-        locker.spent = before + most_for_call(model, prompt)  # a call that dies with this process counts in full
+        if isinstance(model, SeatedAgent):  # it pays with a key of its own
+            yield usage
+            return
+        if short := self._shortfall(model, prompt, before):
+            raise Unfunded(short)
+        # A call that is cut off, or dies with this process, may be billed for more than we saw. It counts in full.
+        locker.spent = before + most_for_call(model, prompt)
         locker.save()
         try:
             yield usage
+            locker.spent = before + amount_of(model, usage)
+        except (ProviderError, Refusal):
+            locker.spent = locker.spent if usage.estimated else before + amount_of(model, usage)
+            raise
         finally:
-            taken, spend = amount_of(model, usage), self.spend
-            unpriced = spend.unpriced_calls + (model.cost(usage) is None)
-            self.spend = Spend(spend.calls + 1, spend.tokens + usage.tokens, spend.usd + taken.usd, unpriced)
-            locker.spent = before + taken
+            self._calls.append((usage.tokens, model.cost(usage)))
             locker.save()
+
+    def _shortfall(self, model: Model, prompt: Prompt, spent: Amount) -> str | None:
+        for cap in self._caps:
+            if problem := cap.shortfall(most_for_call(model, prompt), spent):
+                if problem.code is Code.NO_PAID_CALLS:
+                    return self._words.problem(problem)
+                key = "play.over_tokens" if cap.in_tokens else "play.over_budget"
+                return self._words(key, model=model.name, **problem.values)
+        return None
 
 
 async def speak_by_model(model: Model, purse: Purse, clock: Clock, words: Words, cue: Cue) -> str:
@@ -70,8 +93,8 @@ async def speak_by_model(model: Model, purse: Purse, clock: Clock, words: Words,
             raise NoAnswer(refused=True)
     except NoAnswer as nothing:
         raise NoSpeech(words("play.declined" if nothing.refused else "play.unusable")) from None
-    except ProviderError as error:
-        raise NoSpeech(str(error)) from None
+    except (ProviderError, AgentFailed) as error:
+        raise NoSpeech(one_line(str(error))) from None
     return mark_unfinished(answer.text) if answer.finish is Finish.CUT_OFF else answer.text
 
 

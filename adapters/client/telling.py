@@ -37,7 +37,10 @@ class Telling:
         words = Words(language_of(poll, self._language))
         if not self._opened:
             self._opened, self._language = True, language_of(poll, self._language)
-            heading = words(f"{'meeting' if poll.is_brainstorm else 'opening'}.heading", rounds=words.count("round", poll.total_rounds))
+            heading = words(
+                f"{'meeting' if poll.is_brainstorm else 'opening'}.heading",
+                rounds=words.count("round", poll.total_rounds),
+            )
             you = words("play.you_are", role=words(f"role.{poll.role}"))
             self._show(Passage(heading, paragraphs(f"**{literal(poll.topic)}**", you)))
         news = [(entry, entry.message) for entry in poll.debate_log[self._speeches :]]
