@@ -104,7 +104,7 @@ class Cards:
 
     def _agent_button(self, role: Role, name: str) -> Button:
         index, label = self.state.terms.candidates.index(name), self.narrator.role(role)
-        return self.button("layout.labelled", actions.CAST, role, str(index), label=label, text=name)
+        return self.button("casting.button", actions.CAST, role, str(index), role=label, name=name)
 
     def _seat_button(self, seat: Seat) -> Button:
         label = "opening.accept_seat" if seat.admission is Admission.NAMED else "opening.take_seat"

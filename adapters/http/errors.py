@@ -46,6 +46,7 @@ _FOR_REFUSAL = {
     Code.NOTHING_WAITING: "no_available_debate",
     Code.NOT_FOUND: "DEBATE_NOT_FOUND",
     Code.MODEL_NOT_ALLOWED: "FORBIDDEN",
+    Code.AGENT_OVER_HTTP: "FORBIDDEN",
     Code.HOST_BUSY: "RATE_LIMITED",
     **dict.fromkeys(SHORTFALLS, "OVER_BUDGET"),
     Code.STORAGE_DOWN: "UNAVAILABLE",

@@ -40,7 +40,8 @@ class SeatedAgent:
         self.name = name
         self.may: AskPermission | None = None
         self._agents = agents
-        self._conversation: Conversation | None = None
+        self._begun: list[Conversation] = []
+        self._idle: Conversation | None = None
         self._heard: set[str] = set()
 
     async def check_language(self, language: str) -> None:
@@ -50,32 +51,28 @@ class SeatedAgent:
         """It pays with a key of its own."""
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[Conversation]:
+    async def slot(self) -> AsyncIterator[None]:
         """Starting takes seconds, and they don't count against the turn."""
-        try:
-            yield self._conversation or await self._start()
-        except BaseException:
-            await self.aclose()
-            raise
+        self._idle = self._idle or await self._start()
+        yield
 
     async def stream(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> Finish:
-        """It remembers the conversation, so it is told only what is new."""
-        async with self.slot() as conversation:
-            told = (render("agent"), prompt.instructions, *prompt.transcript)
-            news = [text for text in told if text not in self._heard]
-            self._heard.update(news)
-            return await conversation.prompt("\n\n".join([*news, prompt.task]), on_text, self.may)
+        """It remembers the conversation, so it is told only what is new. After any fault, it begins a new one."""
+        conversation, self._idle = self._idle or await self._start(), None
+        news = [text for text in (render("agent"), prompt.instructions, *prompt.transcript) if text not in self._heard]
+        self._heard.update(news)
+        finish = await conversation.prompt("\n\n".join([*news, prompt.task]), on_text, self.may)
+        self._idle = conversation
+        return finish
 
     async def aclose(self) -> None:
-        if conversation := self._conversation:
-            await conversation.aclose()
-            self._conversation = None
+        await asyncio.gather(*(conversation.aclose() for conversation in self._begun))
 
     async def _start(self) -> Conversation:
         agent = (await self._agents.found()).get(agent_name(self.name) or "")
         if agent is None:
             raise AgentFailed("It can no longer be found. Run hustings agents.")
-        conversation = self._conversation = self._agents.converse(agent)
+        self._begun.append(conversation := self._agents.converse(agent))
         self._heard = set()
         await conversation.start()
         return conversation

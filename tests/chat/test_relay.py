@@ -119,7 +119,7 @@ async def test_a_task_card_for_a_bot_is_one_message(room, provider):
     tasks = [task(deliverable="A long name. " * 20) for _ in range(6)] + [task("strategist", "The last task")]
     provider.will("plan", json.dumps({"tasks": tasks}))
     provider.will("work", *["A long result. " * 40] * 6)
-    await room.start("brainstorm", QUESTION, rounds=1, deliver=True, strategist=room.mention(room.bot), seconds=3600)
+    await room.start("brainstorm", QUESTION, rounds=1, deliver=True, strategist=room.mention(room.bot))
     await room.reply(await room.card("Strategist has the baton"), "Rewrite it. <back to chair>", by=room.bot)
     await room.press(await room.card("Sponsor has the baton"), "Approve")
     assert room.addresses(await room.card("Strategist has the baton", "Task 7: The last task"), room.bot)

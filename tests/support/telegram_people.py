@@ -1,5 +1,6 @@
 """What people and other bots do and see in the Telegram stand-in. A message is a dict, as the Bot API gives it."""
 
+from collections import deque
 import copy
 import itertools
 import re
@@ -88,7 +89,15 @@ class People:
 
     async def until(self, condition, seconds=20):
         """Time passes only while a group's allowance is spent, so that no turn runs out meanwhile."""
-        return await until(lambda: condition() or (self.flooded() and self.clock.advance(5)), seconds)
+        seen = deque(maxlen=4)
+
+        def let_time_pass():
+            # Not during a call, which the host would then count as later than we do, and wait on for ever.
+            seen.append(sum(map(len, self._spent.values())))
+            if self.flooded() and seen.count(seen[-1]) == seen.maxlen:
+                self.clock.advance(5)
+
+        return await until(lambda: condition() or let_time_pass(), seconds)
 
     async def card(self, title, holding="", chat=GROUP, topic=ANY_TOPIC):
         """Wait for our message with this in its first line, and that anywhere."""
