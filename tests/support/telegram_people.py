@@ -1,10 +1,9 @@
 """What people and other bots do and see in the Telegram stand-in. A message is a dict, as the Bot API gives it."""
 
-from collections import deque
 import copy
 import itertools
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from tests.support.clock import until
