@@ -43,7 +43,7 @@ class Child:
             raise AgentFailed(f"Its cwd, {launch.cwd}, is not a folder. Create it, or mend hustings.toml.")
         folder = launch.cwd or Path(tempfile.mkdtemp(prefix="hustings-agent-"))
         held, lifeline = os.pipe()
-        command, posix = [str(Path(found).absolute()), *arguments], os.name == "posix"
+        command, posix = [str(Path.cwd() / found), *arguments], os.name == "posix"
         if posix:
             warden = str(Path(__file__).with_name("warden.py"))
             command = [sys.executable, "-I", "-S", warden, str(held), "" if launch.cwd else str(folder), *command]

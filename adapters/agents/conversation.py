@@ -102,9 +102,7 @@ class AcpConversation:
         )
         if (version := greeting.get("protocolVersion")) != acp.PROTOCOL_VERSION:
             raise AgentFailed(f"It speaks version {version} of ACP, and Hustings speaks {acp.PROTOCOL_VERSION}.")
-        match greeting:
-            case {"agentInfo": {"name": "hermes-agent"}}:
-                self._is_hermes = True
+        self._is_hermes = isinstance(info := greeting.get("agentInfo"), dict) and info.get("name") == "hermes-agent"
         session = await self._call("session/new", cwd=str(child.folder), mcpServers=[])
         self._session = session.get("sessionId")
 
@@ -128,7 +126,7 @@ class AcpConversation:
             yield
         except BaseException as error:
             await self.aclose()
-            if not isinstance(error, AgentFailed | OSError):
+            if not isinstance(error, AgentFailed | OSError) or isinstance(error, BrokenPipeError):  # that is on_text's
                 raise
             message = self._ending() if isinstance(error, ConnectionError) else str(error)
             for name, value in self._launch.variables.items():
@@ -155,8 +153,9 @@ class AcpConversation:
                     self._fail(turn, error)
             case "session/request_permission", dict():
                 return await self._permission(turn, params)
-            case _ if not is_notification:
-                raise RequestError.method_not_found(method)
+            case _:
+                if not is_notification:
+                    raise RequestError.method_not_found(method)
         return None
 
     async def _permission(self, turn: _Turn | None, request: dict[str, Any]) -> object:
@@ -186,6 +185,8 @@ def _take(turn: _Turn, update: dict[str, Any]) -> None:
             _noted(turn, update)
         case {"sessionUpdate": "tool_call_update"}:
             _noted(turn, update)
+        case _:
+            pass
 
 
 def _noted(turn: _Turn, news: dict[str, Any]) -> dict[str, Any]:

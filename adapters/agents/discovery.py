@@ -36,7 +36,8 @@ async def discover(setup: AgentSetup) -> dict[str, Launch]:
 
 
 def openclaw_program(setup: AgentSetup) -> str | None:
-    return shutil.which(setup.hints.get("OPENCLAW_BIN", "openclaw"), path=setup.search_path)
+    program = shutil.which(setup.hints.get("OPENCLAW_BIN", "openclaw"), path=setup.search_path)
+    return program and str(Path(program).absolute())
 
 
 async def _openclaw_agents(setup: AgentSetup) -> dict[str, Launch]:
@@ -98,6 +99,8 @@ def _ids(value: object) -> list[str] | None:
         case {"agents": {"list": list(entries)}} | {"agents": list(entries)} | list(entries):
             if all(isinstance(entry, dict) and "id" in entry for entry in entries):
                 return [name for entry in entries if _ID.fullmatch(name := str(entry["id"]).casefold())]
+        case _:
+            pass
     return None
 
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from hustings.bot.core.text import clean
+from hustings.bot.core.text import clean, one_line, shorten
 from hustings.bot.engine.ports import AskPermission
 
 MOST_CHARACTERS = 1500  # what can't be shown whole can't be approved
@@ -21,10 +21,13 @@ async def reply_to(call: Mapping[str, Any], options: object, may: AskPermission 
 
 def describe(call: Mapping[str, Any]) -> str:
     """The title is the agent's own account, so the command or the input follows it."""
-    lines, given = [str(call.get("title") or call.get("kind") or "")], call.get("rawInput")
+    lines, given = [one_line(str(call.get("title") or call.get("kind") or ""))], call.get("rawInput")
     if isinstance(given, dict) and (command := given.get("command")):
+        lines[0] = shorten(lines[0], 200)
         lines.append(f"$ {shlex.join(map(str, command)) if isinstance(command, list) else command}")
         given = {name: value for name, value in given.items() if name not in ("command", "description")}
+    if isinstance(given, dict) and call.get("kind") == "edit":  # it may hold a whole file
+        given = {name: shorten(str(value), 300) for name, value in given.items()}
     if given:
         lines.append(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
     for place in _objects(call.get("locations")) + _objects(call.get("content")):

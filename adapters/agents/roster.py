@@ -51,4 +51,8 @@ class Roster:
             return named.launch
         if launch := (await self.launches()).get(name):
             return launch
-        raise AgentFailed(f"It was not found. Give it a command under [agents.{name}] in hustings.toml.")
+        raise not_found(name)
+
+
+def not_found(name: str) -> AgentFailed:
+    return AgentFailed(f"It was not found. Give it a command under [agents.{name}] in hustings.toml.")

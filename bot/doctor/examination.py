@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.doctor.agents import agent_checks
 from hustings.bot.doctor.chats import chat_checks
 from hustings.bot.doctor.check import Check
 from hustings.bot.doctor.database import database_checks
@@ -17,7 +18,13 @@ from hustings.bot.settings import Settings
 
 # To check something more, add its function here and its words to `LANGUAGE.doctor.toml`. All are called before any
 # clock starts, so they are the place for slow imports.
-CHECKS: tuple[Callable[[Settings], Iterable[Check]], ...] = (database_checks, network_checks, chat_checks, model_checks)
+CHECKS: tuple[Callable[[Settings], Iterable[Check]], ...] = (
+    database_checks,
+    network_checks,
+    chat_checks,
+    model_checks,
+    agent_checks,
+)
 
 
 class UnreadableSettings(Exception):
