@@ -5,16 +5,15 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from hustings.bot.core.permissions import REQUEST_CHARACTERS
 from hustings.bot.core.text import clean, one_line, shorten
 from hustings.bot.engine.ports import AskPermission
-
-MOST_CHARACTERS = 1500  # what can't be shown whole can't be approved
 
 
 async def reply_to(call: Mapping[str, Any], options: object, may: AskPermission | None) -> dict[str, Any]:
     offered = {str(option.get("kind")): option.get("optionId") for option in _objects(options)}
     wish = describe(call)
-    allowed = may and "allow_once" in offered and 0 < len(wish) <= MOST_CHARACTERS and await may(wish)
+    allowed = may and "allow_once" in offered and 0 < len(wish) <= REQUEST_CHARACTERS and await may(wish)
     chosen = offered.get("allow_once" if allowed else "reject_once")
     return {"outcome": {"outcome": "cancelled"} if chosen is None else {"outcome": "selected", "optionId": chosen}}
 
