@@ -103,6 +103,8 @@ class Narrator(ABC):
         calls, tokens, usd = spend.calls, spend.tokens, spend.usd
         known = "known" if not spend.unpriced_calls else "partly_known" if usd else "unknown"
         count = self.words.count
+        if known == "unknown" and not tokens:  # an agent's use is its own
+            return self.words("spend.unmetered", calls=count("call", calls))
         return self.words(f"spend.{known}", calls=count("call", calls), tokens=count("token", tokens), usd=dollars(usd))
 
     def _sitter(self, seat: Seat | None) -> str:

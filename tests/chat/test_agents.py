@@ -51,7 +51,11 @@ async def test_an_agent_sits_with_strangers_only_if_the_operator_says_so(room, s
 async def test_roles_are_asked_for_the_first_time_and_remembered_the_second(room, stage, here):
     alpha, beta = await agents(stage, "alpha", "beta", chats=[here])
     assert "picked the agents' roles" in await room.start("brainstorm", QUESTION, rounds=1)
-    await room.until(lambda: [card for card in room.cards_in_chat() if room.buttons(card)])
+
+    async def has_its_place():
+        return (await stage.host.store.cursors.load(stage.only_match.id))[0].place
+
+    await until(has_its_place)
     await stage.restart()
     opening = await room.card_in_chat("Brainstorm")
     assert list(room.buttons(opening)) == ["Strategist: alpha", "Strategist: beta"]
