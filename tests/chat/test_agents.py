@@ -20,7 +20,9 @@ def here(room):
 
 
 async def agents(stage, *names, **keys):
-    made = [ScriptedAgent(name, default=f"Point {{n}} from {name}.").configure(**keys) for name in names]
+    made = [
+        ScriptedAgent(name, default=f"Point {{n}} from {name}: " + f"{name} " * 8).configure(**keys) for name in names
+    ]
     await stage.restart()
     return made
 
@@ -62,8 +64,8 @@ async def test_roles_are_asked_for_the_first_time_and_remembered_the_second(room
     assert "starter or an admin" in await room.press(opening, "Strategist: alpha", by=room.guest)
     await room.press(opening, "Strategist: beta")
     await room.card("Strategist · beta", "Point 1 from beta")
-    await room.card("Executor · alpha", "Point 1 from alpha")
     await room.card("Wrap-up")
+    await room.card("Executor · alpha", "Point 1 from alpha")
 
     await stage.restart()
     await room.start("brainstorm", QUESTION, rounds=1)
