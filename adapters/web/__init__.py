@@ -1,0 +1,1 @@
+"""The browser: a chat room, and a page for each match."""
