@@ -3,7 +3,7 @@
 import copy
 import itertools
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from tests.support.clock import until
@@ -88,7 +88,15 @@ class People:
 
     async def until(self, condition, seconds=20):
         """Time passes only while a group's allowance is spent, so that no turn runs out meanwhile."""
-        return await until(lambda: condition() or (self.flooded() and self.clock.advance(5)), seconds)
+        seen = deque(maxlen=4)
+
+        def let_time_pass():
+            # Not during a call, which the host would then count as later than we do, and wait on for ever.
+            seen.append(sum(map(len, self._spent.values())))
+            if self.flooded() and seen.count(seen[-1]) == seen.maxlen:
+                self.clock.advance(5)
+
+        return await until(lambda: condition() or let_time_pass(), seconds)
 
     async def card(self, title, holding="", chat=GROUP, topic=ANY_TOPIC):
         """Wait for our message with this in its first line, and that anywhere."""
