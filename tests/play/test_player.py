@@ -16,6 +16,7 @@ from hustings.adapters.client.remote import Remote
 from hustings.adapters.client.speakers import Purse, speak_by_model
 from hustings.adapters.client.telling import Telling
 from hustings.adapters.models.catalogue import Catalogue
+from hustings.bot.core.commands import Pause, Resume
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.policy import Budgets
@@ -190,6 +191,31 @@ async def test_our_own_host_holds_its_polls_and_may_restart(stage, guest):
     await stage.start()
     ended, _ = await asyncio.gather(guest.finish(playing), rival.play())
     assert [entry.side for entry in ended.debate_log] == ["supporting", "opposing"] * 2
+
+
+async def test_a_speech_waits_out_a_pause_and_an_opponents_miss_is_told(stage, guest, clock):
+    cues, written = [], asyncio.Event()
+
+    async def slow(cue):
+        cues.append(cue)
+        await written.wait()
+        return await numbered(cue)
+
+    invites = (await stage.api.create(pro="bot", con="bot", total_rounds=2))["invites"]
+    rival, live = await stage.api.join(invites["con"]), stage.only_match
+    playing = guest.start(stage.http.local_url, slow, invite=invites["pro"])
+    await until(lambda: cues)
+    await live.submit(Pause(clock.now()))
+    written.set()
+    await guest.clock.run_until(lambda: len(guest.clock.sleeps) > 3)
+    await live.submit(Resume(clock.now()))
+    await guest.clock.run_until(lambda: live.state.speeches)
+    clock.advance(121)
+    await rival.sees(current_round=2)
+    await asyncio.gather(guest.finish(playing), rival.play())
+    assert [cue.poll.current_round for cue in cues] == [1, 2]
+    assert "Con missed their last turn" in cues[1].whole_prompt()
+    assert [each.body[:8] for each in guest.shown[1:4]] == ["Round 1.", "*Missed ", "Round 2."]
 
 
 async def test_a_seat_that_was_freed_in_the_lobby_is_taken_again(stage, guest, clock):
