@@ -14,7 +14,7 @@ from hustings.adapters.library.turns import Outcome, Speaker, Turn
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
-from hustings.bot.library import _STARTING, UsageError
+from hustings.bot.library import STARTING, UsageError
 from hustings.bot.locales import Words
 
 if TYPE_CHECKING:
@@ -41,13 +41,13 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
     from hustings.adapters.client.locker import locker_for
     from hustings.adapters.client.player import Player
     from hustings.adapters.client.remote import Remote
-    from hustings.adapters.library.functions import _name
+    from hustings.adapters.library.functions import function_name
     from hustings.bot.engine.deadlines import SchedulerClock
 
     words, audience = Words(), _Log()
     try:
         target = read_target(url, invite, words)
-        name = limits.line_of_text(_name(speaker) if name is None else name, "name", limits.NAME_CHARACTERS)
+        name = limits.line_of_text(function_name(speaker) if name is None else name, "name", limits.NAME_CHARACTERS)
         with locker_for(target, name, words) as locker, closing(SchedulerClock()) as clock:
             async with aclosing(Remote(target, words)) as remote:
                 poll = await Player(remote, locker, clock, audience, words).play(partial(_speak, speaker))
@@ -71,7 +71,7 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
 
 def _import_client() -> None:
     """It takes a second, which the caller's loop should not wait for."""
-    with _STARTING:
+    with STARTING:
         for module in ("adapters.client.player", "adapters.library.functions", "bot.engine.deadlines"):
             import_module(f"hustings.{module}")
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 # Without any handler, Python would print our warnings.
 logging.getLogger("hustings").addHandler(logging.NullHandler())
 # Neither Alembic nor a first import is safe in two threads at once.
-_STARTING = threading.Lock()
+STARTING = threading.Lock()
 
 
 class UsageError(ValueError):
@@ -101,7 +101,7 @@ async def _hold(order: _Order, bridge: Bridge) -> None:
     written: dict[str, Any] = {role: "me" if role in speakers else seat for role, seat in order.seats.items()}
     try:
         async with AsyncExitStack() as stack:
-            with _STARTING:
+            with STARTING:
                 from hustings.adapters.agents.roster import Roster
                 from hustings.adapters.library import hosting
                 from hustings.adapters.models.catalogue import Catalogue

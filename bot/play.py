@@ -23,7 +23,7 @@ from hustings.bot.core import limits
 from hustings.bot.core.languages import AUTO, language_code
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.core.text import shorten
-from hustings.bot.engine.agent_access import PREFIX, _heading, agent_name
+from hustings.bot.engine.agent_access import PREFIX, agent_name, heading_of
 from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.deadlines import SchedulerClock
@@ -92,7 +92,7 @@ class _Run:
         if (agent := (await roster.found()).get(name)) is None:
             raise Refusal(Code.UNKNOWN_AGENT, name=name)
         if not (self._target.wanted or agent.strangers):
-            raise SetupError(self._words("play.strangers", heading=_heading(agent)))
+            raise SetupError(self._words("play.strangers", heading=heading_of(agent)))
         return SeatedAgent(PREFIX + name, roster)
 
     async def _play(self, model: Model, locker: Locker) -> bool:

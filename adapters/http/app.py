@@ -13,6 +13,7 @@ from hustings.adapters.http.errors import ProtocolError, echoed
 from hustings.adapters.http.rate_limit import Allowances, RateLimit
 from hustings.adapters.http.rest import playing_routes
 from hustings.adapters.http.schemas import Error
+from hustings.adapters.http.skill import skill_routes
 from hustings.adapters.http.watch import reading_routes
 from hustings.adapters.http.websocket.door import socket_routes
 from hustings.bot.core.refusals import Code, Problem, Refusal
@@ -35,6 +36,7 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> Fast
     lobby = Lobby(host)
     app.include_router(playing_routes(host, lobby, setup))
     app.include_router(reading_routes(host, lobby, adapters))
+    app.include_router(skill_routes(setup, host.policy))
     allowances = None if setup.is_local else Allowances(host.clock, setup.requests_per_minute)
     app.router.routes.extend(socket_routes(host, lobby, setup, allowances))
     for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):

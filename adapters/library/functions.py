@@ -41,7 +41,7 @@ def seat_functions(terms: Terms, functions: Mapping[Role, turns.Speaker], policy
     """Their seats were asked for as a person's, which needs no model."""
 
     def taken(seat: Seat) -> Seat:
-        name = _name(functions[seat.role])
+        name = function_name(functions[seat.role])
         return replace(
             seat,
             kind=SeatKind.BOT,
@@ -56,7 +56,7 @@ def seat_functions(terms: Terms, functions: Mapping[Role, turns.Speaker], policy
     return replace(terms, seats=tuple(taken(seat) if seat.role in functions else seat for seat in terms.seats))
 
 
-def _name(function: object) -> str:
+def function_name(function: object) -> str:
     while isinstance(function, partial):
         function = function.func
     return shorten(one_line(str(getattr(function, "__name__", type(function).__name__))), limits.NAME_CHARACTERS)
@@ -121,7 +121,7 @@ class Functions:
         return partial(Decide, turn=turn.id, role=turn.role, choice=choice, remark=changes)
 
     async def _ask(self, function: Callable[[Any], object], argument: object, *kinds: type) -> Any:
-        name = _name(function)
+        name = function_name(function)
 
         async def call() -> object:
             answer = function(argument)

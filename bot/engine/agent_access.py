@@ -30,7 +30,7 @@ def serves(agent: Agent, origin: Origin) -> bool:
 
 def check_allowed(agent: Agent, origin: Origin) -> None:
     if not serves(agent, origin):
-        lines = f'{_heading(agent)}\nchats = ["{origin.platform}:{origin.parent or origin.chat}"]'
+        lines = f'{heading_of(agent)}\nchats = ["{origin.platform}:{origin.parent or origin.chat}"]'
         raise Refusal(Code.AGENT_NOT_ALLOWED, name=agent.name, setting=lines)
 
 
@@ -43,15 +43,15 @@ def check_company(seats: Iterable[Seat], agents: Mapping[str, Agent]) -> None:
     names = [agent_name(seat.identity) for seat in seats if seat.kind is SeatKind.AGENT]
     for agent in (agents[name] for name in names if name):
         if admits_strangers(seats) and not agent.strangers:
-            raise Refusal(Code.AGENT_AND_STRANGERS, name=agent.name, setting=_heading(agent))
+            raise Refusal(Code.AGENT_AND_STRANGERS, name=agent.name, setting=heading_of(agent))
 
 
 def check_is_approver(agents: Mapping[str, Agent], seat: Seat, member: Member) -> None:
     name = agent_name(seat.identity) or ""
     agent = agents.get(name, Agent(name))
     if {member.id, member.id.partition(":")[2]}.isdisjoint(agent.approvers):
-        raise Refusal(Code.NOT_AN_APPROVER, setting=f'{_heading(agent)}\napprovers = ["{member.id}"]')
+        raise Refusal(Code.NOT_AN_APPROVER, setting=f'{heading_of(agent)}\napprovers = ["{member.id}"]')
 
 
-def _heading(agent: Agent) -> str:
+def heading_of(agent: Agent) -> str:
     return f"[agents.{agent.name}]" if re.fullmatch(r"[\w-]+", agent.name, re.ASCII) else f'[agents."{agent.name}"]'
