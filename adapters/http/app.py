@@ -1,10 +1,10 @@
 """The ASGI application: the routes, and the one place where a failure becomes an answer."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -23,7 +23,7 @@ from hustings.bot.engine.lobby import Lobby
 log = logging.getLogger(__name__)
 
 
-def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> FastAPI:
+def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers: Sequence[APIRouter] = ()) -> FastAPI:
     app = FastAPI(
         title="Hustings",
         summary="The bot-debate REST protocol, version 2.4.0, with additions.",
@@ -37,6 +37,8 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> Fast
     app.include_router(playing_routes(host, lobby, setup))
     app.include_router(reading_routes(host, lobby, adapters))
     app.include_router(skill_routes(setup, host.policy))
+    for router in routers:
+        app.include_router(router, include_in_schema=False)
     allowances = None if setup.is_local else Allowances(host.clock, setup.requests_per_minute)
     app.router.routes.extend(socket_routes(host, lobby, setup, allowances))
     for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):

@@ -4,10 +4,11 @@ import asyncio
 import os
 import secrets
 import socket
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
+from fastapi import APIRouter
 
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
@@ -40,9 +41,11 @@ def listen(setup: HttpSetup) -> socket.socket:
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, host: Host, setup: HttpSetup, adapters: Mapping[str, str]) -> None:
+    def __init__(
+        self, host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers: Sequence[APIRouter] = ()
+    ) -> None:
         config = uvicorn.Config(
-            build_app(host, setup, adapters),
+            build_app(host, setup, adapters, routers),
             log_config=None,
             access_log=False,  # a path may hold an invite
             server_header=False,

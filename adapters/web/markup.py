@@ -1,0 +1,63 @@
+"""Anyone's Markdown as HTML that can run nothing, fetch nothing and pass for no part of the page."""
+
+import re
+from functools import cache, lru_cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+# Parsing time grows with the marks, and faster than they do for brackets. Past either limit, text is shown as typed.
+MAX_MARKS = 4000
+MAX_BRACKETS = 300
+_MARK = re.compile(r"[\n*_`~|<>&\\!]")
+_MAX_NESTING = 20
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_HIGHEST_HEADING = 4  # the page keeps those above for itself
+
+
+@lru_cache(maxsize=1024)
+def to_html(text: str) -> Markup:
+    """Many viewers read the same text, so it is parsed once."""
+    if len(_MARK.findall(text)) > MAX_MARKS or text.count("[") > MAX_BRACKETS:
+        return _as_typed(text)
+    parser = _parser()
+    tokens = parser.parse(text)
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):  # the parser drops what lies deeper
+        return _as_typed(text)
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _as_typed(text: str) -> Markup:
+    return Markup('<p class="as-typed">{}</p>').format(escape(text))
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return bool(_WEB_ADDRESS.match(url))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = _Parser("commonmark", {"html": False, "breaks": True, "maxNesting": _MAX_NESTING})
+    parser.enable(["table", "strikethrough"]).disable(["image", "reference"])  # an image is left as a link
+    parser.core.ruler.push("tame", _tame)
+    return parser
+
+
+def _tame(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{_HIGHEST_HEADING}"
+        elif token.type in ("th_open", "td_open") and (style := token.attrs.pop("style", None)):
+            token.attrSet("class", str(style).replace("text-align:", "align-"))  # the policy allows no inline style
+        for child in token.children or ():
+            _tame_inline(child)
+
+
+def _tame_inline(token: Token) -> None:
+    if token.type == "link_open":
+        token.attrs |= {"rel": "nofollow noopener noreferrer ugc", "target": "_blank"}
+        if not _WEB_ADDRESS.match(str(token.attrs["href"])):  # an empty one is never validated
+            token.attrs.clear()
