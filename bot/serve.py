@@ -11,8 +11,12 @@ from functools import partial
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
+from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
+from hustings.adapters.web.pages import page_routes
+from hustings.adapters.web.room.room import Room
+from hustings.adapters.web.room.routes import room_routes
 from hustings.bot.app import running_host
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
@@ -25,13 +29,13 @@ log = logging.getLogger(__name__)
 announce = partial(print, flush=True)
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: Settings, *, new_link: bool = False) -> None:
     models = Catalogue(settings.models)
     _check_models(settings, models)
     with listen(settings.http) as listener:
         bound = replace(settings, http=replace(settings.http, port=listener.getsockname()[1]))
         models.import_sdks()
-        ended_by = asyncio.run(_serve(bound, models, listener))
+        ended_by = asyncio.run(_serve(bound, models, listener, new_link))
     if ended_by == signal.SIGINT:
         raise KeyboardInterrupt
 
@@ -47,22 +51,29 @@ def _check_models(settings: Settings, models: Catalogue) -> None:
         log.warning("%s", Words().problem(refusal.problem))
 
 
-async def _serve(settings: Settings, models: Catalogue, listener: socket.socket) -> int:
+async def _serve(settings: Settings, models: Catalogue, listener: socket.socket, new_link: bool) -> int:
     ending = _next_signal()
     async with running_host(
         settings.database, models, Roster(settings.agents), settings.policy, lambda _terms: True
     ) as host:
         supervisor = Supervisor(host.clock)
-        http = HttpServer(host, settings.http, supervisor.states)
-        async with http.serving(listener):
+        room = await Room.open(host, settings.http.address, new_link=new_link)
+        async with http_server(host, settings.http, supervisor, room).serving(listener):
             announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
             announce(f"Database: {settings.database or 'in memory'}")
             await _start_chats(settings, host, supervisor)
+            announce(f"\nOpen your room. Keep the link private, since it makes you the admin:\n\n  {room.admin_link}\n")
             try:
                 return await ending
             finally:
                 host.begin_closing()
+                await room.aclose()
                 await supervisor.aclose()
+
+
+def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
+    routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
+    return HttpServer(host, setup, supervisor.states, routers)
 
 
 async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:

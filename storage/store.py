@@ -13,6 +13,7 @@ from hustings.storage.facts import Facts
 from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
 from hustings.storage.log import Log
+from hustings.storage.room import RoomMembers, RoomMessages
 from hustings.storage.writer import Writer
 
 
@@ -25,6 +26,8 @@ class Store:
     communities: Communities
     facts: Facts
     inbox: Inbox
+    room_members: RoomMembers
+    room_messages: RoomMessages
 
 
 @asynccontextmanager
@@ -39,4 +42,6 @@ async def open_store(path: Path | None) -> AsyncIterator[Store]:
                 Communities(writer),
                 Facts(writer),
                 Inbox(writer),
+                RoomMembers(writer),
+                RoomMessages(writer),
             )

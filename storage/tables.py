@@ -1,6 +1,6 @@
 """The tables. Times are Unix seconds. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Double, Index, Table, Text
+from sqlalchemy import BigInteger, Double, Index, LargeBinary, Table, Text
 from sqlmodel import Field, SQLModel
 
 UNFINISHED = "unfinished"
@@ -146,6 +146,38 @@ class FactRow(SQLModel, table=True):
 
     name: str = Field(primary_key=True)
     value: str
+
+
+class RoomMemberRow(SQLModel, table=True):
+    """Someone with a link to the web room."""
+
+    __tablename__ = "room_members"
+
+    id: int = Field(primary_key=True)
+    name: str  # empty until they choose one
+    digest: str | None  # of their link's token; unset once it is revoked
+
+
+class RoomMessageRow(SQLModel, table=True):
+    """A message in the web room. One that belongs to a match is erased with it."""
+
+    __tablename__ = "room_messages"
+    __table_args__ = (
+        Index("ix_room_messages_place", "place"),
+        Index("ix_room_messages_key", "key", unique=True),
+        Index("ix_room_messages_match", "match_id"),
+        {"sqlite_autoincrement": True},  # an erased message's id is never used again
+    )
+
+    id: int = Field(primary_key=True)
+    key: str  # the same on every try at sending it
+    place: str
+    match_id: str | None = Field(foreign_key="matches.id", ondelete="CASCADE")
+    author: int | None  # unset for our own
+    sent_at: float = Field(sa_type=Double)
+    content: str = Field(sa_type=Text)  # JSON
+    file: bytes | None = Field(default=None, sa_type=LargeBinary)
+    image: bytes | None = Field(default=None, sa_type=LargeBinary)
 
 
 def table_of(row_type: type[SQLModel]) -> Table:

@@ -118,6 +118,7 @@ class Board:
         self._shown[slot] = part
 
     async def _send(self, slot: str, place: str, part: Card, attempt: str) -> None:
+        part = replace(part, match_id=self._match_id)
         try:
             message_id = await self._port.send(place, part, f"{self._match_id} {slot} {attempt}", self.newest_in(place))
         except MessageGone:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from hustings.adapters.chat.port import Answer, Visit
+from hustings.adapters.chat.port import Answer, Refused, Visit
 from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.communities import Preferences
@@ -38,7 +38,7 @@ class Errand:
         self.answers.append(self.words(key, **values))
 
     def refuse(self, problem: Problem) -> None:
-        self.answers, self.refused = [self.words.problem(problem, literal)], True
+        self.answers, self.refused = [Refused(self.words.problem(problem, literal))], True
 
     async def nearest_match(self) -> LiveMatch | None:
         """The match of this thread, else the chat's latest. A live one goes first."""

@@ -40,6 +40,7 @@ class Card:
     draft: bool = False  # a preview, which the platform may refuse so as to keep its allowance for what is final
     language: str = "en"
     plain: bool = False  # with no markup, for when that was refused
+    match_id: str | None = None  # when it is sent: the match that it would be erased with
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +100,10 @@ class Outcome:
     text: str
 
 
+class Refused(str):
+    """An answer that says why nothing was done. A platform that still has what was typed can offer it again."""
+
+
 Answer = str | Handover | Question | Outcome
 
 
@@ -141,6 +146,7 @@ class MessageRefused(Exception):
 class ChatPort(Protocol):
     platform: str
     has_forms: bool
+    erases_messages: bool  # whether a match's messages go when it is erased
     preview_seconds: float  # the least time between edits of a speech that is being written
 
     def layout(self, card: Card) -> Sequence[Card]:

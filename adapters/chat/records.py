@@ -38,6 +38,7 @@ class Records:
     def __init__(self, port: ChatPort, courier: Courier) -> None:
         self._port = port
         self._courier = courier
+        self._wording = "forget_messages_too" if port.erases_messages else "forget"
         self._reporting: set[str] = set()  # one at a time in a chat, so that a run of them can't starve its matches
 
     async def report(self, errand: Errand) -> None:
@@ -60,7 +61,7 @@ class Records:
         state, words = errand.in_charge_of(await errand.match_here()).state, errand.words
         text = paragraphs(
             words("forget.question", **_named(state)),
-            words.sentences("" if state.ended else words("forget.stops_it"), words("forget.what_goes")),
+            words.sentences("" if state.ended else words("forget.stops_it"), words(f"{self._wording}.what_goes")),
         )
         errand.answers.append(Question(text, Button(words("forget.button"), str(Action(actions.FORGET, state.id, "")))))
 
@@ -68,7 +69,7 @@ class Records:
         live = errand.in_charge_of(await errand.match_named(match_id, Code.ALREADY_ERASED))
         async with self._courier.erasing(live):
             await errand.host.forget(live, errand.visit.update)
-        errand.answers.append(Outcome(errand.words("forget.done", **_named(live.state))))
+        errand.answers.append(Outcome(errand.words(f"{self._wording}.done", **_named(live.state))))
 
     def _card(self, state: Match, events: list[Event], calls: list[CallRow]) -> Card:
         cards, name = Cards(state, self._port, in_own_thread=True), reference(state).removeprefix("#")
@@ -77,6 +78,7 @@ class Records:
         return replace(
             cards.of(Passage(cards.words("report_command.heading"), paragraphs(narrator.motion(), standing))),
             footer=reference(state),
+            match_id=state.id,
             file=File(f"report-{name}.md", report(state, events, calls)),
             image=Image(f"scores-{name}.png", png) if png else None,
         )

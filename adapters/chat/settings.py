@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from hustings.adapters.chat.errand import Errand
+from hustings.adapters.chat.port import Refused
 from hustings.bot.core import limits
 from hustings.bot.core.languages import AUTO, language_code
 from hustings.bot.core.refusals import Code, Refusal
@@ -43,7 +44,7 @@ async def settings(errand: Errand, changes: Mapping[str, str]) -> None:
         await errand.host.communities.change(errand.visit.community, lambda old: _changed(old, changes, errand.host))
     except Refusal as refusal:
         unchanged = errand.words("settings.unchanged") if len(changes) > 1 else ""
-        errand.answers.append(paragraphs(errand.words.problem(refusal.problem, literal), unchanged))
+        errand.answers.append(Refused(paragraphs(errand.words.problem(refusal.problem, literal), unchanged)))
         return
     errand.choose_words()
     changed = tuple(name for name in SETTINGS if name in changes)

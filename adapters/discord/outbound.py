@@ -39,6 +39,7 @@ _BLOCKED_BY_FILTER = (200000, 200001, 240000)
 class DiscordPort:
     platform = PLATFORM
     has_forms = True
+    erases_messages = False
     preview_seconds = 1.5
 
     def __init__(self, client: discord.Client) -> None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Literal
@@ -13,7 +13,7 @@ from hustings.adapters.models import prices
 from hustings.adapters.models.local_files import LocalSetup
 from hustings.adapters.models.remote import Endpoint, RemoteSetup
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.ports import Model, Usage
+from hustings.bot.engine.ports import Model, Progress, Usage
 
 LOCAL = "local"
 OPENAI_PREFIX = "openai:"
@@ -76,6 +76,7 @@ class Catalogue:
     def __init__(self, setup: ModelSetup) -> None:
         self._setup = setup
         self._models: dict[str, Model] = {}
+        self._progress: Progress | None = None
         self._closing = AsyncExitStack()
 
     async def aclose(self) -> None:
@@ -131,6 +132,12 @@ class Catalogue:
     def default_judge(self) -> str:
         return self._setup.judge or self.default_seat()
 
+    def progress(self) -> Progress | None:
+        return self._progress
+
+    def _report(self, progress: Progress | None) -> None:
+        self._progress = progress
+
     @property
     def _has_openai(self) -> bool:
         return bool(self._setup.openai_url or self._setup.openai_key)
@@ -169,7 +176,7 @@ class Catalogue:
         if name == LOCAL:
             from hustings.adapters.models.local import LocalModel
 
-            model = LocalModel(name, self._setup.local)
+            model = LocalModel(name, replace(self._setup.local, report=self._report))
         elif (remote := self._remote(name, written)).provider == "openai":
             from hustings.adapters.models.openai_style import OpenAIStyle
 

@@ -5,9 +5,9 @@ import logging
 import os
 import secrets
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from hustings.adapters.models.completions import ChunkReader, messages, schema_f
 from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.languages import ENGLISH
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.ports import Finish, Prompt, ProviderError, Usage
+from hustings.bot.engine.ports import Finish, Progress, Prompt, ProviderError, Usage
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -116,15 +116,25 @@ class LocalModel:
         return reader.finish
 
     def _choose(self) -> str:
-        with self._files:
+        with self._preparing():
             self._chosen = self._chosen or local_files.choose(self._setup)
             return self._chosen
 
     def _load(self) -> None:
         chosen = self._choose()
-        with self._files:
+        with self._preparing():
             if self._server is None:
-                self._server = _start_server(local_files.fetch(chosen, self._setup), self._setup.threads)
+                path = local_files.fetch(chosen, self._setup)
+                self._setup.report(Progress("loading"))
+                self._server = _start_server(path, self._setup.threads)
+
+    @contextmanager
+    def _preparing(self) -> Iterator[None]:
+        with self._files:
+            try:
+                yield
+            finally:
+                self._setup.report(None)
 
 
 def _start_server(path: Path, threads: int | None) -> Any:

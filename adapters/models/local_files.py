@@ -2,10 +2,13 @@
 
 import logging
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.engine.ports import Progress
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +26,7 @@ class LocalSetup:
     model: str | None = None
     hub_url: str | None = None
     threads: int | None = None
+    report: Callable[[Progress | None], None] = lambda _progress: None  # called from any thread
 
 
 def is_hub_name(model: str) -> bool:
@@ -79,7 +83,27 @@ def _download(repository: str, file: str, setup: LocalSetup) -> Path:
     cached = try_to_load_from_cache(repository, file)
     if isinstance(cached, str):  # without asking the hub, so that it starts offline
         return Path(cached)
-    return Path(hf_hub_download(repository, file, endpoint=setup.hub_url))
+    setup.report(Progress("downloading"))
+    return Path(hf_hub_download(repository, file, endpoint=setup.hub_url, tqdm_class=_reporting_bar(setup)))
+
+
+def _reporting_bar(setup: LocalSetup) -> Any:
+    """The hub's own progress bar, for one file. It may make two: for bytes written, and then for bytes received."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options)  # type: ignore[no-untyped-call]
+            self.done = options.get("initial", 0)  # a bar that isn't shown keeps no count
+            bars.append(self)
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            self.done += int(n or 0)
+            setup.report(Progress("downloading", max(bar.done for bar in bars), int(bars[0].total or 0)))
+
+    bars: list[Bar] = []
+    return Bar
 
 
 def _pick_file(repository: str, setup: LocalSetup) -> str:
@@ -103,6 +127,7 @@ def _converted(repository: str, setup: LocalSetup) -> Path:
         if not target.exists():
             sources = {name: _download(repository, name, setup) for name in _SOURCE_FILES}
             log.warning("Converting %s. This is done once, and can take a minute.", repository)
+            setup.report(Progress("converting"))
             unfinished = target.with_suffix(".part")
             convert_to_gguf(sources, unfinished)
             unfinished.replace(target)

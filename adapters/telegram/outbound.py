@@ -37,6 +37,7 @@ _PLACE_GONE = re.compile(
 class TelegramPort:
     platform = PLATFORM
     has_forms = False
+    erases_messages = False
     preview_seconds = 5.0
 
     def __init__(self, bot: Bot, chats: Chats, allowances: Allowances, markup: Markup) -> None:

@@ -11,16 +11,18 @@ commands = typer.Typer()
 
 Address = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
 Port = Annotated[str | None, typer.Option(metavar="N", help="The port to listen on. [default: 8081]")]
+NewLink = Annotated[bool, typer.Option("--new-link", help="Revoke every link to the room, and print a new one.")]
 
 
 @commands.command()
-def serve(host: Address = None, port: Port = None, verbose: Verbose = False) -> None:
-    """Run the host: HTTP always, and Discord and Telegram when their tokens are set."""
+def serve(host: Address = None, port: Port = None, new_link: NewLink = False, verbose: Verbose = False) -> None:
+    """Run the host: the web room and HTTP always, and Discord and Telegram when their tokens are set."""
     with plain_errors():
         from hustings.bot.app import prepare
         from hustings.bot.serve import serve
 
-        serve(prepare(_as_settings(host, port), logging.DEBUG if verbose else logging.INFO, timestamps=True))
+        settings = prepare(_as_settings(host, port), logging.DEBUG if verbose else logging.INFO, timestamps=True)
+        serve(settings, new_link=new_link)
 
 
 @commands.command()

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 REASONING_TOKENS = 4000  # reasoning counts against the same limit as the answer
 
@@ -88,6 +88,15 @@ class Model(Protocol):
         """In USD, or None if the price is unknown."""
 
 
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far the local model is from being ready."""
+
+    step: Literal["downloading", "converting", "loading"]
+    done_bytes: int = 0
+    total_bytes: int = 0  # 0 if unknown
+
+
 class Models(Protocol):
     def is_model(self, written: str) -> bool: ...
 
@@ -102,6 +111,9 @@ class Models(Protocol):
     def default_seat(self) -> str: ...
 
     def default_judge(self) -> str: ...
+
+    def progress(self) -> Progress | None:
+        """None unless a model is being made ready just now."""
 
 
 @dataclass(frozen=True, slots=True)

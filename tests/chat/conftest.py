@@ -3,12 +3,22 @@
 import pytest
 
 from tests.support.rooms import DiscordRoom, TelegramRoom
+from tests.support.web_room import WebRoom
+
+# The supplied clock leaps while a group's allowance is spent, and no test is about running out of time by it.
+LONG_TURNS = {"HUSTINGS_TURN_SECONDS": "3000", "HUSTINGS_HUMAN_TURN_SECONDS": "3000"}
 
 
-@pytest.fixture(params=["discord", "telegram"])
+@pytest.fixture(params=["discord", "telegram", "web"])
 async def room(request, discord, telegram, stage):
-    chat, make = (discord, DiscordRoom) if request.param == "discord" else (telegram, TelegramRoom)
-    setattr(stage, request.param, chat)
-    # The supplied clock leaps while a group's allowance is spent, and no test is about running out of time by it.
-    await stage.restart(HUSTINGS_ALLOWED_CHATS="*", HUSTINGS_TURN_SECONDS="3000", HUSTINGS_HUMAN_TURN_SECONDS="3000")
-    return make(chat)
+    if request.param == "web":
+        if mark := request.node.get_closest_marker("not_in_the_web_room"):
+            pytest.skip(f"The web room {mark.args[0]}.")
+        await stage.restart(**LONG_TURNS)
+        async with WebRoom.opened(stage) as room:
+            yield room
+    else:
+        chat, make = (discord, DiscordRoom) if request.param == "discord" else (telegram, TelegramRoom)
+        setattr(stage, request.param, chat)
+        await stage.restart(HUSTINGS_ALLOWED_CHATS="*", **LONG_TURNS)
+        yield make(chat)

@@ -10,13 +10,13 @@ from tests.support import discord_people, telegram_people
 from tests.support.acp_agent import ScriptedAgent, asks
 from tests.support.clock import until
 from tests.support.meeting import task
-from tests.support.rooms import DiscordRoom, as_read
+from tests.support.rooms import DiscordRoom, TelegramRoom, as_read
 from tests.support.stage import QUESTION, TOPIC
 
 
 @pytest.fixture
 def here(room):
-    return discord_people.CHANNEL if isinstance(room, DiscordRoom) else telegram_people.FORUM
+    return {DiscordRoom: discord_people.CHANNEL, TelegramRoom: telegram_people.FORUM}.get(type(room), "web:1")
 
 
 async def agents(stage, *names, **keys):

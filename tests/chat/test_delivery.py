@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.clock import until
 from tests.support.meeting import task
 from tests.support.stage import QUESTION
@@ -84,6 +86,11 @@ async def test_a_person_in_the_chair_plans_and_checks(room, stage):
     assert ("We have a plan." in ending, "Book it · Executor · left over" in ending) == (True, True)
 
 
-async def test_a_bot_in_the_chair_cannot_deliver(room):
-    for chair in ("bot", room.mention(room.bot)):
-        assert "needs a model or a person" in await room.start("brainstorm", QUESTION, deliver=True, chair=chair)
+async def test_an_outside_bot_in_the_chair_cannot_deliver(room):
+    assert "needs a model or a person" in await room.start("brainstorm", QUESTION, deliver=True, chair="bot")
+
+
+@pytest.mark.not_in_the_web_room("has no other chat bots: a bot sits there by invite")
+async def test_nor_can_a_bot_of_the_chat(room):
+    chair = room.mention(room.bot)
+    assert "needs a model or a person" in await room.start("brainstorm", QUESTION, deliver=True, chair=chair)

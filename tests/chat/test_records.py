@@ -12,6 +12,7 @@ from hustings.bot.core.refusals import Code, Refusal
 from tests.support.clock import settle, until
 from tests.support.provider import Say
 from tests.support.stage import QUESTION, TOPIC
+from tests.support.web_room import WebRoom
 
 SECRET = "Quokkas should run the treasury"
 SPEECH = "Quokkas are famously careful with money. " * 40
@@ -52,6 +53,11 @@ async def test_a_report_of_a_running_debate_and_then_of_an_ended_one_with_its_ch
     await room.card_in_chat("Verdict")
     text, picture = await room.report()
     assert (SPEECH.strip() in text, "It turned on cost." in text, picture[:4]) == (True, True, b"\x89PNG")
+
+
+@pytest.mark.not_in_the_web_room("never refuses a file")
+async def test_a_chat_that_refuses_files_is_told_the_cure(room):
+    await room.start("debate", TOPIC, pro="me")
     room.forbid_files()
     assert "let me send files" in await room.command("report")
 
@@ -65,7 +71,8 @@ async def test_forget_erases_the_match_that_it_named_and_no_other(room, stage, p
     spent = re.search(r"\$[\d.]+ spent", await room.command("spend"))[0]
     assert "starter or an admin" in await room.command("forget", room.guest)
     question = await room.ask("forget")
-    assert re.search(rf"Erase \W*{SECRET}.*in the chat stay", room.text(question), re.DOTALL)
+    messages = "and messages are deleted" if isinstance(room, WebRoom) else "in the chat stay"
+    assert re.search(rf"Erase \W*{SECRET}.*{messages}", room.text(question), re.DOTALL)
     assert "starter or an admin" in await room.press(question, "Erase it", by=room.guest)
     assert (rows(stage)["matches"], bool(files_with(stage, "Quokkas"))) == (2, True)
 
@@ -116,7 +123,7 @@ async def test_an_erased_brainstorm_posts_no_minutes(room):
     await room.press(await room.ask("forget"), "Erase it")
     await room.card("Erased")
     await settle()
-    assert room.chat.files == {}
+    assert not room.files
 
 
 async def test_if_erasing_fails_the_chat_still_hears_the_end(room, stage, monkeypatch):

@@ -1,12 +1,16 @@
-"""Other bots of the chat in the seats, on every platform."""
+"""Other bots of the chat in the seats, on every platform that has them."""
 
 import json
+
+import pytest
 
 from hustings.adapters.chat.relay import QUIET_SECONDS
 from tests.support.clock import settle, until
 from tests.support.meeting import task
 from tests.support.rest import SPEECH
 from tests.support.stage import QUESTION, TOPIC
+
+pytestmark = pytest.mark.not_in_the_web_room("has no other chat bots: a bot sits there by invite")
 
 
 async def falls_quiet(stage, clock):

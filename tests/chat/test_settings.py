@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from hustings.adapters.chat.settings import SETTINGS
 from hustings.bot.core.seats import Role
 from tests.support.stage import QUESTION, TOPIC
@@ -21,9 +23,17 @@ async def test_only_an_admin_changes_them_and_they_last_until_they_are_undone(ro
     assert shown(await room.command("settings", room.admin, **changes)) == after
     await stage.restart()
     assert shown(await room.command("settings")) == before | after
-    assert shown(await room.command("settings", elsewhere=True)) == before
     await room.command("settings", room.admin, **dict.fromkeys(changes, "default"))
     assert shown(await room.command("settings")) == before
+
+
+@pytest.mark.not_in_the_web_room("is one community")
+async def test_another_community_keeps_its_own(room):
+    before = await room.command("settings")
+    await room.command("settings", room.admin, pro="haiku")
+    assert (
+        shown(await room.command("settings", elsewhere=True)) == shown(before) != shown(await room.command("settings"))
+    )
 
 
 async def test_one_bad_value_changes_nothing_and_is_named(room):
@@ -96,6 +106,7 @@ async def test_the_language_holds_for_matches_and_for_our_own_answers(room, stag
     assert "is on" in await room.start("debate", TOPIC, pro="me", language="en")
 
 
+@pytest.mark.not_in_the_web_room("is always on, for those with a link")
 async def test_a_community_that_is_not_switched_on_has_no_settings_and_learns_nothing_of_the_money(room, stage):
     await stage.restart(HUSTINGS_ALLOWED_CHATS="")
     assert "isn't switched on" in await room.command("spend")

@@ -4,6 +4,8 @@ import asyncio
 import re
 from decimal import Decimal
 
+import pytest
+
 from tests.support.clock import until
 from tests.support.provider import Say
 from tests.support.rooms import as_read
@@ -42,6 +44,7 @@ async def test_spend_shows_the_member_the_community_and_the_match_until_the_day_
     assert (answer.count("$0.00 spent, no cap"), figures(answer, "This match")) == (2, [round(cost, 4)])
 
 
+@pytest.mark.not_in_the_web_room("is one community")
 async def test_spend_hides_other_communities_yet_says_truly_what_is_left(room, stage):
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="1.50")
     cost = await cost_of_a_debate(room, stage, elsewhere=True)

@@ -1,4 +1,4 @@
-"""One way to act in either chat stand-in, so that one suite can hold both platforms to the same behaviour."""
+"""One way to act in any chat, so that one suite can hold every platform to the same behaviour."""
 
 import re
 
@@ -11,6 +11,10 @@ from tests.support.clock import until
 def as_read(text):
     """Without the escapes and invisible marks that keep a value from acting as markup or as a command."""
     return re.sub(r"[\\\u200b]", "", text)
+
+
+def typed(name, topic, options):
+    return " ".join([f"/{name}", topic, *(f"{option}={value}" for option, value in options.items())])
 
 
 class Room:
@@ -30,6 +34,10 @@ class Room:
 
     async def command(self, name, by=None, **options):
         return as_read(self.text(await self.ask(name, by, **options)))
+
+    @property
+    def files(self):
+        return self.chat.files
 
     async def minutes(self):
         (written,) = (await self.until(lambda: self.chat.files)).values()
@@ -128,10 +136,9 @@ class TelegramRoom(Room):
         return await self.command(kind, by, topic=topic, **options)
 
     async def ask(self, name, by=None, *, match=None, elsewhere=False, topic="", **options):
-        typed = " ".join([f"/{name}", topic, *(f"{option}={value}" for option, value in options.items())])
         within = None if match is None else await self.chat.topic(match)
         chat = on_telegram.GROUP if elsewhere else on_telegram.FORUM
-        return await self.chat.command(typed, by or self.starter, chat, within)
+        return await self.chat.command(typed(name, topic, options), by or self.starter, chat, within)
 
     async def report(self):
         self.chat.say("/report", chat=on_telegram.FORUM)

@@ -10,15 +10,17 @@ from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.discord.client import DiscordSetup, run_discord
-from hustings.adapters.http.server import HttpServer, listen
+from hustings.adapters.http.server import listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.telegram.client import TelegramSetup, run_telegram
+from hustings.adapters.web.room.room import Room
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.booking import book
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
 from hustings.bot.engine.seating import Asker
 from hustings.bot.engine.supervisor import Supervisor
+from hustings.bot.serve import http_server
 from hustings.bot.settings import load_settings
 from hustings.storage.store import open_store
 from tests.support.clock import until
@@ -62,7 +64,9 @@ class Stage:
         self.http = replace(settings.http, port=listener.getsockname()[1])
         self.environment["HUSTINGS_PORT"] = str(self.http.port)
         self.supervisor = Supervisor(self.clock)
-        await enter(HttpServer(self.host, self.http, self.supervisor.states).serving(listener))
+        self.room = await Room.open(self.host, self.http.address)
+        await enter(http_server(self.host, self.http, self.supervisor, self.room).serving(listener))
+        self._stack.push_async_callback(self.room.aclose)
         self._stack.callback(self.host.begin_closing)
         await enter(aclosing(self.supervisor))
         session = await enter(aiohttp.ClientSession(self.http.local_url))

@@ -1,0 +1,71 @@
+"""What a request must pass: it comes from our own page, and is neither too large nor too frequent."""
+
+import asyncio
+import math
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect
+
+from hustings.bot.engine.ports import Clock
+
+M = TypeVar("M", bound=BaseModel)
+
+MAX_BODY_BYTES = 128 * 1024
+BODY_SECONDS = 30
+POSTS_AT_ONCE = 30
+POSTS_PER_SECOND = 1
+
+
+class TurnedAway(Exception):
+    """`reason` names a sentence under `room_refusal`."""
+
+    def __init__(self, status: int, reason: str, **values: object) -> None:
+        super().__init__(reason)
+        self.status, self.reason, self.values = status, reason, values
+
+
+def check_same_origin(request: Request, public_url: str) -> None:
+    """A cookie's SameSite is not enough, since every port of localhost is one site.
+
+    A page that rebinds its own name to our address passes this, but has neither our cookie nor a link.
+    """
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    if site:
+        ours = site in ("same-origin", "none")
+    else:  # browsers send that header only over https and to loopback
+        hosts = (request.headers.get("host", "").casefold(), urlsplit(public_url).netloc.casefold())
+        ours = origin is None or origin.casefold().partition("://")[2] in filter(None, hosts)
+    if not ours:
+        raise TurnedAway(403, "other_site")
+
+
+async def read_body(request: Request, model: type[M]) -> M:
+    """Only as JSON, which no other site's page can send without asking first."""
+    if request.headers.get("content-type", "").partition(";")[0].strip().casefold() != "application/json":
+        raise TurnedAway(415, "unreadable")
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise TurnedAway(413, "too_large", limit=MAX_BODY_BYTES // 1024)
+        return model.model_validate_json(body)
+    except (TimeoutError, ClientDisconnect, ValidationError):
+        raise TurnedAway(400, "unreadable") from None
+
+
+class Pace:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._rested_at: dict[int, float] = {}  # when each member will have their whole allowance again
+
+    def charge(self, member_id: int) -> None:
+        now = self._clock.now()
+        rested_at = max(self._rested_at.get(member_id, now), now) + 1 / POSTS_PER_SECOND
+        if (wait := rested_at - now - POSTS_AT_ONCE / POSTS_PER_SECOND) > 0:
+            raise TurnedAway(429, "too_fast", seconds=math.ceil(wait))
+        self._rested_at[member_id] = rested_at

@@ -1,0 +1,95 @@
+"""What members type and press, each handed to the desk."""
+
+import re
+from dataclasses import replace
+
+from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
+from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, Visit
+from hustings.adapters.web.room.guard import TurnedAway
+from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
+from hustings.adapters.web.room.outbound import reply_in
+from hustings.adapters.web.room.people import ADMIN, People
+from hustings.adapters.web.room.timeline import Timeline
+from hustings.bot.core import limits
+from hustings.bot.core.seats import Member
+from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.engine.seating import tidy
+from hustings.bot.report.markdown import literal
+
+MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
+_QUOTE_CHARACTERS = 80
+
+
+class Inbound:
+    def __init__(self, desk: Desk, timeline: Timeline, people: People) -> None:
+        self._desk = desk
+        self._timeline = timeline
+        self._people = people
+
+    def visit(self, member_id: int, place: str, language: str) -> Visit:
+        member, parent = self._people.member(member_id), None if place == CHAT else CHAT
+        if not member.name:
+            raise TurnedAway(403, "no_name")
+        return Visit(member, COMMUNITY, place, parent, is_admin=member_id == ADMIN, language=language)
+
+    async def say(self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str) -> list[Answer]:
+        """A command is answered in private and is not kept. Anything else is a message to the room."""
+        text = clean(typed)
+        if not 0 < len(text) <= MESSAGE_CHARACTERS:
+            raise TurnedAway(400, "bad_length", length=f"{len(text):,}", limit=f"{MESSAGE_CHARACTERS:,}")
+        if command := read_command(text):
+            return await self._obey(command, visit)
+        anchor, parent = await self._timeline.find(anchor_of(visit.chat)), await self._timeline.find(reply_to)
+        is_a_place = visit.chat == CHAT or (anchor and anchor.content.has_thread)
+        if not is_a_place or (reply_to and not (parent and parent.shows_in(visit.chat))):
+            raise TurnedAway(404, "gone")
+        quote = shorten(one_line(parent.content.heading or parent.content.body), _QUOTE_CHARACTERS) if parent else ""
+        about = anchor or parent
+        try:
+            message, is_new = await self._timeline.add(
+                f"{visit.member.id} {nonce}",
+                visit.chat,
+                about.match_id if about else None,
+                Content(text, reply_to=reply_to, quote=quote),
+                author=member_id,
+            )
+        except PlaceGone:
+            raise TurnedAway(404, "gone") from None
+        if is_new and (reply := reply_in(message, self._people)):
+            await self._desk.courier.hear(reply)
+        return []
+
+    async def press(self, visit: Visit, action: str) -> list[Answer] | Form:
+        answer = await self._desk.press(visit, action)
+        if isinstance(answer, list) and any(isinstance(each, Outcome) for each in answer):
+            await self._timeline.reload()
+        return answer
+
+    async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
+        words = self._desk.words_for(visit)
+        match command.name:
+            case kind if kind in OPTIONS:
+                topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[kind])
+                in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
+                return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
+            case name if name in PLAIN_COMMANDS:
+                return await self._desk.obey(name, visit)
+            case "settings":
+                return await self._desk.settings(visit, read_settings(command.rest))
+            case "claim":
+                return await self._desk.claim(visit, None)
+            case "help":
+                return [*await self._desk.help(visit), words("room.help")]
+            case name:
+                return [Refused(words("room.unknown_command", name=literal(shorten(name, limits.NAME_CHARACTERS))))]
+
+    def _with_names_quoted(self, text: str) -> str:
+        """A name may have spaces, where an option's value would otherwise end."""
+        names = sorted((row.name for row in self._people.present() if row.name), key=len, reverse=True)
+        mention = rf"([=＝]\s*)[@＠]({'|'.join(map(re.escape, names))})(?![^\s,，])"
+        return re.sub(mention, r"\1«@\2»", text, flags=re.IGNORECASE)
+
+    def _mentioned_in(self, options: dict[str, str]) -> dict[str, Member]:
+        found = {written: self._people.named(written[1:]) for written in map(tidy, options.values())}
+        return {written: self._people.member(each) for written, each in found.items() if each and written[0] == "@"}

@@ -1,0 +1,39 @@
+"""What the input can complete: the commands, their options and the usual values."""
+
+from typing import Any
+
+from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS
+from hustings.adapters.chat.settings import SETTINGS
+from hustings.bot.core.seats import Role
+from hustings.bot.locales import LANGUAGES, Words
+
+_SITTERS = ("me", "open", "bot", "any-bot")
+_SEATS = tuple(role for role in Role if role is not Role.JUDGE)
+_VALUES = {
+    "rounds": ("1", "2", "3", "5"),
+    "seconds": ("60", "120", "300"),
+    "language": LANGUAGES,
+    "mode": ("auto", "agents", "simulated", "manual"),
+    "deliver": ("yes", "no"),
+    "start": ("anyone", "admins"),
+    "any_bot": ("anyone", "admins"),
+}
+
+
+def menu(words: Words, models: list[str]) -> list[dict[str, Any]]:
+    values = {**_VALUES, **dict.fromkeys(_SEATS, (*_SITTERS, *models)), "judge": (*models, "none")}
+
+    def option(name: str) -> dict[str, Any]:
+        about = words("room.seat_option" if name in _SEATS else f"option.{name}")
+        return {"name": name, "about": about, "values": values.get(name, ()), "takesMembers": name in _SEATS}
+
+    def setting(name: str) -> dict[str, Any]:
+        about = words(f"setting_option.{'seat' if name in _SEATS else name}")
+        return {"name": name, "about": about, "values": (*values.get(name, ()), "default")}
+
+    options = {kind: list(map(option, names)) for kind, names in OPTIONS.items()}
+    options["settings"] = list(map(setting, SETTINGS))
+    return [
+        {"name": name, "about": words(f"command.{name}"), "options": options.get(name, []), "topic": name in OPTIONS}
+        for name in (*OPTIONS, *PLAIN_COMMANDS, "settings", "help")
+    ]

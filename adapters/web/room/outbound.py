@@ -1,0 +1,100 @@
+"""The chat port on the room: a card is one message, of any length."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from hustings.adapters.chat.port import Card, ChatUnavailable, Reply
+from hustings.adapters.web.room.messages import CHAT, Content, Message, thread_under
+from hustings.adapters.web.room.people import PLATFORM, People
+from hustings.adapters.web.room.timeline import Thread, Timeline
+from hustings.bot.core.refusals import Refusal
+from hustings.storage.room import RoomMessages
+
+MISSED_REPLIES = 500
+
+
+class RoomPort:
+    platform = PLATFORM
+    has_forms = True
+    erases_messages = True
+    preview_seconds = 0.1
+
+    def __init__(self, timeline: Timeline, people: People, stored: RoomMessages) -> None:
+        self._timeline = timeline
+        self._people = people
+        self._stored = stored
+
+    def layout(self, card: Card) -> list[Card]:
+        return [card]
+
+    def countdown(self, deadline: float) -> str:
+        return f"<t:{int(deadline)}>"
+
+    def link_to(self, place: str) -> str:
+        return f"<#{place}>"
+
+    async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
+        file, image = part.file.text.encode() if part.file else None, part.image.png if part.image else None
+        with _translated():
+            message, is_new = await self._timeline.add(
+                key, place, part.match_id, _content(part), file=file, image=image
+            )
+            if not is_new:
+                await self._timeline.edit(message.id, message.content)
+        return str(message.id)
+
+    async def edit(self, place: str, message_id: str, part: Card) -> None:
+        with _translated():
+            await self._timeline.edit(int(message_id), _content(part))
+
+    async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
+        with _translated():
+            anchor = await self._timeline.find(int(message_id))
+            if chat != CHAT or anchor is None or anchor.match_id is None:
+                return None
+            await self._timeline.edit(anchor.id, replace(anchor.content, has_thread=True))
+        self._timeline.list_thread(Thread(thread_under(message_id), anchor.match_id, title))
+        return thread_under(message_id)
+
+    def signature(self, part: Card) -> str:
+        return part.heading
+
+    async def own_messages(self, place: str, after: str | None) -> dict[str, str]:
+        return {}  # keys are kept for good, so sending again is always safe
+
+    async def replies(self, place: str, after: str) -> list[Reply]:
+        with _translated():
+            rows = await self._stored.by_members(place, int(after), MISSED_REPLIES)
+        return [reply for row in rows if (reply := reply_in(Message.of(row), self._people))]
+
+
+def reply_in(message: Message, people: People) -> Reply | None:
+    content = message.content
+    if message.author is None or content.reply_to is None:
+        return None
+    return Reply(str(message.id), message.place, str(content.reply_to), people.member(message.author), content.body)
+
+
+def _content(card: Card) -> Content:
+    return Content(
+        card.body,
+        card.heading,
+        card.role,
+        card.note,
+        card.footer,
+        card.buttons,
+        ping=card.ping.id if card.ping else None,
+        file=card.file.name if card.file else None,
+        image=card.image.name if card.image else None,
+        draft=card.draft,
+        language=card.language,
+    )
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except Refusal:  # the database is down
+        raise ChatUnavailable from None

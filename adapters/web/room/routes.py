@@ -1,0 +1,181 @@
+"""The room over HTTP. These routes are for its own page alone, and may change with it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse, StreamingResponse
+from pydantic import BaseModel, Field
+
+from hustings.adapters.chat.port import Visit
+from hustings.adapters.web.markup import to_html
+from hustings.adapters.web.rendering import SECURITY_HEADERS, page, words_for
+from hustings.adapters.web.room.guard import Pace, TurnedAway, check_same_origin, read_body
+from hustings.adapters.web.room.menu import menu
+from hustings.adapters.web.room.messages import CHAT, anchor_of
+from hustings.adapters.web.room.people import ADMIN
+from hustings.adapters.web.room.room import Room
+from hustings.adapters.web.room.stream import follow
+from hustings.adapters.web.room.timeline import PAGE_MESSAGES
+from hustings.adapters.web.room.views import View
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.locales import catalogue
+
+COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
+MAX_PAGE_MESSAGES = 300
+_Handler = Callable[[Request], Awaitable[Response]]
+
+
+class Posted(BaseModel):
+    text: str = ""
+    action: str = Field("", max_length=128)
+    id: int | None = Field(None, gt=0, lt=10**15)  # of the message replied to, or the member meant
+
+
+class Said(Posted):
+    nonce: str = Field(min_length=1, max_length=64)  # the same when a page tries again
+
+
+def room_routes(room: Room, port: int) -> APIRouter:
+    router, routes = APIRouter(prefix="/room"), _Routes(room, port)
+    router.add_api_route("", routes.page)
+    for path, handler in (("events", routes.events), ("older", routes.older), ("files/{id}/{name}", routes.file)):
+        router.add_api_route(f"/{path}", routes.guarded(handler))
+    for handler in (routes.enter, routes.say, routes.press, routes.submit, routes.name, routes.link, routes.revoke):
+        router.add_api_route(f"/{handler.__name__}", routes.guarded(handler), methods=["POST"])
+    return router
+
+
+class _Routes:
+    def __init__(self, room: Room, port: int) -> None:
+        self._room = room
+        self._cookie = f"hustings_room_{port}"  # hosts on one machine share their cookies
+        self._pace = Pace(room.host.clock)
+
+    def guarded(self, handler: _Handler) -> _Handler:
+        async def answer(request: Request) -> Response:
+            words = words_for(request)
+            try:
+                check_same_origin(request, self._room.address.url)
+                return await handler(request)
+            except TurnedAway as away:
+                return _failure(away.status, words(f"room_refusal.{away.reason}", **away.values))
+            except Refusal as refusal:
+                return _failure(503, words.problem(refusal.problem))
+
+        return answer
+
+    async def page(self, request: Request) -> Response:
+        words, models, member_id = words_for(request), self._room.host.models, self._member(request)
+        phrases = {key.partition(".")[2]: text for key, text in catalogue(words.language).items() if "room_js." in key}
+        if member_id is None:
+            return page("room_door.jinja", words, phrases=phrases)
+        try:
+            model, no_model = models.default_seat(), None
+        except Refusal as refusal:
+            model, no_model = None, words.problem(refusal.problem)
+        return page(
+            "room.jinja",
+            words,
+            phrases=phrases,
+            menu=menu(words, models.offered()),
+            member_id=member_id,
+            is_admin=member_id == ADMIN,
+            is_public=self._room.address.public,
+            model=model,
+            no_model=no_model,
+        )
+
+    async def enter(self, request: Request) -> Response:
+        token = (await read_body(request, Posted)).text
+        if self._room.people.holder_of(token) is None:
+            raise TurnedAway(401, "bad_link")
+        response = _json({})
+        # The page's origin is right even behind a proxy that says nothing. With no path, it is for `/room` alone.
+        secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+        response.set_cookie(self._cookie, token, COOKIE_SECONDS, path=None, secure=secure, httponly=True)
+        return response
+
+    async def events(self, request: Request) -> Response:
+        count = min(max(_number(request.query_params.get("count")) or 0, PAGE_MESSAGES), MAX_PAGE_MESSAGES)
+        headers = SECURITY_HEADERS | {"X-Accel-Buffering": "no"}
+        return StreamingResponse(follow(self._view(request), count), headers=headers, media_type="text/event-stream")
+
+    async def older(self, request: Request) -> Response:
+        return _json(await self._view(request).page(_number(request.query_params.get("before")), PAGE_MESSAGES))
+
+    async def file(self, request: Request) -> Response:
+        self._view(request)
+        message, name = await self._room.timeline.find(_number(request.path_params["id"])), request.path_params["name"]
+        if message is None or name not in (message.content.file, message.content.image):
+            raise TurnedAway(404, "gone")
+        kind: Literal["file", "image"] = "file" if name == message.content.file else "image"
+        content = await self._room.host.store.room_messages.attachment(message.id, kind)
+        if kind == "image":
+            return Response(content, headers=SECURITY_HEADERS, media_type="image/png")
+        headers = SECURITY_HEADERS | {"Content-Disposition": "attachment"}
+        return Response(content, headers=headers, media_type="text/markdown")
+
+    async def say(self, request: Request) -> Response:
+        view, said = self._view(request), await read_body(request, Said)
+        answers = await self._room.inbound.say(view.member_id, self._visit(view), said.text, said.id, said.nonce)
+        return _json(view.answer(answers))
+
+    async def press(self, request: Request) -> Response:
+        view, posted = self._view(request), await read_body(request, Posted)
+        return _json(view.answer(await self._room.inbound.press(self._visit(view), posted.action)))
+
+    async def submit(self, request: Request) -> Response:
+        view, posted = self._view(request), await read_body(request, Posted)
+        answers = await self._room.desk.submit(self._visit(view), posted.action, posted.text)
+        return _json(view.answer(answers[:1]))  # the form still has the text, so needs no copy of it
+
+    async def name(self, request: Request) -> Response:
+        await self._room.people.rename(self._view(request).member_id, (await read_body(request, Posted)).text)
+        self._room.timeline.wake()
+        return _json({})
+
+    async def link(self, request: Request) -> Response:
+        await self._as_admin(request)
+        link = self._room.link_with(await self._room.people.add())
+        self._room.timeline.wake()
+        return _json({"link": link})
+
+    async def revoke(self, request: Request) -> Response:
+        await self._room.people.revoke((await self._as_admin(request)).id or 0)
+        self._room.timeline.wake()
+        return _json({})
+
+    def _member(self, request: Request) -> int | None:
+        return self._room.people.holder_of(request.cookies.get(self._cookie, ""))
+
+    def _view(self, request: Request) -> View:
+        """Admits a member, and counts a post against their allowance."""
+        member_id, place = self._member(request), request.query_params.get("thread") or CHAT
+        if member_id is None:
+            raise TurnedAway(401, "no_link")
+        if place != CHAT and anchor_of(place) is None:
+            raise TurnedAway(404, "gone")
+        if request.method == "POST":
+            self._pace.charge(member_id)
+        return View(self._room, member_id, place, words_for(request))
+
+    def _visit(self, view: View) -> Visit:
+        return self._room.inbound.visit(view.member_id, view.place, view.words.language)
+
+    async def _as_admin(self, request: Request) -> Posted:
+        if self._view(request).member_id != ADMIN:
+            raise TurnedAway(403, "not_admin")
+        return await read_body(request, Posted)
+
+
+def _number(written: str | None) -> int | None:
+    return int(written) if written and written.isdecimal() and len(written) <= 15 else None
+
+
+def _json(content: dict[str, Any], status: int = 200) -> Response:
+    return JSONResponse(content, status, SECURITY_HEADERS)
+
+
+def _failure(status: int, sentence: str) -> Response:
+    return _json({"html": to_html(sentence), "refused": True}, status)

@@ -1,0 +1,110 @@
+"""What one member's page is sent: messages and answers as HTML, and how the room stands."""
+
+import re
+from dataclasses import asdict
+from typing import Any
+
+from markupsafe import Markup
+
+from hustings.adapters.chat.port import Answer, Form, Question, Refused, text_of_answer
+from hustings.adapters.web.markup import to_html
+from hustings.adapters.web.rendering import render
+from hustings.adapters.web.room.messages import CHAT, Message, thread_under
+from hustings.adapters.web.room.people import ADMIN, identity
+from hustings.adapters.web.room.room import Room
+from hustings.adapters.web.room.timeline import Thread
+from hustings.bot.core.outcomes import Status
+from hustings.bot.locales import Words
+
+_MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # the port's `countdown` and `link_to`
+_PASSING_CHARACTERS = 70
+_MEGABYTE = 10**6
+
+
+class View:
+    def __init__(self, room: Room, member_id: int, place: str, words: Words) -> None:
+        self.room = room
+        self.member_id = member_id
+        self.place = place
+        self.words = words
+
+    def messages(self, messages: list[Message]) -> list[dict[str, Any]]:
+        return [{"id": message.id, "html": self._message(message)} for message in messages]
+
+    async def page(self, before: int | None, count: int) -> dict[str, Any]:
+        messages, more = await self.room.timeline.page(self.place, before, count)
+        return {"messages": self.messages(messages), "more": more, "now": self.room.host.clock.now()}
+
+    def answer(self, answers: list[Answer] | Form) -> dict[str, Any]:
+        if isinstance(answers, Form):
+            return {"form": asdict(answers)}
+        texts = list(map(text_of_answer, answers))
+        buttons = [each.button for each in answers if isinstance(each, Question)]
+        refused = any(isinstance(each, Refused) for each in answers)
+        return {
+            "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons) if texts else "",
+            "refused": refused,
+            "passing": not (refused or buttons) and sum(map(len, texts)) <= _PASSING_CHARACTERS,
+        }
+
+    def standing(self) -> dict[str, Any]:
+        people, is_admin = self.room.people, self.member_id == ADMIN
+        return {
+            "name": people.name_of(self.member_id),
+            "members": [{"id": row.id, "name": row.name} for row in people.present() if row.name or is_admin],
+            "threads": list(map(self._thread, self.room.timeline.threads)),
+            "progress": self._progress(),
+        }
+
+    def _message(self, message: Message) -> Markup:
+        content = message.content
+        return render(
+            "room_message.jinja",
+            self.words,
+            message=message,
+            content=content,
+            author=self.room.people.name_of(message.author) if message.author else None,
+            is_mine=message.author == self.member_id,
+            is_for_me=content.ping == identity(self.member_id),
+            note=self._note(content.note, Words(content.language)),
+            thread=thread_under(message.id) if content.has_thread and self.place == CHAT else None,
+        )
+
+    def _note(self, note: str, words: Words) -> Markup:
+        def as_html(mark: re.Match[str]) -> str:
+            if mark["place"]:
+                return Markup('<a href="?thread={0}" data-place="{0}">{1}</a>').format(
+                    mark["place"], words("room.its_thread")
+                )
+            clock = Markup('<span role="timer" data-deadline="{}"></span>').format(mark["deadline"])
+            return words("room.in_time", time=clock)
+
+        return Markup(_MARK.sub(as_html, to_html(note)))
+
+    def _thread(self, thread: Thread) -> dict[str, Any]:
+        live, me = self.room.host.live.get(thread.match_id), identity(self.member_id)
+        status, origin = "ended", live.state.terms.origin if live else None
+        if state := live and live.state:
+            my_turn = any(state.seats[turn.role].identity == me for turn in state.baton)
+            running = "waiting" if state.status is Status.WAITING else "your_turn" if my_turn else "live"
+            status = "paused" if state.paused else running
+        return {
+            "place": thread.place,
+            "title": thread.title,
+            "status": status,
+            "label": self.words(f"room_status.{status}"),
+            "mine": origin is not None and origin.starter.id == me,
+        }
+
+    def _progress(self) -> dict[str, Any] | None:
+        progress = self.room.host.models.progress()
+        if progress is None:
+            return None
+        total = progress.total_bytes if progress.total_bytes >= _MEGABYTE else 0
+        done = min(progress.done_bytes, total)
+        amount = self.words("room_progress.amount", done=f"{done // _MEGABYTE:,}", total=f"{total // _MEGABYTE:,}")
+        return {
+            "text": self.words(f"room_progress.{progress.step}"),
+            "amount": amount if total else "",
+            "part": done / total if total else None,
+        }

@@ -1,0 +1,66 @@
+// What the room's modules share: its words, its requests, and what a tab remembers over a reload.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+const phrases = JSON.parse($("[data-phrases]").dataset.phrases);
+export const say = (key, values = {}) => phrases[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** The thread on show, or "" for the room itself. */
+export const place = () => new URLSearchParams(location.search).get("thread")?.match(/^t[1-9]\d{0,14}$/)?.[0] ?? "";
+
+export function address(route, values = {}) {
+  const lang = document.documentElement.lang.split("-")[0];
+  return `room/${route}?${new URLSearchParams({ thread: place(), lang, ...values })}`;
+}
+
+/** Never throws. `html` is the host's own, with all text escaped, and `refused` says that nothing was done. */
+export async function post(route, body = {}) {
+  try {
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(address(route), { method: "POST", headers, body: JSON.stringify(body) });
+    const answer = await response.json();
+    if (response.ok || answer.html) return answer;
+  } catch {
+    // The host is away, or a proxy answered for it.
+  }
+  return { refused: true, html: element("p", {}, say("not_sent")).outerHTML };
+}
+
+const keyFor = (name) => `hustings ${$("[data-member]").dataset.member} ${name}`;
+
+export function remember(name, value) {
+  try {
+    if (value) sessionStorage.setItem(keyFor(name), JSON.stringify(value));
+    else sessionStorage.removeItem(keyFor(name));
+  } catch {
+    // Storage is full or switched off, which only a reload will notice.
+  }
+}
+
+export function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyFor(name)));
+  } catch {
+    return null;
+  }
+}
+
+/** Trades a link's token for the cookie, now and whenever a link is pasted into this tab. */
+export function enterByLink(onRefusal) {
+  async function enter() {
+    const token = location.hash.match(/^#(room-\w*)/)?.[1];
+    if (!token) return;
+    history.replaceState(null, "", location.pathname + location.search);
+    const answer = await post("enter", { text: token });
+    if (answer.refused) onRefusal(answer);
+    else location.reload();
+  }
+  addEventListener("hashchange", enter);
+  return enter();
+}

@@ -1,0 +1,79 @@
+// Completes commands, options and their values at the caret.
+
+import { $, element } from "./room-base.js";
+
+const input = $("#input"), box = $("#completions");
+const menu = JSON.parse(box.dataset.menu);
+let names = [], offers = [], active = -1;
+
+export function setMembers(members) {
+  names = members.filter(({ name }) => name).map(({ name }) => `@${name}`);
+}
+
+/** Each offer replaces the last `typed` characters. */
+function offersFor(before) {
+  const starts = (whole, part) => whole.toLowerCase().startsWith(part.toLowerCase());
+  const [, name, rest] = before.match(/^[/／](\w*)(\s[^]*)?$/) ?? [];
+  if (name === undefined) return [];
+  if (rest === undefined) {
+    return menu.filter((each) => starts(each.name, name)).map((each) => (
+      { label: `/${each.name}`, about: each.about, text: `/${each.name} `, typed: before.length, whole: !each.topic }
+    ));
+  }
+  const command = menu.find((each) => each.name === name.toLowerCase());
+  const word = rest.match(/\S*$/)[0], [, key, value] = word.match(/^(\w+)[=＝](.*)$/) ?? [];
+  if (key) {
+    const option = command?.options.find((each) => each.name === key.toLowerCase());
+    const values = [...(option?.values ?? []), ...(option?.takesMembers ? names : [])];
+    return values.filter((each) => starts(each, value)).map((each) => ({ label: each, text: `${each} `, typed: value.length }));
+  }
+  if (!command || (command.topic && !rest.trim())) return []; // the topic comes first
+  return command.options
+    .filter((each) => starts(each.name, word) && !rest.includes(` ${each.name}=`))
+    .map((each) => ({ label: `${each.name}=`, about: each.about, text: `${each.name}=`, typed: word.length }));
+}
+
+export function offer(wanted = true) {
+  offers = wanted ? offersFor(input.value.slice(0, input.selectionStart)) : [];
+  box.hidden = !offers.length;
+  box.replaceChildren(...offers.map(({ label, about }, index) => (
+    element("li", { id: `offer-${index}`, role: "option", onclick: () => accept(index) },
+      element("b", {}, label), " ", element("span", {}, about ?? ""))
+  )));
+  // Among options nothing is chosen unasked, so that Enter sends a topic that ends like one.
+  activate(offers[0]?.label.startsWith("/") ? 0 : -1);
+}
+
+function activate(index) {
+  active = index;
+  [...box.children].forEach((item, each) => (item.ariaSelected = String(each === index)));
+  box.children[index]?.scrollIntoView({ block: "nearest" });
+  if (index < 0) input.removeAttribute("aria-activedescendant");
+  else input.setAttribute("aria-activedescendant", `offer-${index}`);
+}
+
+function accept(index) {
+  const { text, typed } = offers[index];
+  input.setRangeText(text, input.selectionStart - typed, input.selectionEnd, "end");
+  input.focus();
+  input.dispatchEvent(new Event("input"));
+}
+
+/** Whether the key was for the list. */
+export function takesKey({ key, shiftKey }) {
+  if (!offers.length || shiftKey) return false;
+  if (key === "ArrowDown") activate((active + 1) % offers.length);
+  else if (key === "ArrowUp") activate((active > 0 ? active : offers.length) - 1);
+  else if (key === "Escape") offer(false);
+  else if (key === "Tab") accept(Math.max(active, 0));
+  else if (key === "Enter" && active >= 0) {
+    const { whole } = offers[active];
+    accept(active);
+    return !whole; // a command that needs nothing more is sent at once
+  } else return false;
+  return true;
+}
+
+box.addEventListener("mousedown", (event) => event.preventDefault()); // the input keeps the focus
+input.addEventListener("click", () => offer());
+input.addEventListener("blur", () => offer(false));
