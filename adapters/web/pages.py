@@ -1,13 +1,53 @@
-"""The pages that need no room: the front page, and one for each match."""
+"""The pages that need no room: the front page, one for each match, and one for what can't be shown."""
 
-from fastapi import APIRouter
+from datetime import UTC, datetime
+from typing import Annotated, Literal
 
-from hustings.adapters.web.rendering import static_routes
+from fastapi import APIRouter, Query, Request, Response
+
+from hustings.adapters.web.match_page import match_routes
+from hustings.adapters.web.rendering import page, static_routes, words_for
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
+from hustings.bot.engine.watching import page_path
+
+PAGE_SIZE = 20
+_ROOM_COOKIE = "hustings"  # how its name begins
+
+
+class _Pages(APIRouter):
+    def __init__(self, language: str) -> None:
+        super().__init__()
+        self._language = language
+
+    def error_page(self, request: Request, status: int) -> Response:
+        missing = "no_match" if request.url.path.startswith("/watch/") else "no_page"
+        cause = "fault" if status >= 500 else missing
+        return page("error.jinja", words_for(request, self._language), status=status, cause=cause)
 
 
 def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
-    router = APIRouter()
+    router = _Pages(host.policy.language)
     router.include_router(static_routes())
+    router.include_router(match_routes(host))
+
+    @router.get("/")
+    async def front_page(
+        request: Request,
+        status: Literal["waiting", "active", "completed"] | None = None,
+        number: Annotated[int, Query(alias="page", ge=1, le=10**6)] = 1,
+        lang: str | None = None,
+    ) -> Response:
+        words = words_for(request, host.policy.language)
+        rows = await host.store.log.list_public(status, PAGE_SIZE + 1, (number - 1) * PAGE_SIZE)
+        return page(
+            "front.jinja",
+            words,
+            matches=[(row, page_path(row.id), datetime.fromtimestamp(row.created_at, UTC)) for row in rows[:PAGE_SIZE]],
+            more=len(rows) > PAGE_SIZE,
+            query={"status": status, "page": number, "lang": lang and words.language},
+            url=address.url,
+            has_room=local or any(name.startswith(_ROOM_COOKIE) for name in request.cookies),
+        )
+
     return router

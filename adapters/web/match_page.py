@@ -1,0 +1,84 @@
+"""A match's page, its updates and its report, all behind the same check."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.responses import StreamingResponse
+
+from hustings.adapters.web.parts import Parts
+from hustings.adapters.web.rendering import SECURITY_HEADERS, page
+from hustings.adapters.web.scene import Scenes
+from hustings.adapters.web.updates import GONE, updates
+from hustings.bot.core.events import Event
+from hustings.bot.core.state import Match
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.streams import STREAM_HEADERS
+from hustings.bot.engine.watching import Viewer, page_path
+from hustings.bot.report.document import report
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.statistics import statistics
+from hustings.storage.tables import CallRow
+
+_ID = re.compile("[a-z0-9-]{1,64}")
+_EVENTS = "text/event-stream"
+
+
+def match_routes(host: Host) -> APIRouter:
+    router = APIRouter(prefix="/watch/{match_id}")
+    scenes = Scenes(host.clock)
+
+    async def admit(match_id: str, token: str | None) -> tuple[LiveMatch, Viewer]:
+        """A wrong token and an unknown id look alike."""
+        viewer = Viewer.of(host, match_id, token)
+        live = await host.find(match_id) if _ID.fullmatch(match_id) else None
+        if live is None or not viewer.may_read(live.state.terms):
+            raise HTTPException(404)
+        return live, viewer
+
+    @router.get("")
+    async def match_page(match_id: str, token: str | None = None) -> Response:
+        live, viewer = await admit(match_id, token)
+        frame = await scenes.of(live, viewer).frame()
+        parts, token = Parts(viewer.view_of(live.state)), token if viewer.has_token else None
+        return page(
+            "match.jinja",
+            parts.words,
+            state=parts.state,
+            heading=parts.narrator.opening().heading,
+            frame=frame,
+            age=round(host.clock.now() - frame.drawn_at, 1),
+            events=page_path(live.id, token, "/events"),
+            report=page_path(live.id, token, "/report"),
+        )
+
+    @router.get("/events")
+    async def events(
+        match_id: str, token: str | None = None, after: Annotated[str, Query(pattern="^[0-9]{1,9}s?$")] = "0"
+    ) -> Response:
+        headers = SECURITY_HEADERS | STREAM_HEADERS
+        try:
+            live, viewer = await admit(match_id, token)
+        except HTTPException:
+            return Response(GONE, headers=headers, media_type=_EVENTS)  # a script can't see a stream's status
+        if not host.streams.has_room(live.id):
+            return Response(status_code=429, headers=headers | {"Retry-After": "10"})
+        return StreamingResponse(updates(host, scenes.of(live, viewer), after), headers=headers, media_type=_EVENTS)
+
+    @router.get("/report")
+    async def download(match_id: str, token: str | None = None) -> Response:
+        live, viewer = await admit(match_id, token)
+        state, seen = viewer.view_of(live.state), [event for event in live.events if viewer.sees(live.state, event)]
+        calls = await host.store.ledger.calls(live.id) if viewer.sees_cost else None
+        text = await scenes.off_the_loop(lambda: _report(state, seen, calls))
+        named = {"Content-Disposition": f'attachment; filename="report-{live.id[-8:]}.md"'}
+        return Response(text, headers=SECURITY_HEADERS | named, media_type="text/markdown")
+
+    return router
+
+
+def _report(state: Match, log: list[Event], calls: list[CallRow] | None) -> str:
+    if calls is not None:
+        return report(state, log, calls)
+    return report(state, log, []).removesuffix(f"\n{statistics(narrator_for(state), log, [])}\n")

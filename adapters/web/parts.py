@@ -1,0 +1,125 @@
+"""The parts of a match's page, as HTML. The state given here is already a viewer's view of it."""
+
+import math
+
+from markupsafe import Markup
+
+from hustings.adapters.web.chart import chart
+from hustings.adapters.web.rendering import render
+from hustings.bot.core import events
+from hustings.bot.core.languages import UNKNOWN
+from hustings.bot.core.outcomes import DIMENSIONS, Reason, Scorecard, Status, Verdict
+from hustings.bot.core.plan import Task
+from hustings.bot.core.scoring import dimension_score, match_total, round_total
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind
+from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.passages import Passage, paragraphs
+
+
+class Parts:
+    def __init__(self, state: Match) -> None:
+        self.state = state
+        self.narrator = narrator_for(state)
+        self.words = self.narrator.words
+        self._debate = state.terms.kind is Kind.DEBATE
+
+    def around_the_record(self, now: float, *, scores_kept_back: bool) -> dict[str, Markup]:
+        """By the id of the element that each fills."""
+        state, verdict = self.state, self.state.verdict
+        turn = state.baton[0] if state.baton else None
+        return {
+            "status": self._render("status", status="paused" if state.paused else state.status),
+            "outcome": self._outcome(verdict) if verdict else Markup(),
+            "seats": self._render("seats", remarks=self._remarks(), totals=self._totals()),
+            "standing": self._standing(scores_kept_back),
+            "baton": self._render("baton", turn=turn, left=self._seconds_left(turn, now), result=self.result()),
+        }
+
+    def result(self) -> str:
+        """In Markdown."""
+        return self.narrator.result(self.state.verdict) if self.state.verdict else ""
+
+    def entry(self, seq: int, event: events.Event) -> Markup | None:
+        if isinstance(event, events.RoundScored):
+            return self._scorecard(seq, event.scorecard)
+        if isinstance(event, events.TurnOpened):
+            heading = self._round_opened_by(event)
+            return self._render("round", seq=seq, heading=heading) if heading else None
+        passage = None if isinstance(event, events.MatchEnded) else self.narrator.tell(event)
+        if passage is None:
+            return None
+        if isinstance(event, events.SpeechGiven) and self.state.step_of(event.speech.turn).task is not Task.WRAP_UP:
+            passage = self.narrator.of_turn(event.speech.turn, event.speech.text)  # with no mark of who is next
+        return self._passage(passage, seq)
+
+    def draft(self, turn: Turn, text: str) -> Markup:
+        return self._passage(self.narrator.of_turn(turn.id, text or self.words("speech.loading")), None)
+
+    def _passage(self, passage: Passage, seq: int | None) -> Markup:
+        role, heading = passage.role or Role.JUDGE, passage.heading
+        if self._debate and role in SIDES:  # the round is in the heading above
+            heading = self.words("meeting.tag", role=self.narrator.role(role), name=self.state.seats[role].name)
+        language = self.state.terms.language
+        known = language not in (UNKNOWN, self.words.language)
+        return self._render("passage", seq=seq, role=role, heading=heading, body=passage.body, lang=known and language)
+
+    def _round_opened_by(self, event: events.TurnOpened) -> str | None:
+        if not self._debate:
+            passage = self.narrator.tell(event)
+            return passage.heading if passage else None
+        number = self.state.step_of(event.turn).round
+        is_first = event.turn == 1 or self.state.step_of(event.turn - 1).round != number
+        return self.narrator.in_round("report.round", number) if is_first else None
+
+    def _scorecard(self, seq: int, card: Scorecard) -> Markup:
+        rows = {
+            side: {
+                "marks": card.marks_for(side),
+                "scores": [f"{float(dimension_score(card, side, name)):g}" for name in DIMENSIONS],
+                "total": round_total(card, side),
+            }
+            for side in SIDES
+        }
+        return self._render("scorecard", seq=seq, card=card, rows=rows, dimensions=DIMENSIONS)
+
+    def _outcome(self, verdict: Verdict) -> Markup:
+        passage, result = self.narrator.verdict(verdict), self.result()
+        body = passage.body.removeprefix(self.narrator.motion()).strip().removeprefix(f"### {result}")
+        actions = self.state.speech_for(Task.ACTIONS)
+        return self._render(
+            "outcome",
+            passage=passage,
+            result=result if self._debate or verdict.reason is not Reason.COMPLETED else "",
+            body=body.strip(),
+            actions=actions.text if actions else "",
+        )
+
+    def _standing(self, scores_kept_back: bool) -> Markup:
+        if not self._debate:
+            return self._render("board", board=self.narrator.standing())
+        by_round = {
+            card.round: None if card.unjudged else [round_total(card, side) for side in SIDES]
+            for card in self.state.scorecards
+        }
+        kept_back = scores_kept_back and Role.JUDGE in self.state.seats
+        return self._render("chart", chart=chart(self.state), by_round=by_round, kept_back=kept_back)
+
+    def _totals(self) -> dict[Role, object]:
+        cards = [card for card in self.state.scorecards if not card.unjudged]
+        return {side: match_total(cards, side) for side in SIDES if cards}
+
+    def _remarks(self) -> str:
+        told = paragraphs(self.narrator.motion(), self.narrator.seating(frozenset()))
+        return self.narrator.opening().body.removeprefix(told).strip()
+
+    def _seconds_left(self, turn: Turn | None, now: float) -> int | None:
+        state = self.state
+        if state.status is Status.WAITING:
+            return max(0, math.ceil(state.lobby_deadline - (state.paused_at or now)))
+        return math.ceil(state.seconds_left(turn, now)) if turn and turn.deadline else None
+
+    def _render(self, part: str, **values: object) -> Markup:
+        html = render(f"match_{part}.jinja", self.words, state=self.state, narrator=self.narrator, **values)
+        return html.strip()
