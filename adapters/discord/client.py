@@ -1,5 +1,6 @@
 """Connects to Discord, and passes what arrives to the desk."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ INTENTS = discord.Intents(guilds=True, guild_messages=True, dm_messages=True)
 LONGEST_WAIT_IN_A_CALL_SECONDS = 30  # the least that discord.py allows; a longer wait comes back to us
 GUILDS_READY_SECONDS = 0.5
 _AUTHENTICATION_FAILED = 4004
+_CANCEL_AGAIN_SECONDS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +116,7 @@ async def run_discord(
     client = _Client(setup, make_desk, announce, report)
     try:
         async with client, aclosing(client.desk.courier):
-            await client.start(setup.token)
+            await _run_until_cancelled(client, setup.token)
     except (discord.LoginFailure, discord.ConnectionClosed) as error:
         if isinstance(error, discord.ConnectionClosed) and error.code != _AUTHENTICATION_FAILED:
             raise
@@ -122,3 +124,14 @@ async def run_discord(
             "Discord refused DISCORD_TOKEN, so Discord is off. In the Developer Portal, press Reset Token on "
             "your application's Bot page, put the new one in .env, and start Hustings again."
         ) from None
+
+
+async def _run_until_cancelled(client: _Client, token: str) -> None:
+    """While it reconnects, discord.py swallows a cancellation, and a shutdown would wait for ever."""
+    running = asyncio.create_task(client.start(token))
+    try:
+        await asyncio.shield(running)
+    finally:
+        while not running.done():
+            running.cancel()
+            await asyncio.wait([running], timeout=_CANCEL_AGAIN_SECONDS)

@@ -135,3 +135,11 @@ async def test_an_adapter_that_fails_starts_again_with_back_off(club, stage, clo
         clock.advance(wait)
     await restarting
     assert stage.supervisor.states == {"discord": "ok"}
+
+
+async def test_the_host_can_stop_in_the_middle_of_a_reconnection(club, stage):
+    club.greets, lost = False, club.socket
+    await lost.send_json({"op": 7, "d": None})
+    await until(lambda: club.socket is not lost)
+    stopped, _ = await asyncio.wait([asyncio.create_task(stage.stop())], timeout=15)
+    assert stopped

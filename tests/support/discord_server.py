@@ -43,6 +43,7 @@ class Call:
 
 class DiscordStandIn(People):
     def __init__(self):
+        self.greets = True
         super().__init__()
         self.calls, self.violations, self.pings, self.commands = [], [], [], []
         self.messages, self.nonces, self.files, self.images = {}, {}, {}, {}
@@ -91,7 +92,8 @@ class DiscordStandIn(People):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         self.socket = socket
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
+        if self.greets:
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
         async for frame in socket:
             packet = json.loads(frame.data)
             self.logins[packet["op"]] += 1
