@@ -7,6 +7,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
+from hustings.bot.engine.watching import page_path
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Narrator, paragraphs
 
@@ -25,18 +26,18 @@ def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[
 
 
 async def status(host: Host, live: LiveMatch, address: Address | None) -> str:
-    """With no address, the link to the record is left out, because it holds the watch token."""
+    """With no address, the link to the page is left out, because it holds the watch token."""
     spend = await host.store.ledger.spend(live.id)
     state = live.state
     narrator = narrator_for(state)
     bots = (role for role, seat in state.seats.items() if seat.kind is SeatKind.BOT and seat.occupant)
     offline = frozenset(role for role in bots if not (state.ended or host.presence.online(live, role)))
-    record = f"{address.url}/api/debate/{live.id}?token={host.watch_token(live.id)}" if address else ""
+    page = address.url + page_path(live.id, host.watch_token(live.id)) if address else ""
     lines = [
         _standing(narrator, host.clock.now()),
         "" if state.ended else narrator.standing(),
         narrator.words("status.spend", spend=narrator.spend(spend)) if spend.calls else "",
-        narrator.words("status.record", url=record) if record else "",
+        narrator.words("page.status_link", url=page) if page else "",
     ]
     return paragraphs(narrator.opening(offline).body, *lines)
 

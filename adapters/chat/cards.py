@@ -27,12 +27,13 @@ def reference(state: Match) -> str:
 
 
 class Cards:
-    def __init__(self, state: Match, port: ChatPort, *, in_own_thread: bool) -> None:
+    def __init__(self, state: Match, port: ChatPort, *, in_own_thread: bool, page: str | None = None) -> None:
         self.narrator = narrator_for(state)
         self.words = self.narrator.words
         self.state = state
         self.port = port
         self._in_own_thread = in_own_thread
+        self._page = page
 
     def of(self, passage: Passage) -> Card:
         # Where several matches share a place, each card says whose it is.
@@ -61,6 +62,7 @@ class Cards:
         if question := open_question(self.state):
             body = paragraphs(opening.body, self.narrator.who_plays(*question))
             buttons += tuple(self._agent_button(question[0], name) for name in question[1])
+        body = paragraphs(body, self._page and self.words("page.link", url=self._page))
         return replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:

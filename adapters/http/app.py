@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
+from typing import Protocol, runtime_checkable
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -23,6 +25,13 @@ from hustings.bot.engine.lobby import Lobby
 log = logging.getLogger(__name__)
 
 
+@runtime_checkable
+class HasErrorPage(Protocol):
+    """A router of pages, which tells a browser of a failure in its own way."""
+
+    def error_page(self, request: Request, status: int) -> Response: ...
+
+
 def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers: Sequence[APIRouter] = ()) -> FastAPI:
     app = FastAPI(
         title="Hustings",
@@ -41,19 +50,25 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers
         app.include_router(router, include_in_schema=False)
     allowances = None if setup.is_local else Allowances(host.clock, setup.requests_per_minute)
     app.router.routes.extend(socket_routes(host, lobby, setup, allowances))
+    pages = next((router for router in routers if isinstance(router, HasErrorPage)), None)
     for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _answer_failure)
+        app.add_exception_handler(kind, partial(_answer_failure, pages))
     if allowances:
         app.add_middleware(RateLimit, allowances)
     return app
 
 
-async def _answer_failure(request: Request, failure: Exception) -> Response:
+async def _answer_failure(pages: HasErrorPage | None, request: Request, failure: Exception) -> Response:
     error = _as_protocol_error(request, failure)
     route = getattr(request.scope.get("route"), "path", "an unknown route")  # never the path: it may hold an invite
     log.debug("%s %s: %s", request.method, route, error.code)
     debate_id = getattr(request.state, "debate_id", request.path_params.get("debate_id", ""))
-    return error.response(echoed(debate_id))
+    response = error.response(echoed(debate_id))
+    # Some HTTP libraries ask for HTML unless told otherwise, so the protocol's own routes never give it.
+    browsing = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+    if pages and browsing and not request.scope["path"].startswith("/api/"):
+        return pages.error_page(request, response.status_code)
+    return response
 
 
 def _as_protocol_error(request: Request, failure: Exception) -> ProtocolError:

@@ -1,6 +1,5 @@
 """Finds the match that a request is about, and checks its right to play or to read."""
 
-import hmac
 from typing import Any
 
 from starlette.requests import Request
@@ -10,6 +9,7 @@ from hustings.bot.core.seats import Role
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.lobby import Lobby
+from hustings.bot.engine.watching import Viewer
 
 SEAT_HEADERS = ("X-Bot-Identifier", "X-Debate-Key")
 
@@ -41,18 +41,14 @@ async def reader(host: Host, lobby: Lobby, request: Request, id_or_invite: str, 
     if SEAT_HEADERS[1] in request.headers:
         return (await player(lobby, request, id_or_invite))[0]
     live, invited = await lobby.locate(id_or_invite)
-    terms = live.state.terms
-    if (terms.origin is None or terms.public) and invited is None:
+    viewer = Viewer.of(host, live.id, token)
+    if viewer.may_read(live.state.terms) and invited is None:
         return live
     if not token:
         raise ProtocolError(
             "MISSING_AUTH",
             "This debate is private. Send a seat's headers, or use the link that /status gives in its chat.",
         )
-    if not is_watch_token(host, live, token):
+    if not viewer.has_token:
         raise ProtocolError("INVALID_CREDENTIALS", "That is not this debate's watch token. /status in its chat has it.")
     return live
-
-
-def is_watch_token(host: Host, live: LiveMatch, token: str | None) -> bool:
-    return hmac.compare_digest((token or "").encode(errors="replace"), host.watch_token(live.id).encode())

@@ -62,6 +62,7 @@ class HttpServer(uvicorn.Server):
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
+        host.address = setup.address
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

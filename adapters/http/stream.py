@@ -1,7 +1,6 @@
 """A match as server-sent events. An event's id is its place in the log, so a reader can resume."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncIterator
 
 from pydantic_core import to_json
@@ -13,47 +12,34 @@ from hustings.bot.core import events
 from hustings.bot.core.state import Match
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-
-KEEPALIVE_SECONDS = 15
-STREAMS_PER_MATCH = 200
-STREAMS_PER_HOST = 5000
-_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+from hustings.bot.engine.streams import KEEPALIVE_SECONDS, STREAM_HEADERS, STREAMS_PER_HOST, STREAMS_PER_MATCH
+from hustings.bot.engine.watching import Viewer
 
 
-class Streams:
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._open: Counter[str] = Counter()
+def open_stream(host: Host, live: LiveMatch, after: int, viewer: Viewer) -> Response:
+    if live.state.ended and after >= len(live.events):
+        return Response(status_code=204)  # tells a browser to stop reconnecting
+    if not host.streams.has_room(live.id):
+        limits = f"{STREAMS_PER_MATCH} a debate and {STREAMS_PER_HOST:,} a host"
+        raise ProtocolError("RATE_LIMITED", f"Too many streams are open: the limits are {limits}. Try again later.")
+    return StreamingResponse(_follow(host, live, after, viewer), media_type="text/event-stream", headers=STREAM_HEADERS)
 
-    def open(self, live: LiveMatch, after: int, *, with_scores: bool) -> Response:
-        if live.state.ended and after >= len(live.events):
-            return Response(status_code=204)  # tells a browser to stop reconnecting
-        if self._open[live.id] >= STREAMS_PER_MATCH or self._open.total() >= STREAMS_PER_HOST:
-            limits = f"{STREAMS_PER_MATCH} a debate and {STREAMS_PER_HOST:,} a host"
-            raise ProtocolError("RATE_LIMITED", f"Too many streams are open: the limits are {limits}. Try again later.")
-        return StreamingResponse(
-            self._follow(live, after, with_scores), media_type="text/event-stream", headers=_HEADERS
-        )
 
-    async def _follow(self, live: LiveMatch, seq: int, with_scores: bool) -> AsyncIterator[bytes]:
-        self._open[live.id] += 1
-        try:
-            seq = min(seq, len(live.events))
-            while True:
-                while seq < len(live.events):
-                    event, seq = live.events[seq], seq + 1
-                    shown = with_scores or live.state.ended or not isinstance(event, events.RoundScored)
-                    if shown and (message := _message(live.state, event)):
-                        yield b"id: %d\nevent: %b\ndata: %b\n\n" % (seq, message[0].encode(), to_json(message[1]))
-                if live.state.ended or self._host.closing:
-                    return
-                try:
-                    async with asyncio.timeout(KEEPALIVE_SECONDS):
-                        await live.committed.next().wait()
-                except TimeoutError:
-                    yield b": keep-alive\n\n"
-        finally:
-            self._open -= Counter([live.id])
+async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncIterator[bytes]:
+    with host.streams.counting(live.id):
+        seq = min(seq, len(live.events))
+        while True:
+            while seq < len(live.events):
+                event, seq = live.events[seq], seq + 1
+                if viewer.sees(live.state, event) and (message := _message(live.state, event)):
+                    yield b"id: %d\nevent: %b\ndata: %b\n\n" % (seq, message[0].encode(), to_json(message[1]))
+            if live.state.ended or host.closing:
+                return
+            try:
+                async with asyncio.timeout(KEEPALIVE_SECONDS):
+                    await live.committed.next().wait()
+            except TimeoutError:
+                yield b": keep-alive\n\n"
 
 
 def _message(state: Match, event: events.Event) -> tuple[str, object] | None:

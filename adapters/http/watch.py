@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Request, Response
 
 from hustings.adapters.http import schemas, views
-from hustings.adapters.http.credentials import documented_headers, is_watch_token, reader
+from hustings.adapters.http.credentials import documented_headers, reader
 from hustings.adapters.http.schemas import reply
-from hustings.adapters.http.stream import Streams
+from hustings.adapters.http.stream import open_stream
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.seats import SeatKind
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.lobby import Lobby
+from hustings.bot.engine.watching import Viewer
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
@@ -20,7 +20,6 @@ MAX_PAGE_SIZE = 200
 
 def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> APIRouter:
     router = APIRouter()
-    streams = Streams(host)
     seat_headers = documented_headers(required=False)
 
     @router.get("/api/debates", response_model=list[schemas.Debate])
@@ -52,9 +51,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     ) -> Response:
         """Server-sent events, from the start or from `Last-Event-ID`, to the end of the debate."""
         live = await reader(host, lobby, request, debate_id, token)
-        # A debater never sees the scores, and any reader without the watch token could be one.
-        bots_play = any(seat.kind is SeatKind.BOT for seat in live.state.seats.values())
-        return streams.open(live, last_event_id, with_scores=not bots_play or is_watch_token(host, live, token))
+        return open_stream(host, live, last_event_id, Viewer.of(host, live.id, token))
 
     @router.get("/healthz", response_model=schemas.Health)
     async def health() -> Response:

@@ -8,7 +8,7 @@ from hustings.bot.core.scoring import round_total
 from hustings.bot.core.seats import SIDES, Role, opponent
 from hustings.bot.core.state import Match
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 26, 22, 296, 142  # in a view box of 300 by 184
+_LEFT, _TOP, _RIGHT, _BOTTOM = 26, 22, 296, 142  # in a view box of 300 by 206
 _MOST_LABELLED_ROUNDS = 8
 
 

@@ -17,10 +17,11 @@ _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _HIGHEST_HEADING = 4  # the page keeps those above for itself
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def to_html(text: str) -> Markup:
     """Many viewers read the same text, so it is parsed once."""
-    if len(_MARK.findall(text)) > MAX_MARKS or text.count("[") > MAX_BRACKETS:
+    cells = max(line.count("|") for line in text.split("\n")) * text.count("\n")  # a table's short rows are filled out
+    if max(len(_MARK.findall(text)), cells) > MAX_MARKS or text.count("[") > MAX_BRACKETS:
         return _as_typed(text)
     parser = _parser()
     tokens = parser.parse(text)

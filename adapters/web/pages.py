@@ -21,7 +21,7 @@ class _Pages(APIRouter):
         self._language = language
 
     def error_page(self, request: Request, status: int) -> Response:
-        missing = "no_match" if request.url.path.startswith("/watch/") else "no_page"
+        missing = "no_match" if request.scope["path"].startswith("/watch/") else "no_page"
         cause = "fault" if status >= 500 else missing
         return page("error.jinja", words_for(request, self._language), status=status, cause=cause)
 

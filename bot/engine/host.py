@@ -22,9 +22,10 @@ from hustings.bot.engine.communities import Communities
 from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.live import LiveMatch, Runtime
 from hustings.bot.engine.model_turns import play_turn
-from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.policy import Address, Policy
 from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.presence import Presence
+from hustings.bot.engine.streams import OpenStreams
 from hustings.bot.engine.tasks import Tasks
 from hustings.storage.keys import Key
 from hustings.storage.log import Record
@@ -46,6 +47,8 @@ class Host:
         self.live: dict[str, LiveMatch] = {}
         self.public_lobby: dict[str, LiveMatch] = {}  # oldest first
         self.closing = False
+        self.address: Address | None = None  # once it is served over HTTP
+        self.streams = OpenStreams()
         self._creating: dict[str, Terms] = {}
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self._watch_secret = b""
