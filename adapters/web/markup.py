@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
@@ -14,6 +15,7 @@ MAX_BRACKETS = 300
 _MARK = re.compile(r"[\n*_`~|<>&\\!]")
 _MAX_NESTING = 20
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_CHINESE = re.compile("[\u3040-\u9fff]")
 _HIGHEST_HEADING = 4  # the page keeps those above for itself
 
 
@@ -43,8 +45,21 @@ class _Parser(MarkdownIt):
 def _parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False, "breaks": True, "maxNesting": _MAX_NESTING})
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])  # an image is left as a link
+    parser.inline.ruler.at("emphasis", _emphasis)
     parser.core.ruler.push("tame", _tame)
     return parser
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space after `**结论：**` or before `**“试点”**`, and Chinese has none."""
+    start = state.pos
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start].strip(), state.src[state.pos : state.pos + 1].strip()
+    if state.src[start : state.pos] == "**" and before and after and _CHINESE.search(before + after):
+        for delimiter in state.delimiters[-2:]:
+            delimiter.open = delimiter.close = True
+    return True
 
 
 def _tame(state: StateCore) -> None:
