@@ -3,6 +3,7 @@
 import asyncio
 import getpass
 import logging
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,7 +31,7 @@ from hustings.bot.engine.booking import with_agents
 from hustings.bot.engine.casting import open_question, roles_to_remember
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.requests import Request, terms_for
+from hustings.bot.engine.requests import Request, names_both_agents, terms_for
 from hustings.bot.engine.seating import Asker
 from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
 from hustings.bot.locales import Words
@@ -67,14 +68,16 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
     asker = Asker(operator=Member("terminal:operator", _user_name()), field_names={"rounds": "--rounds"})
     # Booking may import an SDK or download a model. That is done first, while Ctrl+C has nothing to wait for.
     terms = _with_roles_settled(
-        await with_agents(asker, request, agents), lambda each: terms_for(request, each, models, policy)
+        await with_agents(asker, request, agents),
+        names_both_agents(request),
+        lambda each: terms_for(request, each, models, policy),
     )
     for name in {seat.identity for seat in terms.seats if seat.kind is SeatKind.MODEL}:
         await models.get(name).check_language(terms.language)
     # Other matches in this database are not ours to spend on.
     async with running_host(options.database, models, agents, policy, lambda _terms: False) as host:
         on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(interrupted.set))
-        host.agent_seats.attended = True
+        host.agent_seats.attended = os.isatty(0)  # what is piped in can't have read the request
         live = await host.create(terms)
         try:
             await _watch(host, live, options, interrupted)
@@ -89,17 +92,17 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
     return None if interrupted.is_set() else _has_a_result(live.state)
 
 
-def _with_roles_settled(asker: Asker, terms_of: Callable[[Asker], Terms]) -> Terms:
+def _with_roles_settled(asker: Asker, named: bool, terms_of: Callable[[Asker], Terms]) -> Terms:
     path = platformdirs.user_data_path("hustings") / "agent-roles.json"
-    roles, chosen = remembered_roles(path), True
+    roles, answers = remembered_roles(path), []
     while True:
         _, state = rules.create(terms_of(replace(asker, agent_roles=roles)), 0)
         if (question := open_question(state)) is None:
             break
-        answer = ask_who_plays(Words(state.terms.language), *question)
-        name, chosen = answer or question[1][0], chosen and answer is not None
+        answers.append(ask_who_plays(Words(state.terms.language), *question))
+        name = answers[-1] or question[1][0]
         roles = {role: agent for role, agent in roles.items() if agent != name} | {question[0]: name}
-    if chosen and (settled := roles_to_remember(state)):
+    if (named or (answers and all(answers))) and (settled := roles_to_remember(state)):
         remember_roles(path, settled)
     return state.terms
 

@@ -91,7 +91,7 @@ class _Run:
         roster = Roster(self._settings.agents)
         if (agent := (await roster.found()).get(name)) is None:
             raise Refusal(Code.UNKNOWN_AGENT, name=name)
-        if not (self._target.wanted or agent.strangers):
+        if not ((self._target.wanted or "").startswith("invite-") or agent.strangers):
             raise SetupError(self._words("play.strangers", heading=heading_of(agent)))
         return SeatedAgent(PREFIX + name, roster)
 

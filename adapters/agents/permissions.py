@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from hustings.bot.core.permissions import REQUEST_CHARACTERS
-from hustings.bot.core.text import clean, one_line, shorten
 from hustings.bot.engine.ports import AskPermission
 
 
@@ -19,20 +18,23 @@ async def reply_to(call: Mapping[str, Any], options: object, may: AskPermission 
 
 
 def describe(call: Mapping[str, Any]) -> str:
-    """The title is the agent's own account, so the command or the input follows it."""
-    lines, given = [one_line(str(call.get("title") or call.get("kind") or ""))], call.get("rawInput")
+    """The title is the agent's own account, so all that it would run or write follows, uncut."""
+    lines, given = [str(call.get("title") or call.get("kind") or "")], call.get("rawInput")
     if isinstance(given, dict) and (command := given.get("command")):
-        lines[0] = shorten(lines[0], 200)
         lines.append(f"$ {shlex.join(map(str, command)) if isinstance(command, list) else command}")
         given = {name: value for name, value in given.items() if name not in ("command", "description")}
-    if isinstance(given, dict) and call.get("kind") == "edit":  # it may hold a whole file
-        given = {name: shorten(str(value), 300) for name, value in given.items()}
     if given:
         lines.append(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
-    for place in _objects(call.get("locations")) + _objects(call.get("content")):
-        if (path := str(place.get("path", ""))) not in "\n".join(lines):
-            lines.append(path)
-    return clean("\n".join(lines))
+    for part in _objects(call.get("locations")) + _objects(call.get("content")):
+        block = part.get("content")
+        texts = (part.get("path"), part.get("newText"), block.get("text") if isinstance(block, dict) else None)
+        lines += [str(text) for text in texts if text and str(text) not in "\n".join(lines)]
+    return "".join(map(_visible, "\n".join(lines))).strip()
+
+
+def _visible(character: str) -> str:
+    """Dropping a control character would show another command than the one that runs."""
+    return character if character.isprintable() or character in "\n\t" else ascii(character)[1:-1]
 
 
 def _objects(value: object) -> list[dict[str, Any]]:

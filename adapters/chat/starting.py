@@ -23,7 +23,7 @@ from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.ports import Models
-from hustings.bot.engine.requests import Request
+from hustings.bot.engine.requests import Request, names_both_agents
 from hustings.bot.engine.seating import Asker, keyword, tidy
 
 
@@ -56,7 +56,8 @@ class Starting:
         waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
         errand.say(f"answer.{state.terms.kind}_started" if state.turn_roles else waiting)
         with suppress(Refusal):  # the match is on, and the worst is being asked again
-            await _remember_roles(errand, state)
+            if names_both_agents(request):
+                await _remember_roles(errand, state)
         if booking.invites and not visit.answered_privately:
             _hand_over(errand, state.id)
         else:

@@ -33,6 +33,8 @@ from hustings.bot.report.passages import Passage, paragraphs
 if TYPE_CHECKING:
     from hustings.adapters.terminal.editor import Editor
 
+READING_SECONDS = 0.5  # a quicker answer was typed before its question was there
+
 
 class Keyboard:
     def __init__(self, clock: Clock, screen: Screen | None, *, approve_all: bool) -> None:
@@ -65,13 +67,13 @@ class Keyboard:
             answering.cancel()
 
     async def _permit(self, live: LiveMatch, turn: Turn, request: Permission) -> None:
-        words, editor = Words(live.state.terms.language), self._editor(live, turn, timed=False)
         if not self._screen:
             self._say(code_block(request.text))
         while True:
-            self._say(words("permission_request.prompt"))
+            self._say(Words(live.state.terms.language)("permission_request.prompt"))
+            editor, asked = self._editor(live, turn, timed=False), self._clock.now()
             text = await (editor.read() if editor else self._read(one_line=True))
-            if text is None or keyword(text) in (*YES, *NO):
+            if text is None or (keyword(text) in (*YES, *NO) and self._clock.now() - asked > READING_SECONDS):
                 break
         sponsor = live.state.seats[Role.SPONSOR]
         by = None if text is None else Member(sponsor.identity, sponsor.name)

@@ -28,6 +28,6 @@ def answered(state: Match, command: commands.AnswerPermission) -> events.Event:
 
 
 def lapsed(state: Match, at: float) -> list[events.Event]:
-    """The agent that asked has died with the host."""
+    """The agent that asked has lost its turn, or died with the host."""
     request = state.open_permission
     return [events.PermissionAnswered(at, request.number, allowed=False, by=None)] if request else []

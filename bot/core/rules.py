@@ -8,6 +8,7 @@ Invariants:
 """
 
 import math
+from functools import reduce
 
 from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions
 from hustings.bot.core.fold import apply, replay
@@ -36,6 +37,8 @@ def decide(state: Match, command: commands.Command, close_for: Problem | None = 
     if state.ended:
         raise Refusal(Code.ENDED)
     effects = _direct_effects(state, command)
+    if state.open_permission and not reduce(apply, effects, state).open_turn(state.open_permission.turn):
+        effects[:0] = permissions.lapsed(state, command.at)
     if close_for:
         effects.append(events.ClosedEarly(command.at, Closing(state.round, close_for)))
     return _settle(state, effects, command.at)

@@ -41,9 +41,13 @@ def admits_strangers(seats: Iterable[Seat]) -> bool:
 def check_company(seats: Iterable[Seat], agents: Mapping[str, Agent]) -> None:
     seats = list(seats)
     names = [agent_name(seat.identity) for seat in seats if seat.kind is SeatKind.AGENT]
-    for agent in (agents[name] for name in names if name):
+    for agent in (agents.get(name, Agent(name)) for name in names if name):
         if admits_strangers(seats) and not agent.strangers:
-            raise Refusal(Code.AGENT_AND_STRANGERS, name=agent.name, setting=heading_of(agent))
+            raise no_strangers(agent)
+
+
+def no_strangers(agent: Agent) -> Refusal:
+    return Refusal(Code.AGENT_AND_STRANGERS, name=agent.name, setting=heading_of(agent))
 
 
 def check_is_approver(agents: Mapping[str, Agent], seat: Seat, member: Member) -> None:

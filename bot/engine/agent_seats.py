@@ -7,11 +7,12 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from hustings.bot.core import commands
+from hustings.bot.core.events import MatchPaused
 from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Turn
-from hustings.bot.engine.agent_access import agent_name, check_allowed
+from hustings.bot.engine.agent_access import agent_name, check_allowed, check_company
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import (
@@ -93,8 +94,9 @@ class AgentSeats:
         written, origin = live.state.seats[turn.role].identity, live.state.terms.origin
         name = agent_name(written) or ""
         agent = self._agents.configured.get(name, Agent(name))
-        if origin:  # the operator may have taken the chat off the list since the match began
+        if origin:  # the operator may have withdrawn their leave since the match began
             check_allowed(agent, origin)
+            check_company(live.state.seats.values(), self._agents.configured)
         seated = self._seated.setdefault(live.id, {}).setdefault(turn.role, SeatedAgent(written, self._agents))
         has_approver = agent.approvers if origin else self.attended
         asks = has_approver and turn.step.task is Task.WORK
@@ -125,6 +127,11 @@ class AgentSeats:
             return bool(live.state.permissions[number - 1].allowed)
 
     async def _lapse(self, live: LiveMatch, number: int) -> None:
-        await self._clock.sleep(self._policy.human_turn_seconds)
+        while True:  # after a pause, the approver has their time again
+            await live.unpaused()
+            seen = len(live.events)
+            await self._clock.sleep(self._policy.human_turn_seconds)
+            if not any(isinstance(event, MatchPaused) for event in live.events[seen:]):
+                break
         with suppress(Refusal):  # it has just been answered
             await live.insist(partial(commands.AnswerPermission, number=number, allowed=False, by=None))

@@ -1,11 +1,11 @@
 """The `agents` mode of a brainstorm: which agent plays which role, as remembered or as the sponsor picks."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.commands import TakeSeat
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.engine.agent_access import agent_as_occupant
 
@@ -16,7 +16,7 @@ MOST_CANDIDATES = 20  # each is a button
 def cast(
     roles: Sequence[Role], candidates: Sequence[str], taken: Collection[str], remembered: Mapping[Role, str]
 ) -> dict[Role, str]:
-    """Those of the roles that need no asking. `taken` are the agents that have a seat already."""
+    """Those of the roles that need no asking. `taken` are the agents that advise already."""
     free = {name.casefold(): name for name in candidates if name not in taken}
     settled = {role: free.pop(name) for role in roles if (name := remembered.get(role, "").casefold()) in free}
     for role in roles:
@@ -30,7 +30,9 @@ def cast(
 def open_question(state: Match) -> tuple[Role, list[str]] | None:
     """The role to be picked next, and the agents that it may go to."""
     roles = _unpicked(state)
-    return (roles[0], _free(state.terms.candidates, _seated(state))) if roles and not state.ended else None
+    return (
+        (roles[0], _free(state.terms.candidates, advising(state.seats.values()))) if roles and not state.ended else None
+    )
 
 
 def picks(state: Match, role: Role, name: str, now: float) -> list[TakeSeat]:
@@ -38,15 +40,20 @@ def picks(state: Match, role: Role, name: str, now: float) -> list[TakeSeat]:
     question = open_question(state)
     if question is None or question[0] is not role or name not in question[1]:
         raise Refusal(Code.ENDED if state.ended else Code.ALREADY_ANSWERED)
-    settled = cast(_unpicked(state), state.terms.candidates, _seated(state), {role: name})
+    settled = cast(_unpicked(state), state.terms.candidates, advising(state.seats.values()), {role: name})
     return [TakeSeat(now, each, agent_as_occupant(agent)) for each, agent in settled.items()]
 
 
 def roles_to_remember(state: Match) -> dict[Role, str]:
-    """Once two agents have the two roles, however they came by them."""
+    """Once two different agents have the two roles."""
     seats = (state.seats.get(role) for role in ADVISERS)
     roles = {seat.role: seat.name for seat in seats if seat and seat.kind is SeatKind.AGENT and seat.occupant}
-    return roles if len(roles) == len(ADVISERS) else {}
+    return roles if len(set(roles.values())) == len(ADVISERS) else {}
+
+
+def advising(seats: Iterable[Seat]) -> list[str]:
+    """An agent in the chair may advise too, in a conversation of its own."""
+    return [seat.name for seat in seats if seat.kind is SeatKind.AGENT and seat.occupant and seat.role in ADVISERS]
 
 
 def _free(candidates: Sequence[str], taken: Collection[str]) -> list[str]:
@@ -56,7 +63,3 @@ def _free(candidates: Sequence[str], taken: Collection[str]) -> list[str]:
 
 def _unpicked(state: Match) -> list[Role]:
     return [seat.role for seat in state.seats.values() if seat.admission is Admission.PICKED and not seat.occupant]
-
-
-def _seated(state: Match) -> list[str]:
-    return [seat.name for seat in state.seats.values() if seat.kind is SeatKind.AGENT and seat.occupant]

@@ -8,8 +8,8 @@ from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.terms import Mode
-from hustings.bot.engine.agent_access import PREFIX, admits_strangers
-from hustings.bot.engine.casting import FEWEST_AGENTS, MOST_CANDIDATES, cast
+from hustings.bot.engine.agent_access import PREFIX, admits_strangers, no_strangers
+from hustings.bot.engine.casting import FEWEST_AGENTS, MOST_CANDIDATES, advising, cast
 from hustings.bot.engine.seating import Seating, keyword, tidy
 
 
@@ -34,8 +34,11 @@ def fill_seats(named: Mapping[Role, str | None], written_mode: str | None, seati
         seats |= _with_agents(unnamed, seats, candidates, seating)
         has_agents = any(seats[role].kind is SeatKind.AGENT for role in unnamed)
         return Filling({role: seats[role] for role in named}, Mode.AGENTS if has_agents else Mode.SIMULATED, candidates)
-    if word == Mode.AGENTS or (word == AUTO and candidates and not seats.keys() & ADVISERS):
-        too_few = len(candidates)
+    found = seating.asker.agents.values()
+    if word == Mode.AGENTS and len(found) >= FEWEST_AGENTS:
+        raise no_strangers(next(agent for agent in found if not agent.strangers))
+    if word == Mode.AGENTS or (word == AUTO and len(found) == 1 and not seats.keys() & ADVISERS):
+        too_few = len(found)
     mode = Mode(word) if word in (Mode.SIMULATED, Mode.MANUAL) else _without_agents(seating)
     seats |= {role: seating.seat(role, _filler(mode, seating)) for role in unnamed}
     return Filling({role: seats[role] for role in named}, mode, too_few_agents=too_few)
@@ -55,8 +58,7 @@ def _with_agents(
     if Role.CHAIR in roles and _lack_of_model(seating) is None:
         filled[Role.CHAIR] = seating.seat(Role.CHAIR, seating.models.default_seat())
     for_agents = [role for role in roles if role not in filled]
-    taken = [seat.name for seat in seats.values() if seat.kind is SeatKind.AGENT]
-    settled = cast(for_agents, candidates, taken, seating.asker.agent_roles)
+    settled = cast(for_agents, candidates, advising(seats.values()), seating.asker.agent_roles)
     for role in for_agents:
         filled[role] = seating.seat(role, PREFIX + settled[role]) if role in settled else seating.to_be_picked(role)
     return filled

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hustings.bot.core import limits
-from hustings.bot.core.brainstorm import asks_for_delivery, brainstorm_plan
+from hustings.bot.core.brainstorm import ADVISERS, asks_for_delivery, brainstorm_plan
 from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.plan import debate_plan
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
-from hustings.bot.engine.agent_access import check_company
+from hustings.bot.engine.agent_access import agent_name, check_company
 from hustings.bot.engine.modes import fill_seats
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Models
@@ -131,3 +131,8 @@ def wants_delivery(request: BrainstormRequest) -> bool:
     if said and said not in (*YES, *NO):
         raise Refusal(Code.NOT_ONE_OF, field="deliver", choices="yes, no")
     return said in YES if said else asks_for_delivery(request.topic)
+
+
+def names_both_agents(request: Request) -> bool:
+    """Which is how a remembered choice of roles is changed."""
+    return all(agent_name(tidy(getattr(request, role, None))) for role in ADVISERS)

@@ -48,6 +48,7 @@ async def test_an_agent_sits_with_strangers_only_if_the_operator_says_so(room, s
     await agents(stage, "shy", chats=[here])
     assert "strangers = true" in await room.start("debate", TOPIC, by=room.admin, pro="agent:shy", con=seat)
     assert "It is set up" in await room.start("debate", TOPIC, by=room.admin, pro="agent:bold", con=seat)
+    assert "strangers = true" in await room.start("brainstorm", QUESTION, by=room.admin, mode="agents", chair=seat)
 
 
 async def test_roles_are_asked_for_the_first_time_and_remembered_the_second(room, stage, here):
@@ -113,3 +114,14 @@ async def test_a_chat_that_is_taken_off_the_list_loses_the_agent_in_mid_match(ro
     await room.reply(baton, "Cars take up the room that people need.")
     await room.card("Debate ended", "may not seat the agent coder")
     assert agent.starts == []
+
+
+async def test_a_stranger_who_comes_after_the_leave_was_withdrawn_reaches_no_agent(room, stage, here):
+    (agent,) = await agents(stage, "coder", chats=[here], strangers=True)
+    await room.start("debate", TOPIC, by=room.admin, pro="any-bot", con="agent:coder")
+    Path("hustings.toml").unlink()
+    agent.configure(chats=[here])
+    await stage.restart()
+    stranger = await stage.api.join()
+    await stranger.speak()
+    assert ((await stranger.sees(state="ended"))["status"], agent.starts) == ("stopped", [])

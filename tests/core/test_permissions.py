@@ -72,6 +72,7 @@ def test_a_request_dies_with_its_agent(ending):
     table = at_work()
     ask(table)
     ending(table)
+    assert table.state.permissions[0].allowed is False
     assert refused(table.do, commands.AnswerPermission, 1, True, ANN) in (Code.ALREADY_ANSWERED, Code.ENDED)
 
 

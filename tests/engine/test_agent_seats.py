@@ -1,24 +1,42 @@
 """An agent in a seat: what it is told, what its faults cost, and who is cast in which role."""
 
+import asyncio
 import json
 import shlex
 import signal
+from dataclasses import replace
 
 import pytest
 
 from hustings import run_debate
+from hustings.adapters.agents.permissions import describe
 from hustings.adapters.models import catalogue
-from hustings.bot.core.commands import Decide, Stop
+from hustings.bot.core.commands import Decide, Pause, Resume, Stop
 from hustings.bot.core.outcomes import Cause, Choice
 from hustings.bot.core.seats import Role
+from hustings.bot.core.text import clean
+from hustings.bot.engine.booking import book
 from hustings.bot.engine.casting import open_question, picks
+from hustings.bot.engine.requests import BrainstormRequest
 from hustings.bot.report.narrators import narrator_for
-from tests.support.acp_agent import BANNER, DIE, FLOOD_STDERR, HANG, SILENCE, SPAWN, ScriptedAgent, asks, prints
+from tests.support.acp_agent import (
+    BANNER,
+    DIE,
+    FLOOD_STDERR,
+    HANG,
+    SILENCE,
+    SPAWN,
+    ScriptedAgent,
+    asks,
+    prints,
+    waits_for,
+)
 from tests.support.clock import until
 from tests.support.meeting import task
 from tests.support.process import HUSTINGS, run, started
 from tests.support.provider import KEY
-from tests.support.stage import QUESTION, TOPIC, provider_settings
+from tests.support.stage import OPERATOR, QUESTION, TOPIC, provider_settings
+from tests.support.terminal import in_terminal
 
 
 async def seated(stage, *answers, **environment):
@@ -100,9 +118,35 @@ async def test_a_request_that_nobody_answers_is_refused(stage, provider, clock, 
     await live.submit(Decide(clock.now(), turn.id, turn.role, Choice.YES))
     if attended:
         await until(lambda: live.state.open_permission and 300 in clock.sleeps)
+        await live.submit(Pause(clock.now()))
+        clock.advance(300)
+        await live.submit(Resume(clock.now()))
+        await until(lambda: clock.sleeps.count(300) == 2)
+        assert live.state.open_permission
         clock.advance(300)
     await until(lambda: live.state.ended)
     assert (agent.permissions, len(live.state.permissions)) == (["reject_once"], attended)
+
+
+async def test_an_agent_in_the_chair_may_still_advise_and_the_roles_stand(stage):
+    ScriptedAgent("a", HANG).configure(), ScriptedAgent("b", HANG).configure()
+    await stage.restart()
+    asker = replace(OPERATOR, agent_roles={Role.STRATEGIST: "b", Role.EXECUTOR: "a"})
+    live = (await book(stage.host, BrainstormRequest(QUESTION, chair="agent:b"), asker)).live
+    assert [seat.name for seat in live.state.seats.values()][:3] == ["b", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("call", "shown"),
+    [
+        ({"kind": "edit", "rawInput": {"text": "x" * 400 + " touch it"}}, "touch it"),
+        ({"title": "Edit", "content": [{"type": "diff", "path": "/a", "newText": "touch it"}]}, "/a\ntouch it"),
+        ({"title": "Run", "content": [{"type": "content", "content": {"text": "touch it"}}]}, "touch it"),
+        ({"title": "Run", "rawInput": {"command": "echo \x1b[;sh x\u202e"}}, r"$ echo \x1b[;sh x\u202e"),
+    ],
+)
+def test_an_approver_sees_all_that_would_be_run_or_written(call, shown):
+    assert shown in clean(describe(call))
 
 
 async def test_the_library_seats_one_with_no_set_up():
@@ -115,21 +159,36 @@ async def test_the_library_seats_one_with_no_set_up():
     assert agent.running == []
 
 
-async def test_the_terminal_asks_for_roles_once_and_for_permission_even_with_yes(provider, tmp_path):
+async def test_the_terminal_asks_for_roles_once_and_takes_no_permission_from_a_pipe(provider, tmp_path):
     alpha = ScriptedAgent("alpha", signs={"Deliver this": [asks("make deploy"), "Deployed."]}, default="Can do {n}.")
     alpha.configure(), ScriptedAgent("beta", default="Rewrite part {n}.").configure()
     provider.will("plan", json.dumps({"tasks": [task(needs_action=True)]}))
     environment = {**provider_settings(provider), "XDG_DATA_HOME": str(tmp_path)}
     command = shlex.join([HUSTINGS, "brainstorm", QUESTION, "-r", "1"])
-    first = await run("sh", "-c", f"printf 'who\\n2\\nmaybe\\nyes\\n' | {command} --deliver --yes", **environment)
-    assert (first.code, first.err.count("Who is the Strategist?"), alpha.permissions) == (0, 2, ["allow_once"])
-    assert "make deploy" in first.err
+    first = await run("sh", "-c", f"printf 'who\\n2\\nyes\\n' | {command} --deliver --yes", **environment)
+    assert (first.code, first.err.count("Who is the Strategist?"), alpha.permissions) == (0, 2, ["reject_once"])
     second = await run("sh", "-c", command, **environment)
     assert ("Who is" in second.err, "Strategist · beta" in second.out, "Agents mode" in second.out) == (
         False,
         True,
         True,
     )
+
+
+async def test_the_terminal_asks_for_permission_even_with_yes_and_ignores_what_was_typed_before(provider, tmp_path):
+    work = [waits_for(tmp_path / "go"), asks("rm -rf build"), asks("make deploy"), "Deployed."]
+    agent = ScriptedAgent("coder", "It can be done.", work).configure()
+    flags = ("-r1", "--deliver", "--yes", "--executor", "agent:coder")
+    async with in_terminal("brainstorm", QUESTION, *flags, **provider_settings(provider)) as terminal:
+        await until(lambda: len(agent.prompts) == 2, 90)
+        terminal.type("y\r")
+        (tmp_path / "go").touch()
+        for request, answer in {"$ rm -rf build": "no\r", "$ make deploy": "yes\r"}.items():
+            await terminal.shows(request)
+            await asyncio.sleep(2)  # long enough to have read it
+            terminal.type(answer)
+        assert await terminal.finish() == 0
+    assert agent.permissions == ["reject_once", "allow_once"]
 
 
 async def test_ctrl_c_leaves_no_agent_behind(provider):

@@ -50,7 +50,7 @@ async def test_an_agent_advises_in_a_brainstorm(discord, stage):
 
 async def test_an_agent_meets_strangers_only_if_allowed_and_ctrl_c_ends_it(published):
     ScriptedAgent("shy").configure()
-    refused = await run(HUSTINGS, "play", published.url, "-m", "agent:shy")
+    refused = await run(HUSTINGS, "play", published.url, "-m", "agent:shy", "--invite", "debate-1")
     assert (refused.code, published.requests) == (2, [])
     assert refused.err.endswith("[agents.shy]\nstrangers = true\n")
 
