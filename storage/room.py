@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from hustings.storage.cursors import CURSORS
 from hustings.storage.log import MATCHES
@@ -62,7 +62,7 @@ class RoomMessages:
         return await self._newest(limit, MESSAGES.c.place == place, MESSAGES.c.id > after, MESSAGES.c.author > 0)
 
     async def attachment(self, message_id: int, kind: Literal["file", "image"]) -> bytes | None:
-        query = select(MESSAGES.c[kind]).where(MESSAGES.c.id == message_id)
+        query: Select[bytes] = select(MESSAGES.c[kind]).where(MESSAGES.c.id == message_id)
         return await self._writer.run(lambda connection: connection.scalar(query))
 
     async def threads(self, community: str, limit: int) -> list[tuple[str, str, str]]:

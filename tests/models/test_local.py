@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 import huggingface_hub.constants
 import pytest
@@ -12,6 +13,7 @@ from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.engine.ports import Progress
 from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.server import on_loopback
@@ -41,6 +43,13 @@ async def test_the_default_comes_from_the_mirror_once(hub):
     assert await asyncio.to_thread(local_files.choose, setup) == local_files.DEFAULT
     files.clear()
     assert (await asyncio.to_thread(local_files.fetch, local_files.DEFAULT, setup)).read_bytes() == b"GGUF"
+
+
+async def test_a_download_reports_its_bytes(hub):
+    (files, setup), reports = hub, []
+    files[local_files.DEFAULT] = b"GGUF" * 1000
+    await asyncio.to_thread(local_files.choose, replace(setup, report=reports.append))
+    assert (reports[0], reports[-1]) == (Progress("downloading"), Progress("downloading", 4000, 4000))
 
 
 async def test_if_that_fails_it_says_so_and_the_fallback_refuses_chinese(hub, stage, caplog):

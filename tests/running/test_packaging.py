@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.process import needs, run
+from tests.support.clock import until
+from tests.support.process import needs, run, started
 from tests.support.shared import PROJECT
 from tests.support.stage import TOPIC, provider_settings
+from tests.support.web_room import admin_of
 
 PACKAGES = ("bot", "adapters", "storage")
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
@@ -79,6 +81,21 @@ async def test_an_installed_copy_holds_a_debate(source, repository, wheel, provi
     ended = await run(str(python.with_name("hustings")), "debate", TOPIC, "-r", "1", **provider_settings(provider))
     assert where.out.startswith(str(tmp_path / "environment"))
     assert (ended.code, ended.err, "wins, 7.5 to 6.3" in ended.out) == (0, "", True)
+
+
+async def test_the_room_works_from_the_wheel(wheel, provider, tmp_path):
+    hustings = (await install(str(wheel), tmp_path)).with_name("hustings")
+    async with started(str(hustings), "serve", "--port", "0", **provider_settings(provider)) as host:
+        link, url = (await host.printed(r"((http://\S+)/room#\S+)\n")).groups()
+        async with admin_of(url, link) as admin:
+            assets = re.findall(r'"[./]*(static/[^"?]+)', (await admin.get("room"))[1].decode())
+            assert ({(await admin.get(path))[0] for path in assets}, "static/room.js" in assets) == ({200}, True)
+            await admin.say(f"/debate {TOPIC} rounds=1")
+
+            async def has_a_verdict():
+                return "wins, 7.5 to 6.3" in str(await admin.older())
+
+            await until(has_a_verdict)
 
 
 async def test_the_library_examples_run_and_type_check_against_the_wheel(wheel, provider, tmp_path):

@@ -1,5 +1,6 @@
 """What members type and press, each handed to the desk."""
 
+import asyncio
 import re
 from dataclasses import replace
 
@@ -26,6 +27,7 @@ class Inbound:
         self._desk = desk
         self._timeline = timeline
         self._people = people
+        self._last_starts: dict[int, tuple[str, asyncio.Future[list[Answer]]]] = {}  # by member, with its nonce
 
     def visit(self, member_id: int, place: str, language: str) -> Visit:
         member, parent = self._people.member(member_id), None if place == CHAT else CHAT
@@ -39,7 +41,8 @@ class Inbound:
         if not 0 < len(text) <= MESSAGE_CHARACTERS:
             raise TurnedAway(400, "bad_length", length=f"{len(text):,}", limit=f"{MESSAGE_CHARACTERS:,}")
         if command := read_command(text):
-            return await self._obey(command, visit)
+            once = command.name in OPTIONS
+            return await (self._start_once(member_id, nonce, command, visit) if once else self._obey(command, visit))
         anchor, parent = await self._timeline.find(anchor_of(visit.chat)), await self._timeline.find(reply_to)
         is_a_place = visit.chat == CHAT or (anchor and anchor.content.has_thread)
         if not is_a_place or (reply_to and not (parent and parent.shows_in(visit.chat))):
@@ -66,13 +69,22 @@ class Inbound:
             await self._timeline.reload()
         return answer
 
+    async def _start_once(self, member_id: int, nonce: str, command: TypedCommand, visit: Visit) -> list[Answer]:
+        """A page that never got its answer sends the same again, which must not pay for a second match."""
+        last_nonce, earlier = self._last_starts.get(member_id, ("", None))
+        if earlier and nonce == last_nonce and not any(isinstance(each, Refused) for each in await earlier):
+            return earlier.result()
+        topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[command.name])
+        in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
+        starting = asyncio.create_task(
+            self._desk.start(command.name, in_chat, topic, options, self._mentioned_in(options))
+        )
+        self._last_starts[member_id] = nonce, starting
+        return await starting
+
     async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
         words = self._desk.words_for(visit)
         match command.name:
-            case kind if kind in OPTIONS:
-                topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[kind])
-                in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
-                return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
             case name if name in PLAIN_COMMANDS:
                 return await self._desk.obey(name, visit)
             case "settings":

@@ -8,8 +8,8 @@ from hustings.bot.core.seats import Role
 from hustings.bot.locales import LANGUAGES, Words
 
 _SITTERS = ("me", "open", "bot", "any-bot")
-_SEATS = tuple(role for role in Role if role is not Role.JUDGE)
-_VALUES = {
+_SEATS = tuple(role.value for role in Role if role is not Role.JUDGE)
+_VALUES: dict[str, tuple[str, ...]] = {
     "rounds": ("1", "2", "3", "5"),
     "seconds": ("60", "120", "300"),
     "language": LANGUAGES,

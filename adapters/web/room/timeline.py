@@ -68,8 +68,17 @@ class Timeline:
         image: bytes | None = None,
     ) -> tuple[Message, bool]:
         """Also returns whether it is new. A second try with the same key adds nothing."""
-        row = RoomMessageRow(id=0, key=key, place=place, match_id=match_id, author=author, file=file, image=image)
-        row.sent_at, row.content = self._host.clock.now(), content.stored()
+        row = RoomMessageRow(
+            id=0,
+            key=key,
+            place=place,
+            match_id=match_id,
+            author=author,
+            sent_at=self._host.clock.now(),
+            content=content.stored(),
+            file=file,
+            image=image,
+        )
         added = await self._stored.add(row)
         if added is None:
             raise PlaceGone
@@ -93,8 +102,10 @@ class Timeline:
         self._show(message)
 
     async def find(self, message_id: int | None) -> Message | None:
-        if message_id is None or message_id in self._drafts:
-            return self._drafts.get(message_id or 0)
+        if message_id is None:
+            return None
+        if draft := self._drafts.get(message_id):
+            return draft
         row = await self._stored.find(message_id)
         return Message.of(row) if row else None
 

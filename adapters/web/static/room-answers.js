@@ -13,6 +13,7 @@ export function showAnswer(answer) {
   if (tray.contains(document.activeElement)) $("#input").focus();
   tray.hidden = !answer?.html;
   tray.classList.toggle("refused", Boolean(answer?.refused));
+  tray.classList.toggle("passing", Boolean(answer?.passing));
   $(".prose", tray).innerHTML = answer?.html ?? "";
   remember("answer", answer?.passing ? null : answer);
   if (answer?.html) announce($(".prose", tray).textContent);

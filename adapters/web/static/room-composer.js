@@ -25,7 +25,7 @@ function change(fields) {
   chip.hidden = !draft.reply;
   $("span", chip).textContent = draft.reply ? say("replying", draft.reply) : "";
   input.style.height = "auto";
-  input.style.height = `${input.scrollHeight}px`;
+  if (input.value) input.style.height = `${input.scrollHeight}px`;
 }
 
 export function replyTo(message, isTurn = false) {
