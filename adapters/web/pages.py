@@ -12,7 +12,7 @@ from hustings.bot.engine.policy import Address
 from hustings.bot.engine.watching import page_path
 
 PAGE_SIZE = 20
-_ROOM_COOKIE = "hustings"  # how its name begins
+_ROOM_COOKIE = "hustings_room"  # how its name begins
 
 
 class _Pages(APIRouter):

@@ -81,7 +81,8 @@ async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, p
     await club.command("debate", topic="The second", pro="open")
     status = (await club.command("status", by=GUEST, channel=thread)).text
     assert "Round 1/3: Pro has the baton, with 1 min 30 s left." in status
-    assert (await stage.api.get(re.search(r"/api/\S+", status)[0]))["debate"]["topic"] == "The first"
+    async with stage.api.session.get(re.search(r"/watch/[^\s>]+", status)[0]) as page:
+        assert "The first" in await page.text()
     assert "The second" in (await club.command("status")).text
 
     for name in ("pause", "resume", "stop"):

@@ -3,8 +3,6 @@
 import aiohttp
 import pytest
 
-from hustings.adapters.http.server import HttpServer
-from hustings.adapters.web.pages import page_routes
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.booking import book
@@ -34,10 +32,5 @@ class Site:
 
 
 @pytest.fixture
-async def site(stage, monkeypatch):
-    def with_pages(host, setup, adapters, routers=()):
-        return HttpServer(host, setup, adapters, routers or [page_routes(host, setup.address, local=setup.is_local)])
-
-    monkeypatch.setattr("tests.support.stage.HttpServer", with_pages)
-    await stage.restart()
+def site(stage):
     return Site(stage)
