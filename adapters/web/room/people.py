@@ -9,11 +9,12 @@ from hustings.bot.core import limits
 from hustings.bot.core.seats import Member
 from hustings.bot.core.text import one_line
 from hustings.bot.engine.seating import keyword
+from hustings.bot.engine.watching import ROOM_PLATFORM
 from hustings.storage.keys import digest_of
 from hustings.storage.store import Store
 from hustings.storage.tables import RoomMemberRow
 
-PLATFORM = "web"
+PLATFORM = ROOM_PLATFORM
 ADMIN = 1
 MAX_LINKS = 100
 _PREFIX = "room-"

@@ -94,6 +94,7 @@ class _Routes:
         # The page's origin is right even behind a proxy that says nothing. With no path, it is for `/room` alone.
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         response.set_cookie(self._cookie, token, COOKIE_SECONDS, path=None, secure=secure, httponly=True)
+        response.set_cookie("hustings_has_room", "1", COOKIE_SECONDS, httponly=True)  # for the front page's link
         return response
 
     async def events(self, request: Request) -> Response:
