@@ -20,6 +20,7 @@ from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.watching import link_for_the_chat
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Passage, paragraphs
 from hustings.storage.tables import CursorRow
@@ -56,7 +57,8 @@ class Teller:
 
     @property
     def cards(self) -> Cards:
-        return Cards(self._live.state, self._port, in_own_thread=self.place != self._chat)
+        page = link_for_the_chat(self._host, self._live.state.terms)
+        return Cards(self._live.state, self._port, in_own_thread=self.place != self._chat, page=page)
 
     async def run(self) -> None:
         await self._open()

@@ -138,3 +138,11 @@ async def test_if_erasing_fails_the_chat_still_hears_the_end(room, stage, monkey
         assert "can't write" in await room.press(question, "Erase it")
     await room.card_in_chat("Debate ended")
     assert "Erased" in await room.press(question, "Erase it")
+
+
+async def test_the_opening_card_links_to_the_page_on_a_public_host(room, stage):
+    await stage.restart(HUSTINGS_PUBLIC_URL="https://club.example")
+    await room.start("debate", TOPIC, pro="me")
+    match_id = stage.only_match.id
+    link = f"https://club.example/watch/{match_id}?token={stage.host.watch_token(match_id)}"
+    assert link in str(await room.card_in_chat("Debate"))
