@@ -30,6 +30,8 @@ _POLICY_MAXIMA = {
     "human_turn_seconds": limits.MAX_TURN_SECONDS,
     "offline_seconds": limits.MAX_TURN_SECONDS,
     "lobby_seconds": 30 * limits.MAX_TURN_SECONDS,
+    "vote_seconds": limits.MAX_TURN_SECONDS,
+    "judge_readings": 2,
     "min_speech_length": limits.MAX_SPEECH_CHARACTERS,
     "max_speech_length": limits.MAX_SPEECH_CHARACTERS,
     "brainstorm_length": 5000,

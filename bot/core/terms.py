@@ -50,6 +50,7 @@ class Terms:
     mode: Mode | None = None  # how a brainstorm's unnamed seats were filled, if it had any
     context: str = ""
     brief_length: int = 0  # the limit on a brainstorm's speeches, by `brevity.weight`
+    readings: int = 1  # of each round, by the judge
     candidates: tuple[str, ...] = ()  # the agents that the sponsor picks from
     too_few_agents: int | None = None  # how many there were, if that is why the mode is another
 

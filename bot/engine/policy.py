@@ -25,6 +25,8 @@ class Policy:
     human_turn_seconds: int = 300
     offline_seconds: int = 90
     lobby_seconds: int = 3600
+    vote_seconds: int = 120
+    judge_readings: int = 2
     min_speech_length: int = 50
     max_speech_length: int = 2000
     brainstorm_length: int = 180

@@ -76,6 +76,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         language=guess_language(topic) if language == AUTO else language,
         language_chosen=language != AUTO,
         origin=asker.origin,
+        readings=policy.judge_readings,
         **particulars,
     )
 

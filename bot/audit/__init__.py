@@ -1,0 +1,1 @@
+"""`hustings audit`: measures how fair a judge is."""

@@ -1,0 +1,5 @@
+"""`hustings audit`."""
+
+import typer
+
+commands = typer.Typer()

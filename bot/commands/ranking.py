@@ -1,0 +1,5 @@
+"""`hustings standings` and `hustings tournament`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""`hustings tournament`: a round robin of models and agents."""
