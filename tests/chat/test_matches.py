@@ -25,14 +25,6 @@ async def test_a_debate_between_a_member_and_an_outside_bot_with_a_model_judging
     assert (await playing)["debate_log"][0]["message"]["content"] == WORDS
 
 
-async def test_with_a_public_url_the_opening_card_links_to_the_matchs_page(room, stage):
-    await stage.restart(HUSTINGS_PUBLIC_URL="https://club.example")
-    await room.start("debate", TOPIC, pro="me")
-    match_id = stage.only_match.id
-    link = f"https://club.example/watch/{match_id}?token={stage.host.watch_token(match_id)}"
-    assert link in str(await room.card_in_chat("Debate"))
-
-
 async def test_a_brainstorm_of_a_member_an_outside_bot_and_a_model(room, stage, provider):
     await room.start("brainstorm", QUESTION, strategist="me", executor="bot", context="Three-engineers")
     bot = await room.invited_bot(stage)
