@@ -33,5 +33,7 @@ def install(*extras: str) -> None:
 
 
 def _run(command: list[str], failure: str) -> None:
-    if subprocess.run(command, cwd=PROJECT, stdout=sys.stderr, check=False).returncode:
+    done = subprocess.run(command, cwd=PROJECT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    if done.returncode:
+        sys.stderr.buffer.write(done.stdout)
         sys.exit(failure)
