@@ -10,6 +10,7 @@ CAST = "as"
 PERMIT = "may"
 AFTERWARDS = "done"
 FORGET = "forget"
+VOTE = "vote"
 
 CONFIRM = "confirm"
 FOLLOW_UP = "follow_up"
@@ -19,7 +20,7 @@ FOLLOW_UP = "follow_up"
 class Action:
     verb: str
     match_id: str
-    target: str  # a role, a turn or a task
+    target: str  # a role, a turn, a task or a vote
     choice: str = ""
 
     def __str__(self) -> str:

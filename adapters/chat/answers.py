@@ -8,6 +8,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.watching import page_path
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Narrator, paragraphs
 
@@ -50,6 +51,7 @@ def _standing(narrator: Narrator, now: float) -> str:
         return narrator.in_round("status.paused", state.round)
     if state.status is Status.WAITING:
         return narrator.words("status.waiting")
-    turn = state.baton[0]
-    left = narrator.words.duration(state.seconds_left(turn, now))
-    return narrator.in_round("status.turn", state.round, role=narrator.role(turn.role), left=left)
+    if state.vote:
+        return FormatNarrator(state).vote_status(now)
+    lefts = {narrator.role(turn.role): narrator.words.duration(state.seconds_left(turn, now)) for turn in state.baton}
+    return "\n".join(narrator.in_round("status.turn", state.round, role=role, left=left) for role, left in lefts.items())

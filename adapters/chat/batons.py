@@ -5,12 +5,14 @@ from dataclasses import replace
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.cards import Cards
-from hustings.adapters.chat.port import Card, Form
+from hustings.adapters.chat.port import Button, Card, Form
 from hustings.bot.core.plan import CHOICES, StepKind, Task
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.core.text import one_line, shorten
+from hustings.bot.locales import Words
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage, paragraphs
@@ -25,27 +27,31 @@ def holder(state: Match, role: Role) -> Member:
     return Member(seat.identity, seat.name, is_bot=seat.kind is SeatKind.CHAT_BOT)
 
 
-def speech_form(state: Match, turn: Turn) -> Form:
+def speech_form(state: Match, turn: Turn, now: float) -> Form:
     narrator, seat = narrator_for(state), state.seats[turn.role]
     title = narrator.in_round("baton.form_title", turn.step.round, role=narrator.role(turn.role))
     action = str(Action(actions.SPEAK, state.id, str(turn.id)))
-    return Form(action, title, narrator.words("baton.form_label"), seat.min_length, seat.max_length)
+    words = narrator.words
+    how = words("hand_in.prompt", left=words.duration(state.seconds_left(turn, now)))
+    prompt = paragraphs(narrator.motion(), title, narrator.briefing(turn), words.sentences(how, _lengths(state, turn)))
+    label = words("hand_in.label" if turn.step.blind else "baton.form_label")
+    return Form(action, title, label, seat.min_length, seat.max_length, prompt)
+
+
+def _hand_in_button(cards: Cards, turn_id: int) -> Button:
+    return replace(cards.button("hand_in.button", actions.SPEAK, turn_id), private=True)
 
 
 def for_person(cards: Cards, turn: Turn, now: float) -> Card:
-    state, words, task = cards.state, cards.words, turn.step.task
-    left = state.seconds_left(turn, now)
-    if state.paused:
-        clock = words("baton.paused", left=words.duration(left))
-    else:
-        clock = words(
-            "baton.ends", when=cards.port.countdown(turn.deadline if turn.ticking and turn.deadline else now + left)
-        )
+    state, task = cards.state, turn.step.task
+    clock = cards.clock(turn.deadline if turn.ticking else None, state.seconds_left(turn, now), now)
     buttons = [
         cards.button(f"choice.{task}_{choice}", actions.CHOOSE, turn.id, choice) for choice in CHOICES.get(task, ())
     ]
     deciding = turn.step.kind is StepKind.DECIDE
-    if cards.port.has_forms and task is not Task.REVIEW:
+    if turn.step.blind:
+        buttons.append(_hand_in_button(cards, turn.id))
+    elif cards.port.has_forms and task is not Task.REVIEW:
         buttons.append(cards.button("choice.write" if deciding else "baton.speak", actions.SPEAK, turn.id))
     card = _card(cards, turn.id, paragraphs(cards.narrator.briefing(turn), None if deciding else _how(cards, turn)))
     return replace(card, note=clock, buttons=tuple(buttons), ping=holder(state, turn.role))
@@ -56,7 +62,7 @@ def for_bot(cards: Cards, turn: Turn, wording: str | None) -> Card:
     request = literal(wording or words("relay.wording", mark=words("relay.mark")))
     briefing = cards.narrator.briefing(turn)
     if state.terms.kind is Kind.DEBATE:
-        briefing = paragraphs(cards.narrator.motion(), words(f"relay.{turn.role}"), briefing, _lengths(cards, turn))
+        briefing = paragraphs(cards.narrator.motion(), words(f"relay.{turn.role}"), briefing, _lengths(state, turn))
     briefing = shorten(briefing, max(RELAY_CHARACTERS - len(request), RELAY_CHARACTERS // 2))
     quotes = _since_last_turn(cards, turn, RELAY_CHARACTERS - len(briefing) - len(request))
     return replace(_card(cards, turn.id, paragraphs(briefing, quotes, request)), ping=holder(state, turn.role))
@@ -66,6 +72,15 @@ def over(cards: Cards, turn_id: int) -> Card:
     return _card(cards, turn_id, cards.words("baton.over"))
 
 
+def handed_in(cards: Cards, turn_id: int) -> Card:
+    return _card(cards, turn_id, FormatNarrator(cards.state).handed_in(cards.state.turn_roles[turn_id - 1]))
+
+
+def not_here(cards: Cards, turn: Turn) -> Card:
+    card = cards.notice("refused", cards.words("hand_in.not_here"))
+    return replace(card, buttons=(_hand_in_button(cards, turn.id),), ping=holder(cards.state, turn.role))
+
+
 def _card(cards: Cards, turn_id: int, body: str) -> Card:
     role, narrator = cards.state.turn_roles[turn_id - 1], cards.narrator
     heading = narrator.in_round("baton.heading", cards.state.step_of(turn_id).round, role=narrator.role(role))
@@ -73,13 +88,14 @@ def _card(cards: Cards, turn_id: int, body: str) -> Card:
 
 
 def _how(cards: Cards, turn: Turn) -> str:
-    how = cards.words("baton.how" if cards.port.has_forms else "baton.how_by_reply")
-    return cards.words.sentences(how, _lengths(cards, turn)) if cards.state.terms.kind is Kind.DEBATE else how
+    state, words = cards.state, cards.words
+    how = words("hand_in.how" if turn.step.blind else "baton.how" if cards.port.has_forms else "baton.how_by_reply")
+    return words.sentences(how, _lengths(state, turn)) if state.terms.kind is Kind.DEBATE else how
 
 
-def _lengths(cards: Cards, turn: Turn) -> str:
-    seat = cards.state.seats[turn.role]
-    return cards.words("baton.lengths", lowest=f"{seat.min_length:,}", highest=f"{seat.max_length:,}")
+def _lengths(state: Match, turn: Turn) -> str:
+    seat = state.seats[turn.role]
+    return Words(state.terms.language)("baton.lengths", lowest=f"{seat.min_length:,}", highest=f"{seat.max_length:,}")
 
 
 def _since_last_turn(cards: Cards, turn: Turn, room: int) -> str:

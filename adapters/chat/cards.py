@@ -23,7 +23,11 @@ _FOOTER_TOPIC_CHARACTERS = 60
 
 
 def reference(state: Match) -> str:
-    return "#" + state.id[-8:]
+    return reference_to(state.id)
+
+
+def reference_to(match_id: str) -> str:
+    return "#" + match_id[-8:]
 
 
 class Cards:
@@ -43,6 +47,12 @@ class Cards:
 
     def button(self, label_key: str, verb: str, target: object, choice: str = "", **values: object) -> Button:
         return Button(self.words(label_key, **values), str(Action(verb, self.state.id, str(target), choice)))
+
+    def clock(self, deadline: float | None, left: float, now: float) -> str:
+        """With no deadline, the clock starts when this card is delivered."""
+        if self.state.paused:
+            return self.words("baton.paused", left=self.words.duration(left))
+        return self.words("baton.ends", when=self.port.countdown(deadline or now + left))
 
     def notice(self, name: str, body: str | None = None) -> Card:
         return self.of(Passage(self.words(f"notice.{name}_heading"), body or self.words(f"notice.{name}")))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
-FLAGS = ("deliver",)  # may stand with no value
+FLAGS = ("deliver", "vote")  # may stand with no value
 FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no need of quotes
 
 _COMMAND = re.compile(r"\s*[/／](?P<name>[A-Za-z]\w*)(?:@(?P<bot>\w+))?(?![\w/])", re.ASCII)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from hustings.adapters.chat import actions, answers, presses
+from hustings.adapters.chat import actions, answers, presses, votes
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
@@ -17,6 +17,7 @@ from hustings.adapters.chat.records import Records
 from hustings.adapters.chat.settings import settings
 from hustings.adapters.chat.spending import spend
 from hustings.adapters.chat.split import fenced
+from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
 from hustings.bot.core.commands import Command, Pause, Resume, Stop, TakeSeat
 from hustings.bot.core.outcomes import Reason
@@ -34,10 +35,11 @@ log = logging.getLogger(__name__)
 
 # The commands that start a match, with their options besides the topic.
 OPTIONS = {
-    "debate": ("rounds", "pro", "con", "judge", "seconds", "language"),
+    "debate": ("rounds", "pro", "con", "judge", "seconds", "language", "format", "vote"),
     "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
 }
-PLAIN_COMMANDS = ("status", "report", "pause", "resume", "stop", "forget", "invite", "spend")  # with no options
+# Those with no options.
+PLAIN_COMMANDS = ("rematch", "status", "report", "standings", "pause", "resume", "stop", "forget", "invite", "spend")
 
 
 class Desk:
@@ -51,14 +53,16 @@ class Desk:
         self._records = Records(port, self.courier)
         self._being_answered: set[tuple[str, str]] = set()
         self._plain: dict[str, Callable[[Errand], Awaitable[None]]] = {
+            "rematch": self._starting.rematch,
             "status": self._status,
+            "standings": partial(self._if_allowed, standings),
             "report": self._records.report,
             "pause": partial(self._control, Pause, "answer.paused"),
             "resume": partial(self._control, Resume, "answer.resumed"),
             "stop": partial(self._control, Stop, "answer.stopped"),
             "forget": self._records.ask_to_forget,
             "invite": self._invite,
-            "spend": self._spend,
+            "spend": partial(self._if_allowed, spend),
         }
 
     def words_for(self, visit: Visit) -> Words:
@@ -117,6 +121,21 @@ class Desk:
     def opens_form(self, action: str) -> bool:
         return Action.read(action).verb == actions.SPEAK
 
+    def awaits(self, visit: Visit, written: str) -> bool:
+        """Whether this form's turn is open, and is this member's."""
+        action = Action.read(written)
+        if live := self._host.live.get(action.match_id):
+            with suppress(Refusal):
+                return bool(presses.turn_of(live.state, visit, action))
+        return False
+
+    def needs_rights(self, written: str, community: str) -> bool:
+        """Whether a press depends on who is an admin. Votes come in crowds, and looking that up takes a call."""
+        action = Action.read(written)
+        live = self._host.live.get(action.match_id)
+        seats = live.state.seats.values() if live else ()
+        return action.verb != actions.VOTE or any(seat.identity == community for seat in seats)
+
     async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
         action = Action.read(written)
         async with self._answering(visit) as errand:
@@ -128,7 +147,10 @@ class Desk:
                 turn = presses.turn_of(live.state, visit, action)
                 if live.state.paused:
                     raise Refusal(Code.PAUSED)
-                return speech_form(live.state, turn)
+                return speech_form(live.state, turn, self._host.clock.now())
+            if action.verb == actions.VOTE:
+                await votes.cast(errand, live, action)
+                return errand.answers
             if action.verb == actions.AFTERWARDS:
                 await self._afterwards(errand, live, action.target)
                 return errand.answers
@@ -148,8 +170,8 @@ class Desk:
         async with self._answering(visit) as errand:
             live = await errand.match_named(action.match_id)
             turn = presses.turn_of(live.state, visit, action)
-            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()))
-            errand.say("answer.spoken")
+            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()), update=visit.update)
+            errand.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
         if errand.refused and text.strip():  # the form has closed, and took the text with it
             errand.answers.append(f"{errand.words('answer.your_text')}\n{fenced('', text)}")
         return errand.answers
@@ -166,9 +188,9 @@ class Desk:
     async def _invite(self, errand: Errand) -> None:
         await self._starting.invite(errand, await errand.match_here())
 
-    async def _spend(self, errand: Errand) -> None:
+    async def _if_allowed(self, answer: Callable[[Errand], Awaitable[None]], errand: Errand) -> None:
         await self._gate.check(errand.visit)
-        await spend(errand)
+        await answer(errand)
 
     async def _afterwards(self, errand: Errand, live: LiveMatch, name: str) -> None:
         """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""

@@ -14,6 +14,7 @@ from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.rules import as_recorded
 from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Turn
 from hustings.bot.core.text import clean, one_line
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
@@ -31,9 +32,17 @@ class Notice:
     to_bot: Role | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Misplaced:
+    """A reply in the open, for a turn that is handed in privately."""
+
+    slot: str
+    turn: Turn
+
+
 class Floor:
     def __init__(self, host: Host, live: LiveMatch, board: Board, tasks: Tasks, saved_relay: str | None) -> None:
-        self.notices: deque[Notice] = deque(maxlen=WAITING_NOTICES)
+        self.notices: deque[Notice | Misplaced] = deque(maxlen=WAITING_NOTICES)
         self.heard_from: set[Role] = set()  # the bots whose words do reach us
         self._live = live
         self._board = board
@@ -92,6 +101,9 @@ class Floor:
         slot, text, now = slots.notice(turn_id or 0, reply.id), clean(reply.text), self._clock.now()
         if self._board.message_in(slot):  # it was refused once, and is not to count later
             return
+        if (turn := self._live.state.open_turn(turn_id or 0)) and turn.step.blind:
+            self._tell(Misplaced(slot, turn))
+            return
         try:
             if not text:
                 raise Refusal(Code.REPLY_UNREADABLE)
@@ -108,7 +120,7 @@ class Floor:
             speech.turn == turn_id and speech.text == as_recorded(state, speech.role, text) for speech in state.speeches
         ) or any((decision.turn, decision.remark) == (turn_id, one_line(text)) for decision in state.decisions)
 
-    def _tell(self, notice: Notice) -> None:
+    def _tell(self, notice: Notice | Misplaced) -> None:
         self.notices.append(notice)
         self._live.changed.fire()
 

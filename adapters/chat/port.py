@@ -12,6 +12,7 @@ from hustings.bot.core.terms import Origin
 class Button:
     label: str
     action: str  # holds all its state, so that it outlives a restart; at most 64 bytes
+    private: bool = False  # it opens a hand-in: a form or, where there are none, a private chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Form:
     label: str
     min_length: int
     max_length: int
+    prompt: str  # all of it as Markdown, for a private chat that stands in for the form
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,14 @@ def baton(turn_id: int) -> str:
     return f"baton {turn_id}"
 
 
+def sealed(turn_id: int) -> str:
+    return f"sealed {turn_id}"
+
+
+def vote(number: int) -> str:
+    return f"vote {number}"
+
+
 def permission(number: int) -> str:
     return f"permission {number}"
 

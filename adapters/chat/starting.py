@@ -23,6 +23,7 @@ from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.ports import Models
+from hustings.bot.engine.rematch import rematch
 from hustings.bot.engine.requests import Request, names_both_agents
 from hustings.bot.engine.seating import Asker, keyword, tidy
 
@@ -62,6 +63,13 @@ class Starting:
             _hand_over(errand, state.id)
         else:
             errand.answers += answers.invitations(state, booking.invites, self._address)
+
+    async def rematch(self, errand: Errand) -> None:
+        """It starts where the first leg did, so that it gets a thread of its own."""
+        first = (await errand.match_here()).state
+        request, asker = rematch(first, Asker())
+        chat = first.terms.origin.chat if first.terms.origin else errand.visit.chat
+        await self.start(errand, request, asker.mentioned, chat)
 
     async def pick_agent(self, errand: Errand, live: LiveMatch, action: Action) -> None:
         state = errand.in_charge_of(live).state

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from hustings.adapters.chat import batons, slots
+from hustings.adapters.chat import batons, slots, votes
 from hustings.adapters.chat.board import Board
 from hustings.adapters.chat.cards import Cards
-from hustings.adapters.chat.floor import Floor
+from hustings.adapters.chat.floor import Floor, Misplaced, Notice
 from hustings.adapters.chat.port import Card, ChatPort, PlaceGone
 from hustings.bot.core import events
-from hustings.bot.core.commands import StartClock, Stop
+from hustings.bot.core.audience import Vote
+from hustings.bot.core.commands import Command, StartClock, StartVote, Stop
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.core.plan import StepKind, Task
@@ -21,6 +22,7 @@ from hustings.bot.core.state import Turn
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.watching import link_for_the_chat
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Passage, paragraphs
 from hustings.storage.tables import CursorRow
@@ -108,7 +110,7 @@ class Teller:
             if told:
                 await self._host.store.cursors.save(self._cursor)
 
-    async def _tell(self, event: events.Event) -> bool:
+    async def _tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
         """Whether there was anything to tell. Telling an event twice does no harm."""
         cards, state = self.cards, self._live.state
         passage = cards.narrator.tell(event)
@@ -122,6 +124,12 @@ class Teller:
                 await self._tell_ending(cards.of_event(event, passage))
             case events.RoundScored() if passage:
                 await self._put(slots.scorecard(event.scorecard.round), cards.of(passage))
+            case events.SpeechSealed():
+                await self._tell_handed_in(event.speech.turn)
+            case events.VoteOpened():
+                return False  # its card goes up when all before it has been told
+            case events.VoteClosed() if passage:
+                await self._put(slots.vote(event.number), cards.of(passage))
             case events.PermissionAsked() if passage:
                 await self._put(slots.permission(event.permission.number), cards.of_event(event, passage))
             case events.PermissionAnswered() if passage:
@@ -144,6 +152,15 @@ class Teller:
             case _:
                 return False
         return True
+
+    async def _tell_handed_in(self, turn_id: int) -> None:
+        state, cards = self._live.state, self.cards
+        if not any(turn.step == state.step_of(turn_id) for turn in state.baton):
+            return  # the speech itself comes next
+        if self._board.message_in(slots.baton(turn_id)):
+            await self._amend(slots.baton(turn_id), batons.handed_in(cards, turn_id))
+        else:
+            await self._put(slots.sealed(turn_id), cards.of(FormatNarrator(state).sealed(turn_id)))
 
     def _with_hint(self, event: events.Event, passage: Passage) -> Passage:
         if not isinstance(event, events.TurnMissed) or event.miss.cause is not Cause.TIMEOUT:
@@ -168,10 +185,12 @@ class Teller:
             await self._put("minutes", minutes)
 
     async def _close_withdrawn(self) -> None:
-        """Tidy up after a turn that the event being told took away from its holder."""
+        """Tidy up after a turn or a vote that the event being told has cut short."""
         log, seq, cards = self._live.events, self._cursor.seq, self.cards
-        after = replay(log[: seq + 1])
-        for turn in replay(log[:seq]).baton:
+        before, after = replay(log[:seq]), replay(log[: seq + 1])
+        if before.vote and not after.vote:
+            await self._amend(slots.vote(before.vote.number), votes.cut_short(cards, before.vote))
+        for turn in before.baton:
             if after.open_turn(turn.id) is None:
                 await self._close_baton(turn.id)
                 unfinished = cards.narrator.of_turn(turn.id, cards.words("speech.unfinished"))
@@ -185,22 +204,41 @@ class Teller:
     async def _tend_open_turns(self) -> float | None:
         """Returns how soon a preview is due, if one is waiting."""
         while self.floor.notices:
-            notice, cards = self.floor.notices.popleft(), self.cards
-            card = cards.notice("refused", cards.words.problem(notice.problem, literal))
-            await self._put(
-                notice.slot, replace(card, ping=batons.holder(cards.state, notice.to_bot) if notice.to_bot else None)
-            )
+            notice = self.floor.notices.popleft()
+            await self._put(notice.slot, self._card_for(notice))
         if board := self.cards.task_board():
             await (self._amend if self._board.message_in(slots.TASK_BOARD) else self._put)(slots.TASK_BOARD, board)
+        if self._live.state.vote and self._caught_up:
+            await self._hold_vote(self._live.state.vote)
         wait = None
         for turn in self._live.state.baton:
             if not self._caught_up:  # what is final goes first
                 break
             if self._live.state.seats[turn.role].kind.gets_a_card:
                 await self._hand_baton(turn)
-            else:
+            elif not turn.step.blind:
                 wait = await self._preview(turn)
         return wait
+
+    def _card_for(self, notice: Notice | Misplaced) -> Card:
+        cards = self.cards
+        if isinstance(notice, Misplaced):
+            return batons.not_here(cards, notice.turn)
+        card = cards.notice("refused", cards.words.problem(notice.problem, literal))
+        return replace(card, ping=batons.holder(cards.state, notice.to_bot) if notice.to_bot else None)
+
+    async def _hold_vote(self, vote: Vote) -> None:
+        await self._put(slots.vote(vote.number), votes.card(self.cards, vote, self._host.clock.now()))
+        if not vote.ticking:
+            await self._start_clock(StartVote(self._host.clock.now(), vote.number))
+
+    async def _start_clock(self, command: Command) -> None:
+        try:
+            if self._listening():
+                await self._live.submit(command)
+        except Refusal as refusal:
+            if refusal.code is Code.STORAGE_DOWN:
+                raise
 
     async def _hand_baton(self, turn: Turn) -> None:
         slot, clock = slots.baton(turn.id), self._host.clock
@@ -209,12 +247,8 @@ class Teller:
             await self._put(slot, batons.for_person(self.cards, turn, clock.now()))
         elif is_new:
             await self._put(slot, batons.for_bot(self.cards, turn, self._host.policy.relay_wording))
-        if not turn.ticking and self._listening():
-            try:
-                await self._live.submit(StartClock(clock.now(), turn.id))
-            except Refusal as refusal:
-                if refusal.code is Code.STORAGE_DOWN:
-                    raise
+        if not turn.ticking:
+            await self._start_clock(StartClock(clock.now(), turn.id))
         if is_new:
             await self.floor.hear_unplaced()
 

@@ -15,6 +15,7 @@ from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.outbound import view_of
 from hustings.adapters.discord.people import mentioned_in, visit_of
 from hustings.bot.core import limits
+from hustings.bot.core.plan import Format
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
 
@@ -54,6 +55,7 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
 
     @tree.command(description=_described("command.debate"))
     @describe("debate")
+    @app_commands.choices(format=[app_commands.Choice(name=each.value, value=each.value) for each in Format])
     async def debate(
         interaction: discord.Interaction,
         topic: app_commands.Range[str, 1, limits.TOPIC_CHARACTERS],
@@ -63,8 +65,10 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         judge: str | None = None,
         seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
         language: str | None = None,
+        format: str | None = None,
+        vote: bool | None = None,
     ) -> None:
-        await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language)
+        await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language, format, vote)
 
     @tree.command(description=_described("command.brainstorm"))
     @describe("brainstorm")

@@ -26,7 +26,7 @@ def visit_of(interaction: discord.Interaction) -> Visit:
     ours, theirs = interaction.app_permissions, interaction.permissions
     private, is_operator = interaction.guild_id is None, _owns_application(interaction)
     return Visit(
-        member=_member(user.id, user.display_name),
+        member=_member(user.id, user.display_name, user.bot),
         community=f"{PLATFORM}:{interaction.guild_id or interaction.channel_id}",
         chat=str(interaction.channel_id),
         parent=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,

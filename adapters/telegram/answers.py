@@ -20,7 +20,7 @@ from hustings.adapters.chat.port import (
     Question,
     text_of_answer,
 )
-from hustings.adapters.telegram.chats import Spot
+from hustings.adapters.telegram.chats import Spot, private_link
 from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.outbound import TelegramPort
 from hustings.adapters.telegram.styled import text_of, units
@@ -58,7 +58,11 @@ class Answers:
         """Put these in place of an earlier answer and its buttons."""
         self._tasks.spawn(self._rewrite(spot, message_id, answers))
 
-    async def toast(self, query_id: str, answers: list[Answer]) -> None:
+    def toast(self, query_id: str, answers: list[Answer]) -> None:
+        """It spends none of the allowance, and the next press in a crowd doesn't wait for it."""
+        self._tasks.spawn(self._toast(query_id, answers))
+
+    async def _toast(self, query_id: str, answers: list[Answer]) -> None:
         text = text_of(read_markdown(_text(answers)))
         text = shorten(text, TOAST_CHARACTERS if units(text) == len(text) else TOAST_CHARACTERS // 2)
         link = next((self._link(each) for each in answers if isinstance(each, Handover)), None)
@@ -102,7 +106,7 @@ class Answers:
         return InlineKeyboardButton(answer.label, self._link(answer)) if isinstance(answer, Handover) else None
 
     def _link(self, handover: Handover) -> str:
-        return f"https://t.me/{self._bot.username}?start={handover.reference}"
+        return private_link(self._bot.username, handover.reference)
 
 
 def _text(answers: list[Answer]) -> str:

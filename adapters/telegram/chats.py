@@ -53,6 +53,11 @@ def topic_link(place: str) -> str:
     return f"https://t.me/c/{chat_id.removeprefix('-100')}/{topic or 1}"
 
 
+def private_link(bot: str, reference: str) -> str:
+    """Opens a private chat, and sends `/start` with the reference, which may hold no colon."""
+    return f"https://t.me/{bot}?start={reference.replace(':', '_')}"
+
+
 class Chats:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts

@@ -17,6 +17,7 @@ from hustings.adapters.telegram.allowance import Allowances
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.arrivals import Arrivals
 from hustings.adapters.telegram.chats import Chats
+from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.inbound import Inbound, menu
 from hustings.adapters.telegram.markup import Markup
 from hustings.adapters.telegram.outbound import TelegramPort
@@ -92,7 +93,7 @@ async def _serve(
     chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command))
     desk, answers = make_desk(port), Answers(bot, port)
-    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers))
+    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, HandIns(bot, desk, chats, facts)))
 
     async def on_connection(connected: bool) -> None:
         await (desk.courier.catch_up() if connected else desk.courier.lost_touch())

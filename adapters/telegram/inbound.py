@@ -8,7 +8,8 @@ from hustings.adapters.chat.command_line import TypedCommand, read_command, read
 from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Outcome, Visit
 from hustings.adapters.telegram.answers import Answers
-from hustings.adapters.telegram.chats import PLATFORM, Chats
+from hustings.adapters.telegram.chats import Chats
+from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.outbound import TelegramPort
 from hustings.adapters.telegram.people import author_of, is_admin_in, member_of, reply_in, request_in, visit_of
 from hustings.bot.locales import Words
@@ -22,12 +23,13 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers) -> None:
+    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, hand_ins: HandIns) -> None:
         self._bot = bot
         self._desk = desk
         self._port = port
         self._chats = chats
         self._answers = answers
+        self._hand_ins = hand_ins
 
     async def chat_of(self, update: Update) -> int:
         """Learns of a move first, so that the old group and the new one count as the same chat."""
@@ -55,15 +57,18 @@ class Inbound:
             return
         user = None if message.sender_chat else message.from_user
         message_id = spot.name_of(message.message_id)
+        in_private = visit_of(author, user, spot, update_id, is_admin=True)
         if not author.is_bot and (command := self._command_in(message)):
             visit = visit_of(author, user, spot, update_id, is_admin=await is_admin_in(self._bot, spot, author))
             self._answers.reply(spot, message_id, await self._obey(command, message, visit))
+        elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
+            for answers in told:
+                self._answers.reply(spot, message_id, answers)
         elif reply := reply_in(message, author, spot, self._bot.id):
             await self._port.call_ended(spot)  # a quick reply can overtake the id of the card that it answers
             await self._desk.courier.hear(reply)
         elif spot.is_private and message.text:
-            words = self._desk.words_for(visit_of(author, user, spot, update_id, is_admin=True))
-            self._answers.reply(spot, message_id, [words("telegram.not_understood")])
+            self._answers.reply(spot, message_id, [self._desk.words_for(in_private)("telegram.not_understood")])
 
     def _command_in(self, message: Message) -> TypedCommand | None:
         command = None if message.forward_origin else read_command(message.text or "")
@@ -84,30 +89,24 @@ class Inbound:
             case "claim":
                 return await self._desk.claim(visit, command.rest or None)
             case "start" if command.rest and visit.answered_privately:
-                return await self._hand_over(visit, command.rest)
+                return await self._hand_ins.follow_link(visit, command.rest)
             case _:
                 tips = self._desk.words_for(visit)("telegram.help", bot=self._bot.username)
                 return [*await self._desk.help(visit), tips]
-
-    async def _hand_over(self, visit: Visit, reference: str) -> list[Answer]:
-        """Everyone in the group saw the link, and everyone is an admin of their own private chat."""
-        origin = await self._desk.origin_of(reference)
-        source = await self._chats.at(origin.chat) if origin and origin.platform == PLATFORM else None
-        is_admin = source is not None and await is_admin_in(self._bot, source, visit.member)
-        return await self._desk.hand_over(replace(visit, is_admin=is_admin), reference)
 
     async def _on_press(self, update_id: str, query: CallbackQuery) -> None:
         answer: list[Answer] | Form = []
         if query.message and query.data and not query.from_user.is_bot:
             spot, member = await self._chats.of(query.message), member_of(query.from_user)
-            is_admin = await is_admin_in(self._bot, spot, member)
+            matters = self._desk.needs_rights(query.data, spot.community)
+            is_admin = matters and await is_admin_in(self._bot, spot, member)
             visit = visit_of(member, query.from_user, spot, update_id, is_admin=is_admin)
             if is_admin:  # a press names its user, even one who wrote anonymously, as the group
                 visit = replace(visit, aliases=(*visit.aliases, spot.community))
             answer = await self._desk.press(visit, query.data)
             if isinstance(answer, list) and any(isinstance(each, Outcome) for each in answer):
                 self._answers.rewrite(spot, spot.name_of(query.message.message_id), answer)
-        await self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
+        self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
 
     async def _on_membership(self, change: ChatMemberUpdated) -> None:
         spot, us = await self._chats.find(change.chat.id), change.new_chat_member

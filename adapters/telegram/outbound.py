@@ -14,7 +14,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 
 from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
 from hustings.adapters.telegram.allowance import Allowances
-from hustings.adapters.telegram.chats import PLATFORM, Chats, Spot, topic_link
+from hustings.adapters.telegram.chats import PLATFORM, Chats, Spot, private_link, topic_link
 from hustings.adapters.telegram.markup import Markup
 from hustings.bot.core.text import shorten
 
@@ -58,7 +58,7 @@ class TelegramPort:
     async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
         """Telegram has no use for `key`: it can't tell a second try from a new message."""
         in_own_topic = await self._chats.is_our_topic(await self._chats.at(place))
-        return await self.post(place, part, None if in_own_topic else follows, _keyboard(part))
+        return await self.post(place, part, None if in_own_topic else follows, self._keyboard(part))
 
     async def post(self, place: str, part: Card, reply_to: str | None, keyboard: InlineKeyboardMarkup | None) -> str:
         message = self._markup.message(part)
@@ -101,7 +101,7 @@ class TelegramPort:
                     number,
                     entities=message.entities,
                     link_preview_options=_NO_PREVIEW,
-                    reply_markup=_keyboard(part),
+                    reply_markup=self._keyboard(part),
                 )
             except BadRequest as error:
                 if "not modified" not in error.message:
@@ -142,6 +142,15 @@ class TelegramPort:
             async with asyncio.timeout(OVERTAKING_SECONDS):
                 await self._allowances.of(spot.first_id).call_ended()
 
+    def _keyboard(self, part: Card) -> InlineKeyboardMarkup | None:
+        buttons = [
+            InlineKeyboardButton(button.label, private_link(self._bot.username, button.action))
+            if button.private
+            else InlineKeyboardButton(button.label, callback_data=button.action)
+            for button in part.buttons
+        ]
+        return InlineKeyboardMarkup.from_column(buttons) if buttons else None
+
     async def _call(self, place: str, call: Callable[[Spot], Awaitable[T]], *, draft: bool) -> T:
         while True:
             spot = await self._chats.at(place)
@@ -164,11 +173,6 @@ class TelegramPort:
 def seconds_of(flood: RetryAfter) -> float:
     wait = flood.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
-
-
-def _keyboard(part: Card) -> InlineKeyboardMarkup | None:
-    buttons = [InlineKeyboardButton(button.label, callback_data=button.action) for button in part.buttons]
-    return InlineKeyboardMarkup.from_column(buttons) if buttons else None
 
 
 def _meaning_of(error: TelegramError) -> Exception:

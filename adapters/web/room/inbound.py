@@ -35,18 +35,21 @@ class Inbound:
             raise TurnedAway(403, "no_name")
         return Visit(member, COMMUNITY, place, parent, is_admin=member_id == ADMIN, language=language)
 
-    async def say(self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str) -> list[Answer]:
+    async def say(self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str) -> list[Answer] | Form:
         """A command is answered in private and is not kept. Anything else is a message to the room."""
         text = clean(typed)
         if not 0 < len(text) <= MESSAGE_CHARACTERS:
             raise TurnedAway(400, "bad_length", length=f"{len(text):,}", limit=f"{MESSAGE_CHARACTERS:,}")
         if command := read_command(text):
-            once = command.name in OPTIONS
+            once = command.name in (*OPTIONS, "rematch")
             return await (self._start_once(member_id, nonce, command, visit) if once else self._obey(command, visit))
         anchor, parent = await self._timeline.find(anchor_of(visit.chat)), await self._timeline.find(reply_to)
         is_a_place = visit.chat == CHAT or (anchor and anchor.content.has_thread)
         if not is_a_place or (reply_to and not (parent and parent.shows_in(visit.chat))):
             raise TurnedAway(404, "gone")
+        if parent and parent.content.ping == visit.member.id and any(each.private for each in parent.content.buttons):
+            # Posting it would show it to the opponent. The page moves the text into the form.
+            return await self._desk.press(visit, parent.content.buttons[0].action)
         quote = shorten(one_line(parent.content.heading or parent.content.body), _QUOTE_CHARACTERS) if parent else ""
         about = anchor or parent
         try:
@@ -74,17 +77,17 @@ class Inbound:
         last_nonce, earlier = self._last_starts.get(member_id, ("", None))
         if earlier and nonce == last_nonce and not any(isinstance(each, Refused) for each in await earlier):
             return earlier.result()
-        topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[command.name])
-        in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
-        starting = asyncio.create_task(
-            self._desk.start(command.name, in_chat, topic, options, self._mentioned_in(options))
-        )
+        starting = asyncio.create_task(self._obey(command, visit))
         self._last_starts[member_id] = nonce, starting
         return await starting
 
     async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
         words = self._desk.words_for(visit)
         match command.name:
+            case kind if kind in OPTIONS:
+                topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[kind])
+                in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
+                return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
             case name if name in PLAIN_COMMANDS:
                 return await self._desk.obey(name, visit)
             case "settings":

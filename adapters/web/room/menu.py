@@ -4,6 +4,7 @@ from typing import Any
 
 from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS
 from hustings.adapters.chat.settings import SETTINGS
+from hustings.bot.core.plan import Format
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import LANGUAGES, Words
 
@@ -14,6 +15,8 @@ _VALUES: dict[str, tuple[str, ...]] = {
     "seconds": ("60", "120", "300"),
     "language": LANGUAGES,
     "mode": ("auto", "agents", "simulated", "manual"),
+    "format": tuple(Format),
+    "vote": ("on", "off"),
     "deliver": ("yes", "no"),
     "start": ("anyone", "admins"),
     "any_bot": ("anyone", "admins"),

@@ -92,7 +92,7 @@ class View:
             "place": thread.place,
             "title": thread.title,
             "status": status,
-            "label": self.words(f"room_status.{status}"),
+            "label": self.words(f"room_status.{'voting' if status == 'live' and state and state.vote else status}"),
             "mine": origin is not None and origin.starter.id == me,
         }
 

@@ -44,6 +44,8 @@ export async function send(text, nonce = newNonce(), id = null) {
   dispatchEvent(new CustomEvent("sending", { detail: text }));
   const answer = await post("say", { text, nonce, id });
   dispatchEvent(new CustomEvent("answered", { detail: answer }));
+  // A reply to a blind turn's card isn't posted. It goes on in the form, after anything begun there.
+  if (answer.form) remember(answer.form.action, [recall(answer.form.action), text].filter(Boolean).join("\n\n"));
   showAnswer(answer);
   goToTheEnd();
   return answer;

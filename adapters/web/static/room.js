@@ -122,7 +122,7 @@ document.addEventListener("click", (event) => {
 
 // Whoever starts a match is taken to its thread.
 addEventListener("sending", ({ detail }) => {
-  if (/^\s*[/／](debate|brainstorm)/i.test(detail)) knownBeforeStart = new Set(threads.map((each) => each.place));
+  if (/^\s*[/／](debate|brainstorm|rematch)/i.test(detail)) knownBeforeStart = new Set(threads.map((each) => each.place));
 });
 addEventListener("answered", ({ detail }) => detail.refused && (knownBeforeStart = null));
 addEventListener("keydown", ({ key }) => key === "Escape" && showSide(false));
