@@ -1,6 +1,6 @@
 """The rules of time. Nobody pays for the host's delay."""
 
-from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed, TurnOpened
+from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed, TurnOpened, VoteClockSet
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Role, Seat, SeatKind
@@ -21,6 +21,11 @@ def fresh_clock(seat: Seat, at: float) -> tuple[float | None, bool]:
             return at + CARD_WAIT_SECONDS + seat.turn_seconds, False
         case SeatKind.MODEL | SeatKind.AGENT:
             return None, False
+
+
+def vote_deadline(state: Match, at: float) -> float:
+    """Until its card is delivered."""
+    return at + CARD_WAIT_SECONDS + state.terms.vote_seconds
 
 
 def opened(state: Match, at: float, turn_id: int, step: int, role: Role, assignment: int | None = None) -> TurnOpened:
@@ -54,6 +59,8 @@ def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
     happened: list[Event] = [MatchResumed(at)]
     if state.status is Status.WAITING:
         happened.append(LobbyExtended(at, state.lobby_deadline + pause))
+    if state.vote:
+        happened.append(VoteClockSet(at, state.vote.deadline + pause, state.vote.ticking))
     happened += [
         _kept_to_its_date(turn, at)
         if _has_due_date(state, turn.role, turn.assignment)
@@ -68,12 +75,16 @@ def recovered(state: Match, at: float, last_alive: float) -> list[Event]:
     if state.status is Status.WAITING and not state.paused:
         downtime = max(0.0, at - max(last_alive, state.updated_at))
         return [LobbyExtended(at, state.lobby_deadline + downtime)]
+    if state.vote and not state.paused:
+        return [VoteClockSet(at, vote_deadline(state, at), ticking=False)]
     # A pause has kept the time left, but a model's call died with the host and begins again.
     turns = (turn for turn in state.baton if not state.paused or state.seats[turn.role].kind.is_called)
     return [_afresh(state, turn, at) for turn in turns]
 
 
 def held(state: Match, at: float) -> list[Event]:
+    if state.vote and state.vote.ticking and not state.paused:
+        return [VoteClockSet(at, vote_deadline(state, at), ticking=False)]
     turns = (turn for turn in state.baton if turn.ticking and state.seats[turn.role].kind.gets_a_card)
     return [] if state.paused else [_afresh(state, turn, at) for turn in turns]
 

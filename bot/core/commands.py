@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.audience import Stance
 from hustings.bot.core.outcomes import Ballot, Cause, Choice, Reason, Summary
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Occupant, Role
@@ -112,6 +113,24 @@ class AnswerPermission:
 
 
 @dataclass(frozen=True, slots=True)
+class StartVote:
+    """The vote's card has been delivered, so its time begins. Due whenever `state.vote` isn't ticking."""
+
+    at: float
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class CastVote:
+    """Takes the place of this member's earlier choice in the same vote."""
+
+    at: float
+    number: int
+    member: Member
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
 class Expire:
     """End whatever is past its deadline. Early or repeated, it does nothing."""
 
@@ -158,6 +177,8 @@ Command = (
     | AddFact
     | AskPermission
     | AnswerPermission
+    | StartVote
+    | CastVote
     | Expire
     | Pause
     | Resume

@@ -1,5 +1,6 @@
 """The course of a match: what follows once the baton is free."""
 
+from hustings.bot.core import voting
 from hustings.bot.core.brainstorm import next_turn
 from hustings.bot.core.clocks import opened
 from hustings.bot.core.events import Event, MatchEnded, MatchStarted, RoundScored
@@ -15,7 +16,7 @@ MISSES_TO_END = 2
 
 def what_follows(state: Match, at: float) -> list[Event]:
     """The next events that need no command, or none if the match is waiting for somebody."""
-    if state.ended or state.paused or state.baton:
+    if state.ended or state.paused or state.baton or state.vote:
         return []
     if state.status is Status.WAITING:
         return [MatchStarted(at)] if all(seat.occupant for seat in state.seats.values()) else []
@@ -34,12 +35,14 @@ def completion(state: Match, at: float, summary: Summary | None) -> MatchEnded:
 
 
 def _ended_by_misses(state: Match) -> Verdict | None:
-    for side in SIDES if state.misses else ():
-        blameless = [miss.cause.blameless for miss in state.misses_in_a_row(side)]
-        if blameless.count(False) >= MISSES_TO_END:
-            return Verdict(Reason.FORFEIT, Winner(opponent(side)))
-        if blameless.count(True) >= MISSES_TO_END:
-            return Verdict(Reason.INTERRUPTED)
+    """In a blind round both sides can come to this at once, and then neither wins by it."""
+    if not state.misses:
+        return None
+    blameless = {side: [miss.cause.blameless for miss in state.misses_in_a_row(side)] for side in SIDES}
+    if any(each.count(True) >= MISSES_TO_END for each in blameless.values()):
+        return Verdict(Reason.INTERRUPTED)
+    if absent := [side for side in SIDES if blameless[side].count(False) >= MISSES_TO_END]:
+        return Verdict(Reason.FORFEIT, Winner(opponent(absent[0])) if len(absent) == 1 else Winner.NONE)
     return None
 
 
@@ -48,6 +51,8 @@ def _next_step(state: Match, at: float) -> list[Event]:
         step = state.terms.plan[index]
         if state.closing and step.round > state.round and not step.concludes:
             continue
+        if step.kind is StepKind.VOTE:
+            return [voting.opened(state, at, index)]
         if step.kind is StepKind.JUDGE and (scorecard := _scorecard_without_judge(state, step.round)):
             return [RoundScored(at, index, scorecard)]
         if step.kind is StepKind.SUM_UP and not any_ballot(state.scorecards):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.audience import Stance, Swing
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
 from hustings.bot.core.seats import Member, Occupant, Role
 from hustings.bot.core.terms import Terms
@@ -65,6 +66,14 @@ class SpeechGiven:
 
 
 @dataclass(frozen=True, slots=True)
+class SpeechSealed:
+    """A blind turn is over. Its text is for nobody's eyes: SpeechGiven follows, once the other side's turn is too."""
+
+    at: float
+    speech: Speech
+
+
+@dataclass(frozen=True, slots=True)
 class TurnMissed:
     at: float
     miss: Miss
@@ -75,6 +84,46 @@ class RoundScored:
     at: float
     step: int
     scorecard: Scorecard
+
+
+@dataclass(frozen=True, slots=True)
+class ScorecardSealed:
+    """For nobody's eyes: RoundScored follows when the second vote closes, or the match ends without it."""
+
+    at: float
+    step: int
+    scorecard: Scorecard
+
+
+@dataclass(frozen=True, slots=True)
+class VoteOpened:
+    at: float
+    step: int
+    number: int
+    deadline: float
+
+
+@dataclass(frozen=True, slots=True)
+class VoteClockSet:
+    at: float
+    deadline: float
+    ticking: bool
+
+
+@dataclass(frozen=True, slots=True)
+class VoteCast:
+    """For nobody's eyes."""
+
+    at: float
+    voter: str  # a digest
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
+class VoteClosed:
+    at: float
+    number: int
+    swing: Swing | None  # with the second
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,8 +203,14 @@ Event = (
     | TurnOpened
     | ClockSet
     | SpeechGiven
+    | SpeechSealed
     | TurnMissed
     | RoundScored
+    | ScorecardSealed
+    | VoteOpened
+    | VoteClockSet
+    | VoteCast
+    | VoteClosed
     | Decided
     | PlanProposed
     | Overruled
@@ -171,7 +226,7 @@ Event = (
 
 
 def turn_ended_by(event: Event) -> int | None:
-    """The turn that this event is its holder's answer to, or lack of one. A judge's scorecard names none."""
+    """The turn that this event is its holder's answer to, or lack of one. A scorecard or a seal names none."""
     match event:
         case SpeechGiven(speech=entry) | TurnMissed(miss=entry) | Decided(decision=entry):
             return entry.turn

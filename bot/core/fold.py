@@ -7,6 +7,7 @@ from typing import Any
 
 from hustings.bot.core import events
 from hustings.bot.core.assignments import Assignment, Progress
+from hustings.bot.core.audience import Vote
 from hustings.bot.core.outcomes import Choice, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Occupant, Role, Seat
@@ -44,7 +45,10 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
         case events.SpeechGiven(speech=speech):
             submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
-            return _closed(state, speech.turn, submitted, updated_at=at, speeches=(*state.speeches, speech))
+            speeches = (*state.speeches, speech)
+            return _closed(state, speech.turn, submitted, updated_at=at, speeches=speeches, sealed_speeches=())
+        case events.SpeechSealed(speech=speech):
+            return _closed(state, speech.turn, replace, updated_at=at, sealed_speeches=(*state.sealed_speeches, speech))
         case events.TurnMissed(miss=miss):
             left_over = partial(replace, progress=Progress.UNCHECKED if miss.role is Role.CHAIR else Progress.MISSED)
             return _closed(state, miss.turn, left_over, updated_at=at, misses=(*state.misses, miss))
@@ -65,7 +69,19 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, permissions=(*earlier, replace(last, allowed=event.allowed)))
         case events.RoundScored():
             scorecards = (*state.scorecards, event.scorecard)
-            return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards)
+            return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards, sealed_scorecards=())
+        case events.ScorecardSealed():
+            sealed = (*state.sealed_scorecards, event.scorecard)
+            return replace(state, updated_at=at, step=event.step, baton=(), sealed_scorecards=sealed)
+        case events.VoteOpened():
+            vote = Vote(event.number, event.deadline, ticking=False)
+            return replace(state, updated_at=at, step=event.step, vote=vote, cast=(*state.cast, {}))
+        case events.VoteClockSet():
+            return replace(state, updated_at=at, vote=Vote(len(state.cast), event.deadline, event.ticking))
+        case events.VoteCast():
+            return replace(state, updated_at=at, cast=(*state.cast[:-1], state.cast[-1] | {event.voter: event.stance}))
+        case events.VoteClosed():
+            return replace(state, updated_at=at, vote=None, swing=event.swing)
         case events.MatchPaused():
             return replace(state, updated_at=at, paused_at=at)
         case events.MatchResumed():
@@ -74,7 +90,7 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, closing=event.closing)
         case events.MatchEnded(verdict=verdict):
             status = verdict.reason.status
-            return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), paused_at=None)
+            return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), vote=None, paused_at=None)
 
 
 def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.state import Match, Turn
 
-LOBBY = 0  # stands in for a turn id, which begins at 1
+LOBBY, VOTE = 0, -1  # each stands in for a turn id, which begins at 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,8 @@ def pending(state: Match) -> Pending:
         return Pending({}, tuple(turn for turn in model_turns if turn.ticking))
     if state.status is Status.WAITING:
         return Pending({LOBBY: state.lobby_deadline}, ())
+    if state.vote:
+        return Pending({VOTE: state.vote.deadline}, ())
     return Pending(
         {turn.id: turn.remind_at or turn.deadline for turn in state.baton if turn.deadline is not None}, model_turns
     )

@@ -10,12 +10,19 @@ from enum import StrEnum
 from hustings.bot.core.seats import SIDES, Role
 
 
+class Format(StrEnum):
+    STANDARD = "standard"
+    BLIND = "blind"
+    OXFORD = "oxford"
+
+
 class StepKind(StrEnum):
     SPEAK = "speak"
     JUDGE = "judge"
     SUM_UP = "sum_up"
     DECIDE = "decide"
     PROPOSE = "propose"
+    VOTE = "vote"  # by the audience, so it has no roles and nobody holds the baton
 
 
 class Task(StrEnum):
@@ -24,6 +31,7 @@ class Task(StrEnum):
     # A debate
     OPEN = "open"
     DEEPEN = "deepen"
+    REBUT = "rebut"
     CLOSE = "close"
     # A brainstorm
     FRAME = "frame"
@@ -62,18 +70,27 @@ class Step:
     task: Task | None = None
 
     @property
+    def blind(self) -> bool:
+        """Whether its seats write at once, each unseen by the other."""
+        return len(self.roles) > 1
+
+    @property
     def concludes(self) -> bool:
         """Whether it is part of the ending, which even a match that closes early is owed."""
-        return self.kind is StepKind.SUM_UP or self.task in (Task.ACTIONS, Task.WRAP_UP, Task.DELIVER)
+        return self.kind in (StepKind.SUM_UP, StepKind.VOTE) or self.task in (Task.ACTIONS, Task.WRAP_UP, Task.DELIVER)
 
 
-def debate_plan(rounds: int, *, judged: bool) -> tuple[Step, ...]:
-    steps: list[Step] = []
+def debate_plan(rounds: int, *, judged: bool, form: Format = Format.STANDARD, votes: bool = False) -> tuple[Step, ...]:
+    speakers: list[tuple[Role, ...]] = [SIDES] if form is Format.BLIND else [(side,) for side in SIDES]
+    between = Task.REBUT if form is Format.OXFORD else Task.DEEPEN
+    steps = [Step(StepKind.VOTE, 1, ())] if votes else []
     for number in range(1, rounds + 1):
-        task = Task.OPEN if number == 1 else Task.CLOSE if number == rounds else Task.DEEPEN
-        steps += [Step(StepKind.SPEAK, number, (side,), task) for side in SIDES]
+        task = Task.OPEN if number == 1 else Task.CLOSE if number == rounds else between
+        steps += [Step(StepKind.SPEAK, number, roles, task) for roles in speakers]
         if judged:
             steps.append(Step(StepKind.JUDGE, number, (Role.JUDGE,)))
+    if votes:
+        steps.append(Step(StepKind.VOTE, rounds, ()))
     if judged:
         steps.append(Step(StepKind.SUM_UP, rounds, (Role.JUDGE,)))
     return tuple(steps)

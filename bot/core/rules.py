@@ -3,6 +3,7 @@
 Invariants:
 - Only the seats of one step hold the baton, and rounds run forwards, so no turn opens past the round cap.
 - A command for a turn names it, so a late answer cannot land in a later turn.
+- Every event passes through `seals`, so a secret is kept however it came about.
 - Nothing follows MatchEnded.
 - No text in a speech has any effect but its length.
 """
@@ -10,7 +11,7 @@ Invariants:
 import math
 from functools import reduce
 
-from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions
+from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions, seals, voting
 from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
@@ -46,12 +47,16 @@ def decide(state: Match, command: commands.Command, close_for: Problem | None = 
 
 def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
     happened: list[events.Event] = []
-    while effects := effects or course.what_follows(state, at):
-        for event in effects:
-            state = apply(state, event)
-        happened += effects
-        effects = []
-    return happened, state
+    while True:
+        for effect in effects:
+            logged = seals.applied(state, effect)
+            state = reduce(apply, logged, state)
+            happened += logged
+        given = seals.speeches_due(state, at)
+        state = reduce(apply, given, state)
+        happened += given
+        if not (effects := course.what_follows(state, at)):
+            return happened, state
 
 
 def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:  # noqa: C901 (a flat table)
@@ -89,6 +94,10 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
         case commands.AnswerPermission():
             _require_running(state)
             return [permissions.answered(state, command)]
+        case commands.StartVote():
+            return voting.started(state, command)
+        case commands.CastVote():
+            return voting.cast(state, command)
         case commands.Expire():
             return _expire(state, at)
         case commands.Pause():
@@ -182,12 +191,12 @@ def _score(state: Match, command: commands.Score) -> events.Event:
 
 def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
     match turn.step.kind:
-        case StepKind.SPEAK | StepKind.DECIDE | StepKind.PROPOSE:
-            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause, turn.assignment))
         case StepKind.JUDGE:
             return events.RoundScored(at, state.step, Scorecard(turn.step.round, unjudged=cause))
         case StepKind.SUM_UP:
             return course.completion(state, at, None)
+        case _:
+            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause, turn.assignment))
 
 
 def _expire(state: Match, at: float) -> list[events.Event]:
@@ -195,6 +204,8 @@ def _expire(state: Match, at: float) -> list[events.Event]:
         return []
     if state.status is Status.WAITING and at >= state.lobby_deadline:
         return [events.MatchEnded(at, Verdict(Reason.LOBBY_EXPIRED))]
+    if state.vote and at >= state.vote.deadline:
+        return [voting.closed(state, state.vote, at)]
     happened: list[events.Event] = []
     for turn in state.baton:
         if turn.deadline is not None and at >= turn.deadline:

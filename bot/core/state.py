@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.audience import Stance, Swing, Vote
 from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
@@ -47,6 +48,12 @@ class Match:
     permissions: tuple[Permission, ...] = ()
     closing: Closing | None = None
     verdict: Verdict | None = None
+    vote: Vote | None = None  # while it is open the match is active, and the baton is empty
+    swing: Swing | None = None  # once the second vote has closed
+    # Nothing that shows a match reads these three.
+    sealed_speeches: tuple[Speech, ...] = ()
+    sealed_scorecards: tuple[Scorecard, ...] = ()
+    cast: tuple[dict[str, Stance], ...] = ()  # in each vote so far, by voter
 
     @property
     def id(self) -> str:
@@ -63,6 +70,18 @@ class Match:
     @property
     def ended(self) -> bool:
         return self.verdict is not None
+
+    @property
+    def scores_sealed(self) -> bool:
+        return self.terms.vote_seconds > 0 and self.swing is None and not self.ended
+
+    @property
+    def handed_in(self) -> tuple[Role, ...]:
+        """Whose speech is waiting for the other side's."""
+        return () if self.ended else tuple(speech.role for speech in self.sealed_speeches)
+
+    def turnout(self, vote_number: int) -> int:
+        return len(self.cast[vote_number - 1])
 
     @property
     def open_permission(self) -> Permission | None:
@@ -95,7 +114,13 @@ class Match:
 
     def speech_to_answer(self, side: Role) -> Speech | None:
         """The opponent's latest turn, unless there is none or they missed it."""
-        return None if self.misses_in_a_row(opponent(side)) else self.last_speech(opponent(side))
+        return None if self.opponent_missed(side) else self.last_speech(opponent(side))
+
+    def opponent_missed(self, side: Role) -> bool:
+        """Their latest turn, leaving aside one that is held at the same time as this side's."""
+        turn = self.turn_of(side)
+        misses = self.misses_in_a_row(opponent(side))
+        return any(turn is None or self.step_of(miss.turn) != turn.step for miss in misses)
 
     def plain_max_length(self, role: Role) -> int:
         """A limit in characters that is safe to keep to, for a bot that knows no other kind."""
@@ -107,4 +132,12 @@ class Match:
     def seconds_left(self, turn: Turn, now: float) -> float:
         if turn.deadline is None or not turn.ticking:
             return self.seats[turn.role].turn_seconds
-        return max(0.0, turn.deadline - (now if self.paused_at is None else self.paused_at))
+        return self._until(turn.deadline, now)
+
+    def vote_seconds_left(self, now: float) -> float:
+        if self.vote is None or not self.vote.ticking:
+            return self.terms.vote_seconds
+        return self._until(self.vote.deadline, now)
+
+    def _until(self, deadline: float, now: float) -> float:
+        return max(0.0, deadline - (now if self.paused_at is None else self.paused_at))

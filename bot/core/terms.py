@@ -1,10 +1,11 @@
 """What is settled when a match is created."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 
-from hustings.bot.core.plan import Step
-from hustings.bot.core.seats import Admission, Member, Seat
+from hustings.bot.core.plan import Format, Step
+from hustings.bot.core.seats import Admission, Member, Role, Seat
 
 
 class Kind(StrEnum):
@@ -36,6 +37,15 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
+class FirstLeg:
+    """The debate that a rematch follows. Each debater is under the side that they take in the rematch."""
+
+    id: str
+    debaters: dict[Role, str]  # their identities
+    totals: dict[Role, Decimal] | None  # if it was decided on points
+
+
+@dataclass(frozen=True, slots=True)
 class Terms:
     id: str
     topic: str
@@ -53,6 +63,9 @@ class Terms:
     readings: int = 1  # of each round, by the judge
     candidates: tuple[str, ...] = ()  # the agents that the sponsor picks from
     too_few_agents: int | None = None  # how many there were, if that is why the mode is another
+    format: Format = Format.STANDARD
+    vote_seconds: int = 0  # for each of the audience's two votes, if there are any
+    first_leg: FirstLeg | None = None
 
     @property
     def public(self) -> bool:

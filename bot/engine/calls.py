@@ -85,7 +85,7 @@ class Caller:
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
-            if following is None:
+            if following is None or self.turn.step.blind:  # so no reader has a blind draft to keep secret
                 return
             # Once the draft holds these chunks the reasoning has ended, so the text isn't searched again.
             shown = self._draft.chunks is chunks

@@ -80,5 +80,5 @@ async def _work(caller: Caller) -> CommandAt:
             return partial(Speak, turn=turn.id, role=turn.role, text=await write_speech(caller))
         case StepKind.JUDGE:
             return partial(Score, turn=turn.id, ballots=(await judge_round(caller),))
-        case StepKind.SUM_UP:
+        case _:
             return partial(SumUp, turn=turn.id, summary=await sum_up(caller))

@@ -7,9 +7,11 @@ from typing import Any
 from hustings.bot.core import limits
 from hustings.bot.core.brainstorm import ADVISERS, asks_for_delivery, brainstorm_plan
 from hustings.bot.core.languages import AUTO, guess_language, language_code
-from hustings.bot.core.plan import debate_plan
+from hustings.bot.core.legs import as_first_leg
+from hustings.bot.core.plan import Format, debate_plan
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import Role, Seat, SeatKind, opponent
+from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
 from hustings.bot.engine.agent_access import agent_name, check_company
@@ -19,10 +21,13 @@ from hustings.bot.engine.ports import Models
 from hustings.bot.engine.seating import NO, YES, Asker, Seating, keyword, tidy
 
 DEBATE_ROUNDS = 3
+OXFORD_ROUNDS = 3  # at the least
 BRAINSTORM_ROUNDS = 2
 # Brevity is a brainstorm's real limit. These bound what is exempt from it.
 BRAINSTORM_CHARACTERS = (2, 12_000)
 APPROVAL_SECONDS = limits.MAX_TURN_SECONDS
+_IN_CHINESE = {"标准": Format.STANDARD, "盲辩": Format.BLIND, "牛津": Format.OXFORD, "牛津式": Format.OXFORD}
+_FORMATS = {each.value: each for each in Format} | _IN_CHINESE
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,9 @@ class DebateRequest:
     language: str | None = None
     min_length: object = None
     max_length: object = None
+    format: str | None = None  # a `Format`, as typed
+    vote: object = None  # yes or no, as typed. By default only an Oxford debate in a chat has votes
+    first_leg: Match | None = None  # set by `rematch`
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +84,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         language=guess_language(topic) if language == AUTO else language,
         language_chosen=language != AUTO,
         origin=asker.origin,
-        readings=policy.judge_readings,
-        **particulars,
+        **{"readings": policy.judge_readings} | particulars,
     )
 
 
@@ -98,8 +105,51 @@ def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, 
     named = {Role.PRO: request.pro, Role.CON: request.con}
     seats = [seating.seat(role, tidy(written) or seating.models.default_seat()) for role, written in named.items()]
     judge = seating.judge(tidy(request.judge) or seating.models.default_judge())
-    plan = debate_plan(rounds, judged=judge is not None)
-    return {"rounds": rounds, "plan": plan, "seats": (*seats, judge) if judge else tuple(seats)}
+    form = _format(request, seating.asker, rounds, seats)
+    votes = _wants_votes(request, seating.asker, form)
+    particulars: dict[str, Any] = {
+        "rounds": rounds,
+        "format": form,
+        "plan": debate_plan(rounds, judged=judge is not None, form=form, votes=votes),
+        "vote_seconds": seating.policy.vote_seconds if votes else 0,
+    }
+    if first := request.first_leg:
+        seats = [_with_limits_of(first.seats[opponent(seat.role)], seat) for seat in seats]
+        particulars |= {"first_leg": as_first_leg(first), "readings": first.terms.readings}
+    return particulars | {"seats": (*seats, judge) if judge else tuple(seats)}
+
+
+def _format(request: DebateRequest, asker: Asker, rounds: int, seats: list[Seat]) -> Format:
+    word = keyword(request.format) or Format.STANDARD
+    form = _FORMATS.get(word)
+    if form is None:
+        raise Refusal(Code.NOT_ONE_OF, field="format", choices=", ".join(Format))
+    if form is Format.OXFORD and rounds < OXFORD_ROUNDS:
+        raise Refusal(Code.TOO_FEW_ROUNDS, field=asker.field_names.get("rounds", "rounds"), lowest=OXFORD_ROUNDS)
+    for seat in seats if form is Format.BLIND else ():
+        if seat.kind is SeatKind.CHAT_BOT:
+            raise Refusal(Code.CHAT_BOT_IN_BLIND, field=seat.role.value)
+    return form
+
+
+def _wants_votes(request: DebateRequest, asker: Asker, form: Format) -> bool:
+    said = _yes_or_no(request.vote, "vote", "on, off")
+    if said and asker.origin is None:
+        raise Refusal(Code.VOTE_NEEDS_CHAT)
+    return form is Format.OXFORD and asker.origin is not None if said is None else said
+
+
+def _with_limits_of(earlier: Seat, seat: Seat) -> Seat:
+    return replace(
+        seat, turn_seconds=earlier.turn_seconds, min_length=earlier.min_length, max_length=earlier.max_length
+    )
+
+
+def _yes_or_no(written: object, field: str, choices: str) -> bool | None:
+    said = keyword(written)
+    if said and said not in (*YES, *NO):
+        raise Refusal(Code.NOT_ONE_OF, field=field, choices=choices)
+    return said in YES if said else None
 
 
 def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> dict[str, Any]:
@@ -128,10 +178,8 @@ def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> di
 
 
 def wants_delivery(request: BrainstormRequest) -> bool:
-    said = keyword(request.deliver)
-    if said and said not in (*YES, *NO):
-        raise Refusal(Code.NOT_ONE_OF, field="deliver", choices="yes, no")
-    return said in YES if said else asks_for_delivery(request.topic)
+    said = _yes_or_no(request.deliver, "deliver", "yes, no")
+    return asks_for_delivery(request.topic) if said is None else said
 
 
 def names_both_agents(request: Request) -> bool:

@@ -14,7 +14,7 @@ from hustings.bot.engine.credentials import member_as_occupant, new_identifier
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agent, Models
 
-YES, NO = ("true", "yes", "on", "1", "y", "是", "要"), ("false", "no", "off", "0", "n", "否", "不", "不要")
+YES, NO = ("true", "yes", "on", "1", "y", "是", "要", "开"), ("false", "no", "off", "0", "n", "否", "不", "不要", "关")
 NO_JUDGE = "none"
 # The turn length is chosen for the debaters, and a short one must not starve the judge.
 MIN_JUDGE_SECONDS = 120

@@ -3,9 +3,9 @@
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 from hustings.bot.report.brainstorm import BrainstormNarrator
-from hustings.bot.report.debate import DebateNarrator
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.passages import Narrator
 
 
 def narrator_for(state: Match) -> Narrator:
-    return BrainstormNarrator(state) if state.terms.kind is Kind.BRAINSTORM else DebateNarrator(state)
+    return BrainstormNarrator(state) if state.terms.kind is Kind.BRAINSTORM else FormatNarrator(state)

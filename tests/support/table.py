@@ -4,7 +4,7 @@ import pytest
 
 from hustings.bot.core import commands, rules
 from hustings.bot.core.outcomes import Ballot, Marks
-from hustings.bot.core.plan import debate_plan
+from hustings.bot.core.plan import Format, debate_plan
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
 from hustings.bot.core.stages import begins_stage
@@ -29,7 +29,9 @@ def seat(role, kind=SeatKind.BOT, admission=Admission.FIXED, min_length=50, **fi
 
 def terms(rounds=2, pro=None, con=None, judged=True, **fields):
     seats = (pro or seat(Role.PRO), con or seat(Role.CON), *[seat(Role.JUDGE, SeatKind.MODEL)] * judged)
-    defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": debate_plan(rounds, judged=judged)}
+    form, votes = fields.get("format", Format.STANDARD), bool(fields.get("vote_seconds"))
+    plan = debate_plan(rounds, judged=judged, form=form, votes=votes)
+    defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": plan}
     return Terms(**defaults | {"seats": seats, "language": "en"} | fields, rounds=rounds, lobby_seconds=3600)
 
 
