@@ -89,6 +89,7 @@ class Marks:
     persuasion: float
     rebuttal: float
     reason: str
+    quote: str = ""  # the line that decided it, as found in the speech
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -97,8 +98,12 @@ class Marks:
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
+    """One reading of a round."""
+
     model: str
     marks: tuple[Marks, ...]
+    prompt: str = ""  # its version
+    first: Role | None = None  # the side under the first label, if there were labels
 
 
 @dataclass(frozen=True, slots=True)

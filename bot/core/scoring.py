@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from hustings.bot.core.outcomes import Scorecard, Winner
+from hustings.bot.core.outcomes import Ballot, Scorecard, Winner
 from hustings.bot.core.seats import Role
 
 _TENTH = Decimal("0.1")
@@ -45,3 +45,16 @@ def winner_on_points(scorecards: Sequence[Scorecard]) -> Winner:
         return Winner.NONE
     lead = match_total(scorecards, Role.PRO) - match_total(scorecards, Role.CON)
     return Winner.PRO if lead > 0 else Winner.CON if lead < 0 else Winner.DRAW
+
+
+def alone(scorecard: Scorecard, ballot: Ballot) -> Scorecard:
+    """The card as it would stand on this one reading."""
+    return Scorecard(scorecard.round, (ballot,))
+
+
+def winners_by_reading(scorecard: Scorecard) -> list[Winner]:
+    return [winner_on_points([alone(scorecard, ballot)]) for ballot in scorecard.ballots]
+
+
+def too_close_to_call(scorecard: Scorecard) -> bool:
+    return {Winner.PRO, Winner.CON} <= set(winners_by_reading(scorecard))

@@ -1,8 +1,9 @@
-"""Two ways of asking a model that every role shares."""
+"""Ways of asking a model that every role shares."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
+from copy import copy
 from typing import TypeVar
 
 from hustings.bot.engine import briefs
@@ -35,3 +36,36 @@ async def ask_if_time_allows(caller: Caller, prompt: Prompt) -> Answer | None:
                 answer = await caller.ask(prompt)
             return None if answer.finish is Finish.REFUSED else answer
     return None
+
+
+async def side_by_side(caller: Caller, jobs: Sequence[Callable[[Caller], Awaitable[T]]]) -> list[T]:
+    """What the jobs give in time, in their order. With one result in hand, the rest end before the deadline does.
+
+    The caller must be unused, since each job queues for the model with a copy. If all fail, so does this.
+    """
+
+    async def run(job: Callable[[Caller], Awaitable[T]]) -> T:
+        async with aclosing(copy(caller)) as own:
+            return await job(own)
+
+    def results() -> list[T]:
+        return [task.result() for task in tasks if task.done() and not task.cancelled() and not task.exception()]
+
+    tasks = [asyncio.create_task(run(job)) for job in jobs]
+    try:
+        while running := [task for task in tasks if not task.done()]:
+            seconds = caller.seconds_left - MARGIN_SECONDS if results() else None
+            if seconds is not None and seconds <= 0:
+                break
+            await asyncio.wait(running, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    failures = [each for each in outcomes if isinstance(each, Exception)]
+    for failure in failures:
+        if not isinstance(failure, NoAnswer | ProviderError | AgentFailed | Unfunded):
+            raise failure
+    if not results():
+        raise failures[0]
+    return results()

@@ -1,7 +1,7 @@
 """The shapes that the judge is asked for, and how its answers are read."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
@@ -10,6 +10,7 @@ from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.layers import object_with, objects_in, string_by_pattern, strings_by_pattern
 
 REASON_CHARACTERS = 600
+QUOTE_CHARACTERS = 300
 SUMMARY_CHARACTERS = 1200
 POINT_CHARACTERS = 300
 SHORTEST_POINT = 30
@@ -18,16 +19,14 @@ MAX_POINTS = 4
 _LISTS = ("pro_strengths", "con_strengths", "key_moments")
 _NUMBER = r"-?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(rf"({_NUMBER})(?:\s*/\s*{MAX_SCORE})?")
-_SIDE_LABEL = re.compile(
-    r"""["'](pro|con)["']\s*:|^\W*(pro|con)\b(?=[\s*]*(?:[:：(]|$))""", re.IGNORECASE | re.MULTILINE
-)
+_LABEL = r"""["']({0})["']\s*:|^\W*({0})\b(?=[\s*]*(?:[:：(]|$))"""
 
 
-def ballot_schema(sides: Sequence[Role], *, bounded: bool) -> dict[str, Any]:
+def ballot_schema(labels: Iterable[str], *, bounded: bool) -> dict[str, Any]:
     """Providers enforce an enum but not a range, and only a local grammar enforces lengths."""
     score = {"type": "integer", "enum": list(range(MAX_SCORE + 1))}
-    marks = object_schema({"reason": text_schema(REASON_CHARACTERS, bounded), **dict.fromkeys(DIMENSIONS, score)})
-    return object_schema({side.value: marks for side in sides})
+    texts = {"quote": text_schema(QUOTE_CHARACTERS // 3, bounded), "reason": text_schema(REASON_CHARACTERS, bounded)}
+    return object_schema(dict.fromkeys(labels, object_schema(texts | dict.fromkeys(DIMENSIONS, score))))
 
 
 def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str, Any]:
@@ -46,17 +45,18 @@ def text_schema(limit: int, bounded: bool) -> dict[str, Any]:
     return {"type": "string", "maxLength": limit} if bounded else {"type": "string"}
 
 
-def read_marks(text: str, sides: Sequence[Role]) -> tuple[Marks, ...] | None:
-    """Marks for each of these sides, or None unless every score is there, whole and in range."""
-    whole = [_all_marks(found, sides) for found in objects_in(text) if all(side in found for side in sides)]
+def read_marks(text: str, labels: Mapping[Role, str]) -> tuple[Marks, ...] | None:
+    """Marks for each of these sides, or None unless every score is there, whole and in range. Quotes are unchecked."""
+    sides = {label.casefold(): side for side, label in labels.items()}
+    whole = [_all_marks(found, sides) for found in objects_in(text) if all(label in found for label in sides)]
     if whole:
         # Where two disagree, one may be quoted from a speech, and we can't tell which.
         return whole[0] if len({tuple(each.scores for each in marks or ()) for marks in whole}) == 1 else None
-    return _all_marks(_ballot_by_pattern(text, sides), sides)
+    return _all_marks(_ballot_by_pattern(text, list(sides)), sides)
 
 
-def _all_marks(ballot: Mapping[str, Any], sides: Sequence[Role]) -> tuple[Marks, ...] | None:
-    marks = tuple(filter(None, (_marks(side, ballot.get(side)) for side in sides)))
+def _all_marks(ballot: Mapping[str, Any], sides: Mapping[str, Role]) -> tuple[Marks, ...] | None:
+    marks = tuple(filter(None, (_marks(side, ballot.get(label)) for label, side in sides.items())))
     return marks if len(marks) == len(sides) else None
 
 
@@ -70,13 +70,16 @@ def _marks(side: Role, given: object) -> Marks | None:
     if len(scores) < len(DIMENSIONS):
         return None
     logic, evidence, persuasion, rebuttal = scores
-    return Marks(side, logic, evidence, persuasion, rebuttal, _line(fields.get("reason"), REASON_CHARACTERS))
+    reason, quote = _line(fields.get("reason"), REASON_CHARACTERS), _line(fields.get("quote"), QUOTE_CHARACTERS)
+    return Marks(side, logic, evidence, persuasion, rebuttal, reason, quote)
 
 
-def _ballot_by_pattern(text: str, sides: Sequence[Role]) -> dict[str, Any]:
-    labels = list(_SIDE_LABEL.finditer(text))
+def _ballot_by_pattern(text: str, wanted: Sequence[str]) -> dict[str, Any]:
+    # Any label of the same make ends a section, or one side's marks could be read as the other's.
+    make = re.sub(r"\d+", r"\\d+", wanted[0])
+    labels = list(re.finditer(_LABEL.format(make), text, re.IGNORECASE | re.MULTILINE))
     if not labels:
-        return {sides[0]: _marks_by_pattern(text, "{" in text)} if len(sides) == 1 else {}
+        return {wanted[0]: _marks_by_pattern(text, "{" in text)} if len(wanted) == 1 else {}
     ends = [label.start() for label in labels[1:]] + [len(text)]
     return {
         (label[1] or label[2]).casefold(): _marks_by_pattern(text[label.end() : end], "{" in text)
@@ -87,7 +90,7 @@ def _ballot_by_pattern(text: str, sides: Sequence[Role]) -> dict[str, Any]:
 def _marks_by_pattern(section: str, is_json: bool) -> dict[str, str]:
     # In JSON that was cut off, a last "1" may be half of "10": a score is whole only if something follows.
     end = r"(?=[\"']?\s*[,}\n]|\s)" if is_json else r"(?!\d|\.\d|\s*/)"
-    fields = {"reason": string_by_pattern(section, "reason")}
+    fields = {name: string_by_pattern(section, name) for name in ("quote", "reason")}
     for dimension in DIMENSIONS:
         label = rf"""["']{dimension}["']\s*:\s*["']?""" if is_json else rf"\b{dimension}[\s*]*[:：=][\s*]*"
         values = set(re.findall(rf"{label}({_NUMBER})(?:\s*/\s*{MAX_SCORE})?{end}", section, re.IGNORECASE))

@@ -1,6 +1,6 @@
 """Builds each prompt from the state of a match. The words are in `bot/prompts`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,10 @@ from hustings.bot.core.seats import SIDES, Role, Seat, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ballots import ballot_schema, summary_schema
 from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.readings import Reading, is_blind
 from hustings.bot.prompts import render
 
+BALLOT_VERSION = "2"  # stored with each ballot, so raise it when the judge's words change
 TRANSCRIPT_CHARACTERS = 120_000
 JUDGE_TOKENS = 1500
 MAX_SPEECH_TOKENS = 16_000
@@ -50,11 +52,11 @@ def shorter(prompt: Prompt, state: Match, seat: Seat, draft: str) -> Prompt:
     return replace(prompt, task=task, max_tokens=max(prompt.max_tokens, seat.max_length // 3))
 
 
-def ballot(state: Match, round_number: int, sides: Sequence[Role]) -> Prompt:
-    context = common_context(state)
-    task = render("ballot", **context, round=round_number, sides=sides)
-    schema = ballot_schema(sides, bounded=False)
-    return Prompt(render("judge", **context), _transcript(state), task, JUDGE_TOKENS, schema)
+def ballot(state: Match, reading: Reading) -> Prompt:
+    context, labels = common_context(state), list(reading.judged.values())
+    task = render("ballot", **context, round=reading.round, labels=labels, blind=is_blind(state, reading.round))
+    schema = ballot_schema(labels, bounded=False)
+    return Prompt(render("judge", **context), _transcript(state, reading.labels), task, JUDGE_TOKENS, schema)
 
 
 def summary(state: Match) -> Prompt:
@@ -82,15 +84,18 @@ def _length(state: Match, seat: Seat) -> dict[str, Any]:
     return {"aim": max(1, round(characters / _CHARACTERS_A_WORD)), "unit": "words"}
 
 
-def _record(state: Match) -> list[Speech | Miss]:
+def _record(state: Match, order: Sequence[Role]) -> list[Speech | Miss]:
+    """Steps keep their true order. Only what was written at the same time is put in this one."""
     entries: list[Speech | Miss] = [*state.speeches, *state.misses]
-    return sorted(entries, key=lambda entry: entry.turn)
+    under_way = {state.turn_steps[turn.id - 1] for turn in state.baton}  # a blind round, half handed in
+    placed = {(state.turn_steps[each.turn - 1], order.index(each.role)): each for each in entries if each.role in order}
+    return [placed[place] for place in sorted(placed) if place[0] not in under_way]
 
 
-def _transcript(state: Match) -> tuple[str, ...]:
+def _transcript(state: Match, labels: Mapping[Role, str] | None = None) -> tuple[str, ...]:
     """The motion, then speeches and misses. Never a score or a name."""
-    blocks = [render("entry", entry=entry) for entry in _record(state)]
+    blocks = [render("entry", entry=entry, labels=labels) for entry in _record(state, list(labels or SIDES))]
     dropped = 0
     while sum(map(len, blocks[dropped:])) > TRANSCRIPT_CHARACTERS:
         dropped += 1
-    return (render("motion", topic=state.terms.topic, dropped=dropped), *blocks[dropped:])
+    return (render("motion", topic=state.terms.topic, dropped=dropped, labels=labels), *blocks[dropped:])

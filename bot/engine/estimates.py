@@ -50,7 +50,7 @@ def most_for_call(model: Model, prompt: Prompt) -> Amount:
 
 
 def shares_for_turns(models: Models, state: Match, turns: Sequence[tuple[Role, Step]]) -> tuple[list[Amount], Amount]:
-    """One call each, if every speech is as long as it may be; and a margin that lifts any one share to its most."""
+    """A call each, or one a reading, if every speech is as long as it may be; and a margin that lifts any one share."""
     if all(state.seats[role].kind is not SeatKind.MODEL for role, _ in turns):
         return [Amount()] * len(turns), Amount()
     terms, shares, margin = state.terms, [], Amount()
@@ -73,7 +73,8 @@ def _most_for_turn(models: Models, state: Match, role: Role, step: Step, size: i
         return Amount()
     if state.terms.kind is Kind.BRAINSTORM:
         return _most(model, size, agenda.answer_tokens(state, step.task))
-    return _most(model, size, briefs.speech_tokens(seat) if step.kind is StepKind.SPEAK else briefs.JUDGE_TOKENS)
+    most = _most(model, size, briefs.speech_tokens(seat) if step.kind is StepKind.SPEAK else briefs.JUDGE_TOKENS)
+    return sum([most] * (state.terms.readings if step.kind is StepKind.JUDGE else 1), Amount())
 
 
 def _speech_size(state: Match, role: Role, step: Step) -> int:

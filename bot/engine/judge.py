@@ -4,20 +4,48 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from hustings.bot.core.outcomes import Ballot, Marks, Summary
+from hustings.bot.core.outcomes import Ballot, Marks, Speech, Summary
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.engine import briefs, small_briefs
-from hustings.bot.engine.asking import ask_and_read
+from hustings.bot.engine.asking import ask_and_read, side_by_side
 from hustings.bot.engine.ballots import read_marks, read_summary
 from hustings.bot.engine.calls import Caller
+from hustings.bot.engine.quotes import find_quote
+from hustings.bot.engine.readings import Reading, readings_of
+from hustings.bot.locales import Words
 
 
-async def judge_round(caller: Caller) -> Ballot:
-    sides = [speech.role for speech in caller.state.speeches_in(caller.turn.step.round)]
-    # Shown two speeches at once, a small model mixes up who said what.
-    readings = [[side] for side in sides] if caller.model.small else [sides]
-    marks = [marks for reading in readings for marks in await _mark(caller, reading)]
-    return Ballot(caller.model.name, tuple(marks))
+async def judge_round(caller: Caller) -> tuple[Ballot, ...]:
+    """A ballot for each reading that succeeds. They are asked for at once, so two take as long as one."""
+    state, number = caller.state, caller.turn.step.round
+    if caller.model.small:
+        return (await _read_each_alone(caller, state.speeches_in(number)),)
+    return tuple(await side_by_side(caller, [partial(_read, reading=each) for each in readings_of(state, number)]))
+
+
+async def _read(caller: Caller, reading: Reading) -> Ballot:
+    state = caller.state
+    given = await ask_and_read(caller, briefs.ballot(state, reading), partial(read_marks, labels=reading.judged))
+    by_side, words = {marks.role: marks for marks in given}, Words(state.terms.language)
+    marks = (
+        _checked(replace(by_side[each.role], reason=reading.unlabelled(by_side[each.role].reason, words)), each)
+        for each in state.speeches_in(reading.round)
+    )
+    return Ballot(caller.model.name, tuple(marks), briefs.BALLOT_VERSION, reading.first)
+
+
+async def _read_each_alone(caller: Caller, speeches: Sequence[Speech]) -> Ballot:
+    """Shown two speeches, a small model mixes up who said what. With no labels to exchange, one reading is all."""
+    marks = []
+    for speech in speeches:
+        read = partial(read_marks, labels={speech.role: small_briefs.BALLOT_KEY})
+        (given,) = await ask_and_read(caller, small_briefs.ballot(caller.state, speech), read)
+        marks.append(_checked(given, speech))
+    return Ballot(caller.model.name, tuple(marks), small_briefs.BALLOT_VERSION)
+
+
+def _checked(marks: Marks, speech: Speech) -> Marks:
+    return replace(marks, quote=find_quote(marks.quote, speech.text))
 
 
 async def sum_up(caller: Caller) -> Summary:
@@ -32,8 +60,3 @@ async def _strengths(caller: Caller, side: Role) -> tuple[str, ...]:
     if caller.state.last_speech(side) is None:
         return ()
     return ((await ask_and_read(caller, small_briefs.strength(caller.state, side), read_summary)).text,)
-
-
-async def _mark(caller: Caller, sides: Sequence[Role]) -> tuple[Marks, ...]:
-    prompt = (small_briefs if caller.model.small else briefs).ballot(caller.state, caller.turn.step.round, sides)
-    return await ask_and_read(caller, prompt, partial(read_marks, sides=sides))

@@ -79,6 +79,6 @@ async def _work(caller: Caller) -> CommandAt:
         case StepKind.SPEAK:
             return partial(Speak, turn=turn.id, role=turn.role, text=await write_speech(caller))
         case StepKind.JUDGE:
-            return partial(Score, turn=turn.id, ballots=(await judge_round(caller),))
+            return partial(Score, turn=turn.id, ballots=await judge_round(caller))
         case StepKind.SUM_UP:
             return partial(SumUp, turn=turn.id, summary=await sum_up(caller))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
-REASONING_TOKENS = 4000  # reasoning counts against the same limit as the answer
+REASONING_TOKENS = 3000  # reasoning counts against the same limit as the answer
 
 
 class Clock(Protocol):

@@ -5,7 +5,6 @@ paragraph at a time: one answers the opponent's main claim, and one makes a poin
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +18,8 @@ from hustings.bot.engine.briefs import common_context
 from hustings.bot.engine.ports import Prompt
 from hustings.bot.prompts import render
 
+BALLOT_VERSION = "small-2"
+BALLOT_KEY = "speech"
 PARAGRAPH_TOKENS = 160
 PARAGRAPH_CHARACTERS = 350  # about what it writes
 JUDGE_TOKENS = 600
@@ -46,11 +47,11 @@ def speech(state: Match, turn: Turn) -> list[Prompt]:
     return [Prompt(render("small_debater", **context), (), task, PARAGRAPH_TOKENS) for task in tasks]
 
 
-def ballot(state: Match, round_number: int, sides: Sequence[Role]) -> Prompt:
-    (judged,) = (given for given in state.speeches_in(round_number) if given.role in sides)
-    before = [given for given in state.speeches if given.turn < judged.turn and given.role is not judged.role]
+def ballot(state: Match, judged: Speech) -> Prompt:
+    step = state.turn_steps[judged.turn - 1]
+    before = [each for each in state.speeches if state.turn_steps[each.turn - 1] < step and each.role != judged.role]
     task = render("small_ballot", speech=_excerpt(judged), claim=_main_claim(before[-1]) if before else None)
-    return _to_judge(state, task, ballot_schema(sides, bounded=True))
+    return _to_judge(state, task, ballot_schema([BALLOT_KEY], bounded=True))
 
 
 def summary(state: Match) -> Prompt:

@@ -23,13 +23,15 @@ SUMMARY = {
 }
 
 
-def ballot(pro=(8, 7, 8, 7), con=(6, 6, 7, 6)):
+def ballot(pro=(8, 7, 8, 7), con=(6, 6, 7, 6), quotes=None):
+    """By side. The provider sends it under whichever labels the reading uses. One number stands for all four."""
     names = ("logic", "evidence", "persuasion", "rebuttal")
     sides = {"pro": pro, "con": con}
     marks = {
-        side: {"reason": f"The {side} reason.", **dict(zip(names, scores, strict=True))}
+        side: {"quote": (quotes or {}).get(side, ""), "reason": f"The {side} reason."}
+        | dict(zip(names, scores if isinstance(scores, tuple | list) else [scores] * 4, strict=True))
         for side, scores in sides.items()
-        if scores
+        if scores is not None
     }
     return json.dumps(marks)
 
@@ -61,6 +63,25 @@ class Request:
     def task(self):
         return re.split(r"</speech>|</motion>|<missed [^>]*>", self.text)[-1]
 
+    @property
+    def labels(self):
+        """Of a ballot: each side's label, the first label first."""
+        found = re.findall(r"^(D\d+) argues (for|against) the motion", self.text.partition("<speech")[0], re.MULTILINE)
+        return {"pro" if stance == "for" else "con": label for label, stance in found}
+
+    @property
+    def speeches(self):
+        """Of a ballot: each side's speech in the round to be scored, in the order shown."""
+        sides = {label: side for side, label in self.labels.items()}
+        number = re.search(r"Score round (\d+)", self.task)[1]
+        found = re.findall(rf'<speech side="(\w+)" round="{number}">\n(.*?)\n</speech>', self.text, re.DOTALL)
+        return {sides[label]: text for label, text in found}
+
+    def labelled(self, piece):
+        for side, label in self.labels.items() if isinstance(piece, str) else ():
+            piece = piece.replace(f'"{side}":', f'"{label}":')
+        return piece
+
 
 def _flat(content):
     return content if isinstance(content, str) else "\n\n".join(block["text"] for block in content)
@@ -88,6 +109,7 @@ class Provider:
         self.script = defaultdict(deque)
         self.requests = []
         self.refuses = lambda body: None  # or a Fail
+        self.judge = lambda request: ballot()  # answers each reading that `will` has not scripted
 
     @asynccontextmanager
     async def running(self):
@@ -100,6 +122,12 @@ class Provider:
     def will(self, seat, *answers):
         self.script[seat].extend(Say(answer) if isinstance(answer, str) else answer for answer in answers)
 
+    def scores_by(self, score):
+        """Judge every speech by its text: `score(text)` gives 0 to 10, or four such numbers."""
+        self.judge = lambda request: ballot(
+            **{"pro": None, "con": None} | {side: score(text) for side, text in request.speeches.items()}
+        )
+
     def asked(self, seat):
         return [request for request in self.requests if request.seat == seat]
 
@@ -109,7 +137,7 @@ class Provider:
             return Say(answer if isinstance(answer, str) else json.dumps(answer))
         if seat in ("pro", "con"):
             return Say(f"Speech {len(self.asked(seat))} by {seat}. ", "It makes its case at quite sufficient length.")
-        return Say(ballot() if seat == "ballot" else json.dumps(SUMMARY))
+        return Say(self.judge(self.requests[-1]) if seat == "ballot" else json.dumps(SUMMARY))
 
     async def _answer(self, http):
         body, is_claude = await http.json(), http.path == "/v1/messages"
@@ -123,7 +151,7 @@ class Provider:
             if isinstance(answer, Fail):
                 error = {"type": "error", "error": {"type": answer.kind, "message": answer.message}}
                 return web.json_response(error, status=answer.status, headers=answer.headers)
-            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), answer)
+            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), answer, request)
         finally:
             request.closed = True
 
@@ -135,11 +163,11 @@ class Provider:
         scripted = self.script[request.seat]
         return self.refuses(request.body) or (scripted.popleft() if scripted else self._default(request.seat))
 
-    async def _stream(self, http, wire, answer):
+    async def _stream(self, http, wire, answer, request):
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(http)
         await response.write(wire.start(answer))
-        for piece in answer.pieces:
+        for piece in map(request.labelled, answer.pieces):
             await (piece.wait() if isinstance(piece, asyncio.Event) else response.write(wire.text(piece)))
         if answer.fault == "drop":
             await asyncio.sleep(0.05)

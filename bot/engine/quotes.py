@@ -1,0 +1,36 @@
+"""Finds a judge's quote in a speech. What is shown is always the speech's own wording."""
+
+import re
+import unicodedata
+
+from hustings.bot.core.text import one_line, shorten
+from hustings.bot.engine.ballots import QUOTE_CHARACTERS
+
+_SHORTEST_BYTES = 10  # two short words, or four Chinese characters
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_MARKUP = re.compile(r"^ {0,8}(?:>+|#{1,6} |[-+*] )|\*+(?=\S)|(?<=\S)\*+|`|~~|\b_+|_+\b", re.MULTILINE)
+_WORD_START = re.compile(r"[-$€£¥]?(?:[A-Za-zÀ-ɏ0-9]|(?<=\w)['’.,-](?=\w))*\Z")
+_WORD_END = re.compile(r"(?:[A-Za-zÀ-ɏ0-9]|['’.,-](?=[A-Za-z0-9]))*%?[.!?。！？]?")
+_LONGEST_WORD = 40
+
+
+def find_quote(quote: str, speech: str) -> str:
+    """The same letters and digits in a row, whatever the case, spacing, punctuation and Markdown; or nothing."""
+    text, wanted = _plain(speech), "".join(map(_letters, _plain(quote)))
+    letters = [_letters(character) for character in text]
+    at = "".join(letters).find(wanted)
+    if at < 0 or len(wanted.encode()) < _SHORTEST_BYTES:
+        return ""
+    places = [place for place, each in enumerate(letters) for _ in each]
+    start, end = places[at], places[at + len(wanted) - 1] + 1
+    # Whole words, or "unsafe" could be quoted as "safe".
+    before, after = _WORD_START.search(text, max(0, start - _LONGEST_WORD), start), _WORD_END.match(text, end)
+    return shorten(text[before.start() if before else start : after.end() if after else end], QUOTE_CHARACTERS)
+
+
+def _plain(text: str) -> str:
+    return one_line(_MARKUP.sub("", _LINK.sub(r"\1", text)))
+
+
+def _letters(character: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
