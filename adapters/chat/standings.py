@@ -1,0 +1,27 @@
+"""`/standings`: the top of this community's table."""
+
+from hustings.adapters.chat.errand import Errand
+from hustings.bot.engine.standings import path_for, table_of
+from hustings.bot.report.passages import paragraphs
+from hustings.bot.report.standings import as_list
+from hustings.storage.results import Scope
+
+_SHOWN = 10
+
+
+async def standings(errand: Errand) -> None:
+    host, visit, words = errand.host, errand.visit, errand.words
+    table = await table_of(host, Scope(visit.community))
+    if not table.rows:
+        errand.answers.append(words.sentences(words("standings.none"), words("standings.what_counts")))
+        return
+    # The link holds a token, so like that of `/status` it is only ever in a private answer.
+    url = host.address.url + path_for(host, visit.community) if host.address and visit.answered_privately else None
+    more = words("standings.top", shown=_SHOWN, all=f"{len(table.rows):,}") if len(table.rows) > _SHOWN else ""
+    answer = paragraphs(
+        words("standings.chat_heading", debates=words.count("rated_debate", table.debates)),
+        as_list(table.rows[:_SHOWN], words),
+        words.sentences(more, words("standings.in_short")),
+        words("standings.link", url=url) if url else "",
+    )
+    errand.answers.append(answer)
