@@ -1,4 +1,4 @@
-"""`hustings list` and `export`: what a database holds, read without changing it."""
+"""`hustings list`, `export` and `standings`: what a database holds, read without changing it."""
 
 import json
 import os
@@ -11,11 +11,15 @@ from pathlib import Path
 from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.locales import Words
 from hustings.bot.output_file import write
 from hustings.bot.report.data import in_full, outline
 from hustings.bot.report.document import report
 from hustings.bot.report.listing import listing
+from hustings.bot.report.ratings import Ratings, game_of
+from hustings.bot.report.standings import as_columns, as_data
 from hustings.storage.archive import Archive, open_archive
+from hustings.storage.results import Scope
 
 _MOST_CANDIDATES = 5
 
@@ -45,6 +49,25 @@ def export_match(database: Path | None, written_id: str, output: Path | None, *,
         print(text, flush=True)
     else:
         _save(text, output, path)
+
+
+def show_standings(database: Path | None, *, as_json: bool) -> None:
+    path, words = _locate(database), Words()
+    with open_archive(path) as archive:
+        names = (None, *archive.communities())
+        games = {name: list(filter(None, map(game_of, archive.results(Scope(name))))) for name in names}
+    tables = {name: Ratings().table(each) for name, each in games.items() if each}
+    if as_json:
+        print(_json([{"community": name, **as_data(table)} for name, table in tables.items()]), flush=True)
+    elif tables:
+        parts = (
+            f"{one_line(name or 'Outside any chat')}, after {words.count('rated_debate', table.debates)}\n"
+            + as_columns(table)
+            for name, table in tables.items()
+        )
+        print("\n\n".join(parts), flush=True)
+    if not tables:
+        print(f"{path} holds no rated debate yet.", words("standings.what_counts"), file=sys.stderr)
 
 
 def _locate(database: Path | None) -> Path:

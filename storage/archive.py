@@ -15,6 +15,7 @@ from hustings.bot.core.refusals import SetupError
 from hustings.storage import codec
 from hustings.storage.ledger import CALLS, PICODOLLARS
 from hustings.storage.log import EVENTS, MATCHES
+from hustings.storage.results import BATCH, Result, Scope, communities, decided_ids, read_results
 from hustings.storage.tables import CallRow, MatchRow
 
 _MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
@@ -63,6 +64,17 @@ class Archive:
         stored = (CALLS.c[column["name"]] for column in inspect(self._connection).get_columns(CALLS.name))
         query = select(*stored).where(CALLS.c.match_id == match_id).order_by(CALLS.c.started_at)
         return [CallRow(**row) for row in self._connection.execute(query).mappings()]
+
+    def communities(self) -> list[str]:
+        return communities(self._connection)
+
+    def results(self, scope: Scope) -> Iterator[Result]:
+        ids = decided_ids(self._connection, scope).split()
+        try:
+            for start in range(0, len(ids), BATCH):
+                yield from read_results(self._connection, ids[start : start + BATCH])
+        except ValueError:
+            raise SetupError("A debate was written by a newer Hustings, or is damaged. Upgrade Hustings.") from None
 
 
 @contextmanager

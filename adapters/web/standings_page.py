@@ -1,0 +1,36 @@
+"""The standings: of the public debates for anyone, and of a community for those with its token."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from hustings.adapters.web.rendering import page, words_for
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.standings import PAGE_PATH, scope_opened_by, table_of
+from hustings.bot.report.standings import figure
+from hustings.storage.results import PUBLIC
+
+_SHOWN = 500
+
+
+def standings_routes(host: Host) -> APIRouter:
+    router = APIRouter()
+
+    @router.get(PAGE_PATH)
+    async def standings_page(request: Request, token: str | None = None) -> Response:
+        scope = PUBLIC if token is None else await scope_opened_by(host, token)
+        if scope is None:
+            raise HTTPException(404)
+        table = await table_of(host, scope)
+        rows, language = table.rows[:_SHOWN], host.communities.get(scope.community or "").language
+        lowest = min((row.rating for row in rows), default=0)
+        highest = max((2 * row.skill - row.rating for row in rows), default=0)
+        return page(
+            "standings.jinja",
+            words_for(request, language or host.policy.language),
+            table=table,
+            rows=rows,
+            token=token,
+            figure=figure,
+            along=lambda skill: f"{(skill - lowest) / (highest - lowest):.1%}",
+        )
+
+    return router

@@ -1,0 +1,79 @@
+"""What a tournament's debates are likely to cost, and the most that they can."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import ROUND_UP
+
+from hustings.bot.core import rules
+from hustings.bot.core.plan import StepKind
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.engine.estimates import Amount, amount_of, shares_for_turns
+from hustings.bot.engine.policy import Budgets
+from hustings.bot.engine.ports import Models, Usage
+from hustings.bot.report.money import in_cents
+from hustings.bot.tournament.draw import Draw, Fixture
+
+# In tokens, for a model that doesn't reason at length.
+_USUAL_PROMPT = 800
+_USUAL_JUDGEMENT = 400
+_CHARACTERS_A_TOKEN = 5  # of a speech's limit, which a speaker is asked to stay well under
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    likely: Amount
+    most: Amount
+    to_finish: Amount  # the likely cost, with the reserve for its last round and its ending
+
+
+class Costs:
+    def __init__(self, draw: Draw, budgets: Budgets) -> None:
+        self._draw = draw
+        self._budgets = budgets
+        self._by_sides: dict[tuple[str, str, bool], Cost] = {}
+
+    def of(self, fixture: Fixture) -> Cost:
+        key = (fixture.pro, fixture.con, fixture.motion.isascii())  # other scripts take more tokens
+        if key not in self._by_sides:
+            self._by_sides[key] = self._work_out(rules.create(self._draw.terms(fixture), 0)[1])
+        return self._by_sides[key]
+
+    def in_all(self, fixtures: Iterable[Fixture]) -> tuple[Amount, Amount]:
+        """Likely, and at most."""
+        costs = list(map(self.of, fixtures))
+        return sum((cost.likely for cost in costs), Amount()), sum((cost.most for cost in costs), Amount())
+
+    def _work_out(self, state: Match) -> Cost:
+        turns = [(role, step) for step in state.terms.plan for role in step.roles]
+        shares, margin = shares_for_turns(self._draw.models, state, turns)
+        last = (share for share, (_, step) in zip(shares, turns, strict=True) if step.round == state.terms.rounds)
+        most = self._within_the_match_budget(sum(shares, margin))
+        likely = _lesser(_likely(self._draw.models, state), most)
+        return Cost(likely, most, _lesser(sum(last, margin) + likely, most))
+
+    def _within_the_match_budget(self, amount: Amount) -> Amount:
+        usd, tokens = self._budgets.match, self._budgets.unpriced_tokens
+        return _lesser(amount, Amount(amount.usd if usd is None else usd, amount.tokens if tokens is None else tokens))
+
+
+def in_words(amount: Amount) -> str:
+    usd, tokens = f"${in_cents(amount.usd, ROUND_UP)}", f"{amount.tokens:,} tokens of unknown price"
+    return f"{usd} and {tokens}" if amount.usd and amount.tokens else tokens if amount.tokens else usd
+
+
+def _lesser(one: Amount, other: Amount) -> Amount:
+    return one - one.beyond(other)
+
+
+def _likely(models: Models, state: Match) -> Amount:
+    total, read = Amount(), _USUAL_PROMPT
+    for step in state.terms.plan:
+        for seat in (state.seats[role] for role in step.roles):
+            speaks = step.kind is StepKind.SPEAK
+            usage = Usage(read, seat.max_length // _CHARACTERS_A_TOKEN if speaks else _USUAL_JUDGEMENT)
+            calls = state.terms.readings if step.kind is StepKind.JUDGE else 1
+            if seat.kind is SeatKind.MODEL:
+                total = sum([amount_of(models.get(seat.identity), usage)] * calls, total)
+            read += usage.output_tokens * speaks
+    return total

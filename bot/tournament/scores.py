@@ -1,0 +1,71 @@
+"""A tournament's table. The two legs of a motion count as one result, since a side's advantage ties them together."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean
+
+from hustings.bot.core.outcomes import Status, Winner
+from hustings.bot.core.state import Match
+from hustings.bot.report.standings import columns
+from hustings.bot.tournament.draw import Fixture
+
+_Z = NormalDist().inv_cdf(0.975)
+_POINTS_FOR_PRO = {Winner.PRO: 1.0, Winner.DRAW: 0.5, Winner.CON: 0.0}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """The fields are the columns of the table's CSV."""
+
+    rank: int
+    player: str
+    score: float  # the share of the points on offer
+    low: float
+    high: float
+    wins: int
+    draws: int
+    losses: int
+
+
+def result_of(state: Match) -> Winner | None:
+    """None unless it was forfeited or judged throughout, so that a provider's bad hour decides nothing."""
+    if state.verdict is None or state.verdict.winner is Winner.NONE:
+        return None
+    whole = state.status is Status.TIMEOUT or not any(card.unjudged for card in state.scorecards)
+    return state.verdict.winner if whole else None
+
+
+def interval(share: float, results: int) -> tuple[float, float]:
+    """Wilson's, at 95%. It errs on the wide side for results that lie between 0 and 1."""
+    pull = _Z**2 / results
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return max(0.0, (share + pull / 2 - half) / (1 + pull)), min(1.0, (share + pull / 2 + half) / (1 + pull))
+
+
+def table(results: Mapping[Fixture, Winner]) -> list[Line]:
+    legs: defaultdict[str, defaultdict[tuple[str, str], list[float]]] = defaultdict(lambda: defaultdict(list))
+    for fixture, winner in results.items():
+        legs[fixture.pro][fixture.motion, fixture.con].append(_POINTS_FOR_PRO[winner])
+        legs[fixture.con][fixture.motion, fixture.pro].append(1 - _POINTS_FOR_PRO[winner])
+    shares = {player: fmean(map(fmean, ties.values())) for player, ties in legs.items()}
+    lines = []
+    for player, share in sorted(shares.items(), key=lambda each: (-each[1], each[0])):
+        record = Counter(points for tie in legs[player].values() for points in tie)
+        rank = 1 + sum(other > share for other in shares.values())
+        low, high = interval(share, len(legs[player]))
+        lines.append(Line(rank, player, share, low, high, record[1], record[0.5], record[0]))
+    return lines
+
+
+def as_text(lines: Sequence[Line], results: Mapping[Fixture, Winner]) -> str:
+    rows = [
+        (row.rank, row.player, f"{row.score:.0%}", f"{row.low:.0%} to {row.high:.0%}", row.wins, row.draws, row.losses)
+        for row in lines
+    ]
+    won = Counter(results.values())
+    sides = f"Pro won {won[Winner.PRO]:,}, Con won {won[Winner.CON]:,}, and {won[Winner.DRAW]:,} were drawn."
+    return (
+        f"{columns([('#', 'PLAYER', 'SCORE', '95% INTERVAL', 'WON', 'DRAWN', 'LOST'), *rows], texts=(1,))}\n\n{sides}"
+    )
