@@ -54,4 +54,6 @@ def _standing(narrator: Narrator, now: float) -> str:
     if state.vote:
         return FormatNarrator(state).vote_status(now)
     lefts = {narrator.role(turn.role): narrator.words.duration(state.seconds_left(turn, now)) for turn in state.baton}
-    return "\n".join(narrator.in_round("status.turn", state.round, role=role, left=left) for role, left in lefts.items())
+    return "\n".join(
+        narrator.in_round("status.turn", state.round, role=role, left=left) for role, left in lefts.items()
+    )

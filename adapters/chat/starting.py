@@ -13,6 +13,7 @@ from hustings.adapters.chat.gate import Gate
 from hustings.adapters.chat.port import Handover
 from hustings.adapters.chat.settings import is_withdrawn
 from hustings.bot.core.brainstorm import ADVISERS
+from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.core.state import Match
@@ -55,7 +56,7 @@ class Starting:
         self._courier.follow(booking.live.id)
         state = booking.live.state
         waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
-        errand.say(f"answer.{state.terms.kind}_started" if state.turn_roles else waiting)
+        errand.say(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
         with suppress(Refusal):  # the match is on, and the worst is being asked again
             if names_both_agents(request):
                 await _remember_roles(errand, state)

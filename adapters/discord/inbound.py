@@ -65,7 +65,7 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         judge: str | None = None,
         seconds: app_commands.Range[int, 1, limits.MAX_TURN_SECONDS] | None = None,
         language: str | None = None,
-        format: str | None = None,
+        format: str | None = None,  # noqa: A002 (it names the option)
         vote: bool | None = None,
     ) -> None:
         await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language, format, vote)

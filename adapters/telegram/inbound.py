@@ -23,7 +23,9 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, hand_ins: HandIns) -> None:
+    def __init__(
+        self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, hand_ins: HandIns
+    ) -> None:
         self._bot = bot
         self._desk = desk
         self._port = port

@@ -6,7 +6,7 @@ from tests.support.rooms import DiscordRoom, TelegramRoom
 from tests.support.web_room import WebRoom
 
 # The supplied clock leaps while a group's allowance is spent, and no test is about running out of time by it.
-LONG_TURNS = {"HUSTINGS_TURN_SECONDS": "3000", "HUSTINGS_HUMAN_TURN_SECONDS": "3000"}
+LONG_TURNS = {f"HUSTINGS_{name}_SECONDS": "3000" for name in ("TURN", "HUMAN_TURN", "VOTE")}
 
 
 @pytest.fixture(params=["discord", "telegram", "web"])

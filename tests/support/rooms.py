@@ -101,6 +101,14 @@ class DiscordRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         return await self.chat.reply(card, text, by, ping=heard)
 
+    async def hand_in(self, card, label, text, by=starter):
+        sent = await self.chat.submit(await self.chat.press(card, label, by), text)
+        return sent.text if "is in" in sent.text else await sent.says(text[:10])  # a long one comes back separately
+
+    def ever_shown(self):
+        """Every message and edit that the whole chat could see."""
+        return [str(call.body) for call in self.chat.calls if "channel_id" in call.ids and call.body]
+
     async def speak_under(self, own, text, by):
         """A bot's reply to its own message, which reaches us only because it mentions us."""
         reference = {"message_id": own["id"], "channel_id": own["channel_id"]}
@@ -159,6 +167,13 @@ class TelegramRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         self.chat.bot_to_bot = heard
         return self.chat.reply(card, text, by)
+
+    async def hand_in(self, card, label, text, by=starter):
+        await self.press(card, label, by)
+        return await self.chat.in_private(text, by)
+
+    def ever_shown(self):
+        return [str(call.body) for call in self.chat.calls if call.body.get("chat_id", 0) < 0]
 
     async def speak_under(self, own, text, by):
         self.chat.reply(own, f"{self.mention(on_telegram.BOT)} {text}", by)

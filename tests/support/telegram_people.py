@@ -144,6 +144,9 @@ class People:
         message = self.say(words, by, chat, topic, to, **fields)
         return (await self.until(lambda: self.answers_to(message)))[0]
 
+    async def in_private(self, words, by=STARTER, to=None):
+        return text(await self.command(words, by, by["id"], to=to))
+
     async def press(self, message, label, by=STARTER):
         """Returns the toast, or for a deep link our answer in the private chat."""
         action = buttons(message)[label]

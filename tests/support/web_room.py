@@ -82,6 +82,7 @@ class WebRoom(Room):
         self._visitors = visitors
         self._places = {}
         self._following = []
+        self._streamed = []
 
     @classmethod
     @asynccontextmanager
@@ -106,6 +107,7 @@ class WebRoom(Room):
         while True:
             with suppress(aiohttp.ClientError):
                 async for name, data in visitor.events(place):
+                    self._streamed.append(str(data))
                     if name == "page":
                         self._places[place], name, data = {}, "messages", data["messages"]
                     if name == "messages":
@@ -172,6 +174,14 @@ class WebRoom(Room):
         return self.text(
             await self._visitors[by["name"]].post("press", card["place"], action=self.buttons(card)[label])
         )
+
+    async def hand_in(self, card, label, text, by=starter):
+        visitor = self._visitors[by["name"]]
+        form = (await visitor.post("press", card["place"], action=self.buttons(card)[label]))["form"]
+        return self.text(await visitor.post("submit", card["place"], action=form["action"], text=text))
+
+    def ever_shown(self):
+        return self._streamed
 
     async def reply(self, card, text, by=starter):
         assert (await self._visitors[by["name"]].say(text, card["place"], id=card["id"]))["status"] == 200

@@ -12,7 +12,7 @@ from tests.support.telegram_people import ADMIN, ANONYMOUS, FORUM, GROUP, GUEST,
 
 async def test_the_menu_is_in_both_languages(team):
     assert {"debate", "brainstorm", "stop", "claim", "help"} <= set(team.menus[""]) == set(team.menus["zh"])
-    assert {"spend", "settings", "report", "forget"} <= set(team.menus[""])
+    assert {"spend", "settings", "report", "forget", "rematch", "standings"} <= set(team.menus[""])
     assert not any(description.isascii() for description in team.menus["zh"].values())
 
 

@@ -54,6 +54,22 @@ async def invited(chromium, admin, name, **options):
     return friend
 
 
+async def test_a_vote_and_a_blind_speech_typed_in_the_input(chromium, page, stage, clock):
+    friend = await invited(chromium, page, "Ann", **PHONE)
+    await send(page, f"/debate {TOPIC} pro=me format=blind --vote")
+    await friend.get_by_role("link", name="Open the thread").click()
+    await button(friend, "Against").click()
+    await expect(friend.locator("#answer")).to_contain_text("Your vote: Against.")
+    await expect(page.locator("#threads")).to_contain_text("Voting")
+    clock.advance(120)
+    await expect(page.locator("#replying")).to_contain_text("Pro has the baton")
+    await send(page, SPEECH)
+    await expect(page.locator("#speech-text")).to_have_value(SPEECH)
+    await expect(friend.locator("body")).not_to_contain_text(SPEECH)
+    await page.keyboard.press("Control+Enter")
+    await expect(card(friend, "1/3 · Pro ·")).to_contain_text(SPEECH)
+
+
 async def test_a_friend_debates_a_model_through_a_reload_and_a_restart_in_mid_speech(chromium, page, stage, provider):
     chromium.tolerate("net::ERR_")
     more = asyncio.Event()

@@ -35,7 +35,9 @@ class Inbound:
             raise TurnedAway(403, "no_name")
         return Visit(member, COMMUNITY, place, parent, is_admin=member_id == ADMIN, language=language)
 
-    async def say(self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str) -> list[Answer] | Form:
+    async def say(
+        self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str
+    ) -> list[Answer] | Form:
         """A command is answered in private and is not kept. Anything else is a message to the room."""
         text = clean(typed)
         if not 0 < len(text) <= MESSAGE_CHARACTERS:
