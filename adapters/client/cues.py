@@ -1,16 +1,17 @@
 """A turn on another server, put in the engine's terms so that the engine's prompts serve for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hustings.adapters.client.messages import Poll
 from hustings.bot.core.languages import AUTO, guess_language
 from hustings.bot.core.outcomes import Cause, Miss, Speech
-from hustings.bot.core.plan import Step, StepKind
+from hustings.bot.core.plan import Format, Step, StepKind
 from hustings.bot.core.seats import Admission, Role, Seat, SeatKind, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine import briefs
 from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.speaker import debater_prompt
 from hustings.bot.prompts import render
 
 _LATEST_SPEECHES = 100
@@ -29,7 +30,7 @@ class Cue:
 
     def prompt(self) -> Prompt:
         if not self.poll.is_brainstorm:
-            return briefs.speech(self.state, self.turn)[0]
+            return debater_prompt(self.state, self.turn)
         role = Role.STRATEGIST if self.turn.role is Role.SPONSOR else self.turn.role
         entries = (render("meeting_entry", entry=speech) for speech in self.state.speeches)
         return Prompt(
@@ -52,6 +53,12 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     misses = tuple(
         Miss(each.turn + 1, each.round + (role is Role.CON), opponent(role), Cause.TIMEOUT) for each in unanswered
     )
+    if poll.known_format is Format.BLIND:  # where either side's speech may stand last, and the poll lists misses
+        misses = tuple(
+            Miss(len(speeches) + 1, each.round, opponent(role), Cause.TIMEOUT)
+            for each in poll.misses
+            if each.round == poll.current_round - 1 and poll.role_of(each.side) is not role
+        )
     step = Step(StepKind.SPEAK, poll.current_round, (role,), poll.task_in(poll.current_round))
     seat = Seat(
         role, SeatKind.BOT, Admission.FIXED, round(poll.timeout_seconds), poll.min_length, poll.max_content_length
@@ -59,6 +66,7 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     spoken = language_of(poll, language)
     chosen = language != AUTO
     terms = Terms(poll.debate_id, poll.topic, poll.total_rounds, (step,), (seat,), 0, spoken, language_chosen=chosen)
+    terms = replace(terms, format=poll.known_format)
     state = Match(terms, {role: seat}, 0, 0, 0, speeches=speeches, misses=misses)
     return Cue(poll, state, Turn(len(speeches) + len(misses) + 1, role, step, None, ticking=True), deadline)
 

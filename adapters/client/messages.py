@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from hustings.bot.core import limits
-from hustings.bot.core.plan import Task
+from hustings.bot.core.plan import Format, Task, task_of_round
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import clean, one_line, shorten
 
@@ -87,6 +87,8 @@ class Poll(_Message):
     debate_result: Result = Result()
     # Only a Hustings host sends the rest.
     kind: Line = ""
+    format: Line = ""
+    handed_in: bool = False
     task: Text = ""
     turn: int | None = None
     seconds_left: Seconds | None = None
@@ -100,6 +102,10 @@ class Poll(_Message):
     @property
     def is_brainstorm(self) -> bool:
         return self.kind == "brainstorm"
+
+    @property
+    def known_format(self) -> Format:
+        return next((each for each in Format if each == self.format), Format.STANDARD)
 
     @property
     def turn_key(self) -> int:
@@ -132,7 +138,7 @@ class Poll(_Message):
         """A brainstorm's poll describes the task, and doesn't name it."""
         if self.is_brainstorm:
             return None
-        return Task.OPEN if round_number <= 1 else Task.CLOSE if round_number >= self.total_rounds else Task.DEEPEN
+        return task_of_round(round_number, self.total_rounds, self.known_format)
 
     def role_of(self, side: str) -> Role:
         return _MEETING.get(side, Role.STRATEGIST) if self.is_brainstorm else _DEBATERS.get(side, Role.PRO)

@@ -192,7 +192,8 @@ class Player:
             while _still_open(cue, poll := await self._poll()) and not poll.is_our_turn:
                 await self._clock.sleep(_interval(poll))
             if not _still_open(cue, poll):
-                if any(each.speaker == poll.your_identifier for each in poll.debate_log[len(cue.poll.debate_log) :]):
+                since = poll.debate_log[len(cue.poll.debate_log) :]
+                if poll.handed_in or any(each.speaker == poll.your_identifier for each in since):
                     return None
                 raise NoSpeech(self._words("play.too_late"))
 
@@ -237,7 +238,7 @@ def _backoff(failures: int, asked_for: float) -> float:
 
 
 def _still_open(cue: Cue, poll: Poll) -> bool:
-    paused = poll.state == "active" and not poll.next_speaker
+    paused = poll.state == "active" and not poll.next_speaker and poll.turn == cue.poll.turn  # a vote has no turn
     return poll.turn_key == cue.poll.turn_key and (poll.is_our_turn or paused)
 
 

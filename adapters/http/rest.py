@@ -16,6 +16,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.lobby import Lobby
 from hustings.bot.engine.requests import DebateRequest
 from hustings.bot.engine.seating import Asker
+from hustings.bot.report.formats import FormatNarrator
 
 MAX_WAIT_SECONDS = 60
 DEFAULT_SEAT = "any-bot"
@@ -86,6 +87,8 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             con=(body.con or "").strip() or DEFAULT_SEAT,
             judge=body.judge,
             language=body.language,
+            format=body.format,
+            vote=body.vote,
             **{ours: getattr(body, theirs) for ours, theirs in _FIELD_NAMES.items()},
         )
         booking = await book(host, asked, Asker(field_names=_FIELD_NAMES))
@@ -96,6 +99,8 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             total_rounds=state.terms.rounds,
             status=state.status,
             invites={role.value: code for role, code in booking.invites.items()},
+            format=state.terms.format,
+            rules=FormatNarrator(state).rules(),
         )
         return reply(created)
 

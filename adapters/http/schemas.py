@@ -40,6 +40,8 @@ class CreateRequest(BaseModel):
     con: str | None = None
     judge: str | None = None
     language: str | None = None
+    format: str | None = Field(None, description="standard, blind or oxford.")
+    vote: Any = Field(None, description="Votes need a chat, so asking for them here is refused.")
     timeout_seconds: Annotated[Any, _number(limits.MAX_TURN_SECONDS)] = None
     min_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
     max_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
@@ -51,6 +53,8 @@ class Created(BaseModel):
     total_rounds: int
     status: str
     invites: dict[str, str]
+    format: str
+    rules: str = Field(description="How it differs from a standard debate, in a sentence or two.")
 
 
 class JoinRequest(BaseModel):
@@ -113,11 +117,20 @@ class RoundScore(BaseModel):
     opposing: SideScore | None
 
 
+class Audience(BaseModel):
+    """Only those who voted both times are counted, by `for`, `against` and `undecided`."""
+
+    winner: str
+    before: dict[str, int]
+    after: dict[str, int]
+
+
 class _Result(BaseModel):
     winner: str
     supporting_score: int
     opposing_score: int
     reason: str
+    audience: Audience | None
 
 
 class PollResult(_Result):
@@ -130,6 +143,7 @@ class _Poll(BaseModel):
     total_rounds: int
     your_identifier: str
     kind: str
+    format: str
     your_role: str
     task: str | None = Field(None, description="What this bot's turn is for, while it holds the baton.")
     turn: int | None = None
@@ -158,6 +172,7 @@ class ActivePoll(_PlayedPoll):
     timeout_seconds: int
     min_content_length: int
     max_content_length: int
+    handed_in: bool = Field(description="Whether this bot's speech for a blind round is in, and still sealed.")
 
 
 class EndedPoll(_PlayedPoll):
@@ -193,6 +208,7 @@ class RecordResult(_Result):
 
 class Record(BaseModel):
     debate: Debate
+    format: str
     bots: list[Debater]
     debate_log: list[LogEntry]
     misses: list[MissEntry]

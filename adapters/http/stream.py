@@ -58,6 +58,14 @@ def _message(state: Match, event: events.Event) -> tuple[str, object] | None:
             return "turn", {"turn": event.turn, "round": round_number, "speaker": views.speaker(state, event.role)}
         case events.SpeechGiven():
             return "speech", views.log_entry(state, event.speech)
+        case events.SpeechSealed(speech=speech):
+            who = {"speaker": views.speaker(state, speech.role), "side": views.SIDE_NAMES[speech.role]}
+            return "speech_sealed", {"round": speech.round, **who}
+        case events.VoteOpened():
+            return "vote_opened", {"vote": event.number}
+        case events.VoteClosed(number=number, swing=swing):
+            audience = swing and views.audience(swing)
+            return "vote_closed", {"vote": number, "voters": state.turnout(number), "audience": audience}
         case events.TurnMissed():
             return "miss", views.miss_entry(state, event.miss)
         case events.RoundScored():

@@ -6,8 +6,9 @@ from typing import Any
 
 from hustings.adapters.http import schemas
 from hustings.adapters.http.errors import ProtocolError
+from hustings.bot.core.audience import Swing
 from hustings.bot.core.brainstorm import ADVISERS
-from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict, Winner
 from hustings.bot.core.scoring import dimension_score, percent_score, round_total
 from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
@@ -47,6 +48,11 @@ def sides(state: Match) -> dict[str, str]:
 
 def _speakers(state: Match) -> list[Seat]:
     return [seat for seat in state.seats.values() if seat.occupant and seat.role not in (Role.JUDGE, Role.SPONSOR)]
+
+
+def turn_shown(state: Match, role: Role) -> Turn | None:
+    """A bot's own if it has one, so that in a blind round each sees itself named. There is none during a vote."""
+    return state.turn_of(role) or next(iter(state.baton), None)
 
 
 def task(state: Match, turn: Turn) -> str:
@@ -92,7 +98,7 @@ def _side_score(card: Scorecard, side: Role) -> schemas.SideScore:
 
 def speech_accepted(state: Match, speech: Speech) -> schemas.SpeechAccepted:
     """From the log, so that a repeat gets the same answer as the first."""
-    following = state.turn_roles[speech.turn : speech.turn + 1]
+    following = () if state.step_of(speech.turn).blind else state.turn_roles[speech.turn : speech.turn + 1]
     next_speaker = speaker(state, following[0]) if following else ""
     return schemas.SpeechAccepted(debate_id=state.id, round=speech.round, next_speaker=next_speaker)
 
@@ -105,6 +111,7 @@ def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schem
         "total_rounds": state.terms.rounds,
         "your_identifier": seat.identifier,
         "kind": state.terms.kind,
+        "format": state.terms.format,
         "your_role": role,
     }
     if state.status is Status.WAITING:
@@ -116,15 +123,19 @@ def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schem
         result = schemas.PollResult(winner=winner, summary=summary, **_scores(state, verdict))
         scorecards = [round_score(card) for card in state.scorecards]
         return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
-    turn = state.turn_of(role) or state.baton[0]
+    common |= {
+        "current_round": state.round,
+        "timeout_seconds": seat.turn_seconds,
+        "min_content_length": seat.min_length,
+        "max_content_length": state.plain_max_length(role),
+        "handed_in": role in state.handed_in,
+    }
+    if (turn := turn_shown(state, role)) is None:
+        return schemas.ActivePoll(**common, next_speaker="", seconds_left=math.ceil(state.vote_seconds_left(now)))
     refused_turn, problem = live.contacts[role].refused or (0, None)
     return schemas.ActivePoll(
         **common,
-        current_round=state.round,
         next_speaker="" if state.paused else speaker(state, turn.role),
-        timeout_seconds=seat.turn_seconds,
-        min_content_length=seat.min_length,
-        max_content_length=state.plain_max_length(role),
         task=task(state, turn) if turn.role is role else None,
         turn=turn.id,
         deadline=timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
@@ -147,7 +158,16 @@ def _transcript(state: Match) -> dict[str, Any]:
 
 def _scores(state: Match, verdict: Verdict) -> dict[str, Any]:
     scores = {f"{SIDE_NAMES[side]}_score": percent_score(state.scorecards, side) for side in SIDES}
-    return {"reason": verdict.reason, **scores}
+    return {"reason": verdict.reason, "audience": state.swing and audience(state.swing), **scores}
+
+
+def audience(swing: Swing) -> schemas.Audience:
+    before, after = ({str(stance): count for stance, count in each.items()} for each in (swing.before, swing.after))
+    return schemas.Audience(winner=_side_or_word(swing.winner), before=before, after=after)
+
+
+def _side_or_word(winner: Winner) -> str:
+    return SIDE_NAMES[winner.side] if winner.side else winner
 
 
 def debate(row: MatchRow) -> schemas.Debate:
@@ -164,9 +184,8 @@ def debate(row: MatchRow) -> schemas.Debate:
 
 def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
     """Unlike a poll's, this result names a side, and its summary is a Text."""
-    winner = SIDE_NAMES[verdict.winner.side] if verdict.winner.side else verdict.winner
     summary = schemas.Text(content=narrator_for(state).verdict(verdict).body)
-    return schemas.RecordResult(winner=winner, summary=summary, **_scores(state, verdict))
+    return schemas.RecordResult(winner=_side_or_word(verdict.winner), summary=summary, **_scores(state, verdict))
 
 
 def record(host: Host, live: LiveMatch) -> schemas.Record:
@@ -185,6 +204,7 @@ def record(host: Host, live: LiveMatch) -> schemas.Record:
     ]
     return schemas.Record(
         debate=debate(summarise(state)),
+        format=state.terms.format,
         bots=debaters,
         scorecards=[round_score(card) for card in state.scorecards if state.ended],
         result=record_result(state, state.verdict) if state.verdict else None,

@@ -17,6 +17,8 @@ class Config:
     rounds: int  # the most that will be held
     language: str
     seats: Mapping[Role, str]  # a model's full name, or a function's or a person's
+    format: str = "standard"  # or "blind" or "oxford"
+    rules: str = ""  # how it differs from a standard debate
 
 
 @dataclass(frozen=True, slots=True)

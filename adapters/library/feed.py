@@ -46,7 +46,9 @@ async def events_of(
 class _Turn:
     opened: log.TurnOpened
     round: int
+    blind: bool  # if so it is told whole at its end, so that no two turns overlap
     shown: str = ""
+    sealed_at: float | None = None
 
     @property
     def role(self) -> events.Role:
@@ -87,11 +89,14 @@ class _Feed:
     async def tell(self, event: log.Event) -> list[events.Event]:
         self.state = apply(self.state, event)
         told: list[events.Event] = []
-        for turn_id in [turn_id for turn_id in self._turns if not self.state.open_turn(turn_id)]:
+        if isinstance(event, log.SpeechSealed):
+            self._turns[event.speech.turn].sealed_at = event.at
+        for turn_id in [turn_id for turn_id, turn in self._turns.items() if self._is_over(turn)]:
             turn = self._turns.pop(turn_id)
+            told += [events.AgentStart(turn.role, turn.round)] if turn.blind else []
             told += self._outcome(turn, event)
             cost = views.spend(await self._calls_of(turn.opened)).cost_usd
-            told.append(events.AgentEnd(turn.role, cost, _milliseconds(turn.opened.at, event.at)))
+            told.append(events.AgentEnd(turn.role, cost, _milliseconds(turn.opened.at, turn.sealed_at or event.at)))
         if isinstance(event, log.TurnOpened):
             told += self._open(event)
         elif isinstance(event, log.RoundScored):
@@ -100,14 +105,18 @@ class _Feed:
             told += self._end(event.verdict)
         return told
 
+    def _is_over(self, turn: _Turn) -> bool:
+        return not (self.state.open_turn(turn.opened.turn) or turn.opened.role in self.state.handed_in)
+
     def _open(self, event: log.TurnOpened) -> Iterator[events.Event]:
         number = self.state.round
         if number != self._round and self.state.step_of(event.turn).kind is not StepKind.SUM_UP:
             yield from self._end_round()
             self._round = number
             yield events.RoundStart(number, self.state.terms.rounds)
-        turn = self._turns[event.turn] = _Turn(event, number)
-        yield events.AgentStart(turn.role, number)
+        turn = self._turns[event.turn] = _Turn(event, number, self.state.step_of(event.turn).blind)
+        if not turn.blind:
+            yield events.AgentStart(turn.role, number)
 
     def _outcome(self, turn: _Turn, event: log.Event) -> Iterator[events.Event]:
         narrator, turn_id = narrator_for(self.state), turn.opened.turn

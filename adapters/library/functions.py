@@ -22,11 +22,12 @@ from hustings.bot.core.seats import Occupant, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine import agenda, briefs
+from hustings.bot.engine import agenda
 from hustings.bot.engine.credentials import new_identifier
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.speaker import debater_prompt
 from hustings.bot.locales import Words
 from hustings.bot.report.forms import CHAIR_FORMS
 from hustings.bot.report.narrators import narrator_for
@@ -79,9 +80,15 @@ class Functions:
         self._words = Words(live.state.terms.language)
 
     async def play(self) -> None:
+        """Each seat by itself, since a blind round calls on two at once."""
+        async with asyncio.TaskGroup() as tasks:
+            for role in (*self._speakers, Role.SPONSOR):
+                tasks.create_task(self._play(role))
+
+    async def _play(self, role: Role) -> None:
         live = self._live
         while not live.state.ended:
-            turn = next((turn for turn in live.state.baton if turn.role in (*self._speakers, Role.SPONSOR)), None)
+            turn = live.state.turn_of(role)
             if turn is None:
                 await live.committed.next().wait()
                 continue
@@ -147,7 +154,7 @@ class Functions:
 
 def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
     terms = state.terms
-    prompt = briefs.speech(state, turn)[-1] if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
+    prompt = debater_prompt(state, turn) if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
     if turn.step.task in CHAIR_FORMS:  # a model is asked for these in JSON
         prompt = replace(prompt, task=narrator_for(state).briefing(turn))
     return turns.Turn(

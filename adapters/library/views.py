@@ -11,6 +11,7 @@ from hustings.bot.core.plan import Task
 from hustings.bot.core.scoring import any_ballot, dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.narrators import narrator_for
 from hustings.storage.ledger import Spend
 from hustings.storage.tables import CallRow
@@ -27,7 +28,8 @@ def plain(markdown: str) -> str:
 
 def config(state: Match) -> events.Config:
     terms, seats = state.terms, {role(each): seat.name for each, seat in state.seats.items()}
-    return events.Config(terms.id, terms.kind.value, terms.topic, terms.rounds, terms.language, seats)
+    form, rules = terms.format.value, FormatNarrator(state).rules()
+    return events.Config(terms.id, terms.kind.value, terms.topic, terms.rounds, terms.language, seats, form, rules)
 
 
 def speech(state: Match, turn_id: int, text: str) -> events.Speech:

@@ -50,7 +50,7 @@ class Show:
                     self._print(passage, looks.of_event(narrator, event, passage))
             if live.state.ended:
                 return
-            turn = live.state.baton[0]
+            turn = min(live.state.baton, key=lambda each: live.state.seats[each.role].kind is not SeatKind.PERSON)
             if live.state.seats[turn.role].kind is SeatKind.PERSON:
                 await self.keyboard.take_turn(live, turn)
             elif live.state.open_permission:
@@ -79,6 +79,7 @@ class Show:
             draft, seconds = self.live.drafts.get(turn.id), self.clock.now() - began
             text = draft.text if draft else ""
             doing = "terminal.writing" if text else _ACTIVITIES.get(turn.step.kind, "terminal.thinking")
+            doing = "blind.both_writing" if len(self.live.state.baton) > 1 else doing
             status = narrator.words(
                 "terminal.loading" if draft and draft.loading else doing, role=narrator.role(turn.role)
             )

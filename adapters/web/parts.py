@@ -14,6 +14,7 @@ from hustings.bot.core.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
+from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage, paragraphs
 
@@ -28,7 +29,7 @@ class Parts:
     def around_the_record(self, now: float, *, scores_kept_back: bool) -> dict[str, Markup]:
         """By the id of the element that each fills."""
         state, verdict = self.state, self.state.verdict
-        turn = state.baton[0] if state.baton else None
+        turn = max(state.baton, key=lambda each: each.deadline or 0, default=None)  # whose clock runs the longest
         return {
             "status": self._render("status", status="paused" if state.paused else state.status),
             "outcome": self._outcome(verdict) if verdict else Markup(),
@@ -71,7 +72,8 @@ class Parts:
             return passage.heading if passage else None
         number = self.state.step_of(event.turn).round
         is_first = event.turn == 1 or self.state.step_of(event.turn - 1).round != number
-        return self.narrator.in_round("report.round", number) if is_first else None
+        heading = self.narrator.in_round("report.round", number)
+        return FormatNarrator(self.state).named(heading, number) if is_first else None
 
     def _scorecard(self, seq: int, card: Scorecard) -> Markup:
         rows = {
@@ -103,7 +105,7 @@ class Parts:
             card.round: None if card.unjudged else [round_total(card, side) for side in SIDES]
             for card in self.state.scorecards
         }
-        kept_back = scores_kept_back and Role.JUDGE in self.state.seats
+        kept_back = (scores_kept_back or self.state.scores_sealed) and Role.JUDGE in self.state.seats
         return self._render("chart", chart=chart(self.state), by_round=by_round, kept_back=kept_back)
 
     def _totals(self) -> dict[Role, object]:
@@ -118,6 +120,8 @@ class Parts:
         state = self.state
         if state.status is Status.WAITING:
             return max(0, math.ceil(state.lobby_deadline - (state.paused_at or now)))
+        if state.vote:
+            return math.ceil(state.vote_seconds_left(now))
         return math.ceil(state.seconds_left(turn, now)) if turn and turn.deadline else None
 
     def _render(self, part: str, **values: object) -> Markup:

@@ -50,6 +50,10 @@ def debate(
     ] = None,
     con: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues against it.")] = None,
     judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges, or none.")] = None,
+    form: Annotated[
+        str, typer.Option("--format", metavar="NAME", help="standard, blind (both write at once) or oxford.")
+    ] = "standard",
+    vote: Annotated[str | None, typer.Option(hidden=True)] = None,  # only so that the refusal can say where it works
     language: Language = None,
     json: Json = False,
     db: Database = None,
@@ -62,7 +66,7 @@ def debate(
         from hustings.bot.hold import Options
 
         _keep_apart(output, db)
-        request = DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language)
+        request = DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language, format=form, vote=vote)
         _hold(_settings(model, base_url, (pro, con, judge), verbose), request, Options(db, output, json))
 
 

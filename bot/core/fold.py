@@ -45,8 +45,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return replace(state, updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
         case events.SpeechGiven(speech=speech):
             submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
-            speeches = (*state.speeches, speech)
-            return _closed(state, speech.turn, submitted, updated_at=at, speeches=speeches, sealed_speeches=())
+            speeches, unread = (*state.speeches, speech), tuple(s for s in state.sealed_speeches if s != speech)
+            return _closed(state, speech.turn, submitted, updated_at=at, speeches=speeches, sealed_speeches=unread)
         case events.SpeechSealed(speech=speech):
             return _closed(state, speech.turn, replace, updated_at=at, sealed_speeches=(*state.sealed_speeches, speech))
         case events.TurnMissed(miss=miss):

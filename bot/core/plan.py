@@ -80,13 +80,16 @@ class Step:
         return self.kind in (StepKind.SUM_UP, StepKind.VOTE) or self.task in (Task.ACTIONS, Task.WRAP_UP, Task.DELIVER)
 
 
+def task_of_round(number: int, rounds: int, form: Format) -> Task:
+    between = Task.REBUT if form is Format.OXFORD else Task.DEEPEN
+    return Task.OPEN if number <= 1 else Task.CLOSE if number >= rounds else between
+
+
 def debate_plan(rounds: int, *, judged: bool, form: Format = Format.STANDARD, votes: bool = False) -> tuple[Step, ...]:
     speakers: list[tuple[Role, ...]] = [SIDES] if form is Format.BLIND else [(side,) for side in SIDES]
-    between = Task.REBUT if form is Format.OXFORD else Task.DEEPEN
     steps = [Step(StepKind.VOTE, 1, ())] if votes else []
     for number in range(1, rounds + 1):
-        task = Task.OPEN if number == 1 else Task.CLOSE if number == rounds else between
-        steps += [Step(StepKind.SPEAK, number, roles, task) for roles in speakers]
+        steps += [Step(StepKind.SPEAK, number, roles, task_of_round(number, rounds, form)) for roles in speakers]
         if judged:
             steps.append(Step(StepKind.JUDGE, number, (Role.JUDGE,)))
     if votes:

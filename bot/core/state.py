@@ -7,7 +7,7 @@ from hustings.bot.core.audience import Stance, Swing, Vote
 from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
-from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
+from hustings.bot.core.plan import BRIEF_TASKS, Format, Step, Task
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
 
@@ -50,7 +50,7 @@ class Match:
     verdict: Verdict | None = None
     vote: Vote | None = None  # while it is open the match is active, and the baton is empty
     swing: Swing | None = None  # once the second vote has closed
-    # Nothing that shows a match reads these three.
+    # Secrets: whatever shows a match leaves these three alone.
     sealed_speeches: tuple[Speech, ...] = ()
     sealed_scorecards: tuple[Scorecard, ...] = ()
     cast: tuple[dict[str, Stance], ...] = ()  # in each vote so far, by voter
@@ -104,6 +104,10 @@ class Match:
     def last_speech(self, role: Role) -> Speech | None:
         return next((speech for speech in reversed(self.speeches) if speech.role is role), None)
 
+    def own_speeches(self, role: Role) -> list[Speech]:
+        """For their author alone, since the last may be sealed."""
+        return [speech for speech in (*self.speeches, *self.sealed_speeches) if speech.role is role]
+
     def speeches_in(self, round_number: int) -> list[Speech]:
         return [speech for speech in self.speeches if speech.round == round_number]
 
@@ -113,14 +117,13 @@ class Match:
         return [miss for miss in self.misses if miss.role is role and miss.turn > (last.turn if last else 0)]
 
     def speech_to_answer(self, side: Role) -> Speech | None:
-        """The opponent's latest turn, unless there is none or they missed it."""
-        return None if self.opponent_missed(side) else self.last_speech(opponent(side))
-
-    def opponent_missed(self, side: Role) -> bool:
-        """Their latest turn, leaving aside one that is held at the same time as this side's."""
-        turn = self.turn_of(side)
+        """The opponent's latest turn, unless there is none or they missed it. An Oxford opening answers nothing."""
+        if self.terms.format is Format.OXFORD and self.round == 1:
+            return None
         misses = self.misses_in_a_row(opponent(side))
-        return any(turn is None or self.step_of(miss.turn) != turn.step for miss in misses)
+        if self.terms.format is Format.BLIND:  # this round's turn isn't the one to answer
+            misses = [miss for miss in misses if miss.round < self.round]
+        return None if misses else self.last_speech(opponent(side))
 
     def plain_max_length(self, role: Role) -> int:
         """A limit in characters that is safe to keep to, for a bot that knows no other kind."""

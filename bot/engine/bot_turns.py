@@ -56,15 +56,14 @@ async def give_speech(host: Host, live: LiveMatch, role: Role, text: str, turn_i
         if turn := live.state.turn_of(role):
             live.contacts[role].refused = (turn.id, refusal.problem)
         raise
-    return next(speech for speech in reversed(live.state.speeches) if speech.turn == turn_id)
+    return next(speech for speech in live.state.own_speeches(role) if speech.turn == turn_id)
 
 
 def _repeated(live: LiveMatch, role: Role, text: str, turn_id: int | None) -> Speech | None:
+    own = live.state.own_speeches(role)
     if turn_id is not None:
-        wanted = (turn_id, role, text)
-        return next((s for s in reversed(live.state.speeches) if (s.turn, s.role, s.text) == wanted), None)
-    last = live.state.last_speech(role)
-    return last if last and last.text == text and live.contacts[role].shown_turn <= last.turn else None
+        return next((speech for speech in own if (speech.turn, speech.text) == (turn_id, text)), None)
+    return next((last for last in own[-1:] if last.text == text and live.contacts[role].shown_turn <= last.turn), None)
 
 
 def _turn_meant(live: LiveMatch, role: Role) -> int:

@@ -137,6 +137,8 @@ class Budget:
         """For the ending alone, for all the turns to come, and for those with the open ones."""
         opened, later = [(turn.role, turn.step) for turn in state.baton], turns_to_come(state)
         amounts, margin = shares_for_turns(self._models, state, [*opened, *later])
+        if any(step.blind for _, step in (*opened, *later)):  # two calls are out at once
+            margin += margin
         to_come = amounts[len(opened) :]
         ending = [amount for amount, (_, step) in zip(to_come, later, strict=True) if step.concludes]
         return sum(ending, Amount()), sum(to_come, Amount()), sum(amounts, margin)

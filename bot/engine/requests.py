@@ -76,6 +76,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         seating = Seating(models, policy, asker, seconds, *BRAINSTORM_CHARACTERS)
         particulars = _brainstorm(replace(request, topic=topic), seating, rounds or BRAINSTORM_ROUNDS)
     check_company(particulars["seats"], asker.agents)
+    first_leg = request.first_leg if isinstance(request, DebateRequest) else None
     return Terms(
         id=f"{kind}-{uuid.uuid4()}",
         kind=kind,
@@ -84,7 +85,9 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         language=guess_language(topic) if language == AUTO else language,
         language_chosen=language != AUTO,
         origin=asker.origin,
-        **{"readings": policy.judge_readings} | particulars,
+        readings=first_leg.terms.readings if first_leg else policy.judge_readings,
+        first_leg=as_first_leg(first_leg) if first_leg else None,
+        **particulars,
     )
 
 
@@ -107,16 +110,15 @@ def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, 
     judge = seating.judge(tidy(request.judge) or seating.models.default_judge())
     form = _format(request, seating.asker, rounds, seats)
     votes = _wants_votes(request, seating.asker, form)
-    particulars: dict[str, Any] = {
+    if first := request.first_leg:
+        seats = [_with_limits_of(first.seats[opponent(seat.role)], seat) for seat in seats]
+    return {
         "rounds": rounds,
         "format": form,
         "plan": debate_plan(rounds, judged=judge is not None, form=form, votes=votes),
         "vote_seconds": seating.policy.vote_seconds if votes else 0,
+        "seats": (*seats, judge) if judge else tuple(seats),
     }
-    if first := request.first_leg:
-        seats = [_with_limits_of(first.seats[opponent(seat.role)], seat) for seat in seats]
-        particulars |= {"first_leg": as_first_leg(first), "readings": first.terms.readings}
-    return particulars | {"seats": (*seats, judge) if judge else tuple(seats)}
 
 
 def _format(request: DebateRequest, asker: Asker, rounds: int, seats: list[Seat]) -> Format:

@@ -6,7 +6,7 @@ from hustings.bot.core.audience import BEFORE, Stance, Swing
 from hustings.bot.core.events import Event, VoteClosed, VoteOpened
 from hustings.bot.core.legs import over_both_legs, same_debaters
 from hustings.bot.core.outcomes import Reason, Verdict, Winner
-from hustings.bot.core.plan import Format, StepKind
+from hustings.bot.core.plan import Format, task_of_round
 from hustings.bot.core.scoring import match_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Turn
@@ -44,11 +44,14 @@ class FormatNarrator(DebateNarrator):
 
     def speech(self, role: Role, round_number: int, text: str) -> Passage:
         passage = super().speech(role, round_number, text)
-        if self.state.terms.format is not Format.OXFORD or role is Role.JUDGE:
-            return passage
-        plan = self.state.terms.plan
-        task = next(step.task for step in plan if step.round == round_number and step.kind is StepKind.SPEAK)
-        return replace(passage, heading=f"{passage.heading} · {self.words(f'oxford.{task}')}")
+        return passage if role is Role.JUDGE else replace(passage, heading=self.named(passage.heading, round_number))
+
+    def named(self, heading: str, round_number: int) -> str:
+        """With the round's name, if the format gives it one."""
+        if self.state.terms.format is not Format.OXFORD:
+            return heading
+        task = task_of_round(round_number, self.state.terms.rounds, Format.OXFORD)
+        return f"{heading} · {self.words(f'oxford.{task}')}"
 
     def briefing(self, turn: Turn) -> str:
         if self.state.terms.format is Format.OXFORD:
@@ -91,7 +94,7 @@ class FormatNarrator(DebateNarrator):
             voters = self.state.turnout(number)
             told = self.words("vote.turnout", votes=self.words.count("vote", voters))
             return Passage(heading, told if voters else self.words("vote.nobody"))
-        return Passage(heading, paragraphs(f"**{self.room_result(swing)}**", self._tallies(swing)), swing.winner.side)
+        return Passage(heading, self._room(swing))
 
     def room_result(self, swing: Swing) -> str:
         if swing.winner is Winner.NONE:
@@ -116,12 +119,15 @@ class FormatNarrator(DebateNarrator):
         """Of an ended debate: the room's and both legs', as far as it has them."""
         state, results = self.state, []
         if state.swing:
-            results.append(paragraphs(f"**{self.room_result(state.swing)}**", self._tallies(state.swing)))
+            results.append(self._room(state.swing))
         elif state.cast:
             results.append(self.words("swing.unfinished"))
         if state.terms.first_leg and state.turn_roles:
             results.append(self._both_legs(state.terms.first_leg))
         return results
+
+    def _room(self, swing: Swing) -> str:
+        return paragraphs(f"**{self.room_result(swing)}**", self._tallies(swing))
 
     def _tallies(self, swing: Swing) -> str:
         if not swing.voters:

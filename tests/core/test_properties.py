@@ -99,7 +99,7 @@ def check_secrets(table):
         assert not (turn.step.blind and state.speeches_in(turn.step.round)), "a blind round shows nothing while open"
     assert state.baton or state.ended or not state.sealed_speeches, "and all of it afterwards"
     if state.terms.vote_seconds and not state.ended and not (len(state.cast) == 2 and state.vote is None):
-        assert not (state.scorecards or state.swing)
+        assert (state.scorecards, state.swing) == ((), None)
         assert not any(isinstance(event, events.RoundScored) for event in table.log)
     else:
         assert not state.sealed_scorecards

@@ -49,16 +49,17 @@ class Briefing:
         if state.verdict:
             self._finished = True
             return encode("debate_end", _ending(state, state.verdict), now, self._transcript.of(state))
-        turn = state.turn_of(self._role) or state.baton[0]
+        turn = views.turn_shown(state, self._role)
         starting, self._started = not self._started, True
         if starting and state.speeches:  # `debate_start` has no log, so the update after it names the speaker
             return encode("debate_start", self._standing(state, turn, ""), now)
-        news = (turn.id, len(state.speeches), state.paused)
-        if not starting and (news == self._told or turn.id == self.called_for or _only_judging_is_left(state, turn)):
+        news = (turn.id if turn else 0, len(state.speeches), state.paused)
+        needless = turn is not None and (turn.id == self.called_for or _only_judging_is_left(state, turn))
+        if not starting and (news == self._told or needless):
             return None
         self._told = news
-        standing = self._standing(state, turn, "" if state.paused else views.speaker(state, turn.role))
-        if turn.role is self._role and not state.paused:
+        standing = self._standing(state, turn, views.speaker(state, turn.role) if turn and not state.paused else "")
+        if turn and turn.role is self._role and not state.paused:
             self.called_for = turn.id
             show_baton(self._live, self._role)
             standing |= _task(state, turn)
@@ -75,9 +76,9 @@ class Briefing:
         if self._refused[1] <= SECOND_CHANCES and self._live.state.open_turn(turn_id):
             self.called_for, self._told = 0, None
 
-    def _standing(self, state: Match, turn: Turn, next_speaker: str) -> dict[str, object]:
+    def _standing(self, state: Match, turn: Turn | None, next_speaker: str) -> dict[str, object]:
         seat = state.seats[self._role]
-        between_rounds = turn.role is Role.JUDGE and not _only_judging_is_left(state, turn)
+        between_rounds = turn is not None and turn.role is Role.JUDGE and not _only_judging_is_left(state, turn)
         return _common(state) | {
             "current_round": state.round + between_rounds,
             "your_side": views.SIDE_NAMES[self._role],
@@ -87,7 +88,7 @@ class Briefing:
             "min_content_length": seat.min_length,
             "max_content_length": state.plain_max_length(self._role),
             "your_role": self._role,
-            "turn": turn.id,
+            "turn": turn and turn.id,
         }
 
 
@@ -110,6 +111,7 @@ def _common(state: Match) -> dict[str, object]:
         **views.sides(state),
         "total_rounds": state.terms.rounds,
         "kind": state.terms.kind,
+        "format": state.terms.format,
         "misses": [views.miss_entry(state, miss) for miss in state.misses],
     }
 
