@@ -4,7 +4,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from tests.support.site import site
 from tests.support.socket_bot import connected, socket_bot
+
+__all__ = ["site"]
 
 
 class Sockets:

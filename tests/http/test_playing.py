@@ -41,6 +41,7 @@ async def test_the_published_protocol_field_by_field(stage, provider):
     ended = await pro.sees(state="ended", status="completed", **always)
     result = ended["debate_result"]
     assert "It turned on cost." in result.pop("summary")
+    assert result.pop("audience") is None
     assert result == {"winner": pro.identifier, "supporting_score": 85, "opposing_score": 73, "reason": "completed"}
     assert ended["scorecards"][0]["opposing"]["total"] == 7.3
 

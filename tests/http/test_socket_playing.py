@@ -40,6 +40,7 @@ async def test_two_bots_hear_the_published_messages_in_order(sockets):
         "min_content_length": 50,
         "max_content_length": 2000,
         "kind": "debate",
+        "format": "standard",
         "your_role": "con",
         "turn": 1,
         "misses": [],
