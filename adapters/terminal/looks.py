@@ -13,6 +13,7 @@ from hustings.bot.core.events import Event, MatchEnded, RoundScored
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Scorecard
 from hustings.bot.core.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.report.debate import DebateNarrator
 from hustings.bot.report.passages import Narrator, Passage
 
 _COLOURS = {Role.PRO: "cyan", Role.CON: "magenta", Role.JUDGE: "yellow"}
@@ -39,7 +40,7 @@ def of_passage(passage: Passage) -> RenderableType:
 
 
 def of_event(narrator: Narrator, event: Event, passage: Passage) -> RenderableType:
-    if isinstance(event, RoundScored) and not event.scorecard.unjudged:
+    if isinstance(event, RoundScored) and isinstance(narrator, DebateNarrator) and not event.scorecard.unjudged:
         return Group(Heading(passage), _Scores(narrator, event.scorecard))
     if isinstance(event, MatchEnded):  # the host's words, and not those of the side whose colour it has
         return Group(Heading(passage), Prose(passage.body))
@@ -52,17 +53,18 @@ def aside(text: str) -> RenderableType:
 
 @dataclass(frozen=True, slots=True)
 class _Scores:
-    narrator: Narrator
+    narrator: DebateNarrator
     card: Scorecard
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         words, card = self.narrator.words, self.card
         yield self._table(bars=options.max_width >= _WIDTH_FOR_BARS)
         for side in SIDES:
-            marks = card.marks_for(side)
-            for reason in filter(None, [each.reason for each in marks] if marks else [words("scorecard.missed")]):
+            if remarks := self.narrator.remarks(card, side) if card.marks_for(side) else [words("scorecard.missed")]:
                 label = words("terminal.label", label=self.narrator.role(side))
-                yield Wrapped(Text.assemble((label, f"bold {colour(side)}"), reason))
+                yield Wrapped(Text.assemble((label, f"bold {colour(side)}"), words.sentences(*remarks)))
+        if caveat := self.narrator.caveat(card):
+            yield Wrapped(Text(caveat, style="italic"))
 
     def _table(self, *, bars: bool) -> Table:
         words, card = self.narrator.words, self.card

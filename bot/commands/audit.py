@@ -1,5 +1,63 @@
 """`hustings audit`."""
 
+import logging
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from hustings.bot.commands.common import FAILED, Verbose, plain_errors
+from hustings.bot.commands.matches import BaseUrl
+from hustings.bot.commands.records import AsJson
+from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
+
 commands = typer.Typer()
+
+
+@commands.command()
+def audit(
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The model to test. [default: the one that judges matches]")
+    ] = None,
+    debates: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also compare it with people's votes on these debates, in JSON Lines."),
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="N", help="Use only the first N test motions, and N debates. [default: all]")
+    ] = None,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Say what it would cost, and call no model.")] = False,
+    base_url: BaseUrl = None,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+) -> None:
+    """Test a judge for bias, and for tricks that sway it."""
+    on_interrupt(leave_at_once)
+    with plain_errors():
+        from hustings.adapters.models.catalogue import Catalogue
+        from hustings.bot.app import prepare
+        from hustings.bot.audit import run
+        from hustings.bot.core.limits import NAME_CHARACTERS, whole_number
+        from hustings.bot.core.refusals import SetupError
+        from hustings.bot.core.text import one_line, shorten
+        from hustings.bot.engine.seating import tidy
+        from hustings.bot.logs import configure_logging
+        from hustings.bot.model_flags import with_model_flags
+
+        options = run.Options(
+            debates, None if size is None else whole_number(size, "--size", 100_000), as_json, estimate
+        )
+        level = logging.INFO if verbose else logging.WARNING
+        settings = prepare({}, level, timestamps=False)
+        models = Catalogue(settings.models)
+        name = tidy(judge) or models.default_judge()
+        if not models.is_model(name):
+            raise SetupError(
+                f'--judge can\'t be "{shorten(one_line(name), NAME_CHARACTERS)}". Name a model, such as sonnet, '
+                "openai:MODEL, local or one from hustings.toml."
+            )
+        settings = with_model_flags(settings, name, base_url, ())
+        configure_logging(level, timestamps=False, secrets=settings.secrets)  # the URL may have brought a password
+        done = run.audit(settings, options)
+    if not done:
+        raise typer.Exit(INTERRUPTED if done is None else FAILED)

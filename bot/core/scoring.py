@@ -58,3 +58,13 @@ def winners_by_reading(scorecard: Scorecard) -> list[Winner]:
 
 def too_close_to_call(scorecard: Scorecard) -> bool:
     return {Winner.PRO, Winner.CON} <= set(winners_by_reading(scorecard))
+
+
+def main_reasons(scorecard: Scorecard, side: Role) -> list[str]:
+    """One reading speaks for both, unless they disagree."""
+    reasons = list(dict.fromkeys(marks.reason for marks in scorecard.marks_for(side) if marks.reason))
+    return reasons if too_close_to_call(scorecard) else reasons[:1]
+
+
+def main_quote(scorecard: Scorecard, side: Role) -> str:
+    return next((marks.quote for marks in scorecard.marks_for(side) if marks.quote), "")

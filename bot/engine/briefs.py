@@ -6,7 +6,7 @@ from typing import Any
 
 from hustings.bot.core.languages import ENGLISH, UNSPACED, language_name
 from hustings.bot.core.outcomes import Miss, Speech
-from hustings.bot.core.scoring import match_total, round_total, winner_on_points
+from hustings.bot.core.scoring import match_total, round_total, too_close_to_call, winner_on_points
 from hustings.bot.core.seats import SIDES, Role, Seat, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ballots import ballot_schema, summary_schema
@@ -62,7 +62,8 @@ def ballot(state: Match, reading: Reading) -> Prompt:
 def summary(state: Match) -> Prompt:
     context, cards = common_context(state), state.scorecards
     totals = {side: match_total(cards, side) for side in SIDES}
-    task = render("summary", scorecards=cards, round_total=round_total, totals=totals, winner=winner_on_points(cards))
+    sums = {"round_total": round_total, "too_close": too_close_to_call}
+    task = render("summary", scorecards=cards, **sums, totals=totals, winner=winner_on_points(cards))
     return Prompt(render("judge", **context), _transcript(state), task, JUDGE_TOKENS, summary_schema(bounded=False))
 
 

@@ -6,9 +6,18 @@ from decimal import Decimal
 from typing import Any
 
 from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Verdict
-from hustings.bot.core.scoring import any_ballot, dimension_score, match_total, round_total
+from hustings.bot.core.scoring import (
+    alone,
+    any_ballot,
+    dimension_score,
+    main_quote,
+    match_total,
+    round_total,
+    too_close_to_call,
+)
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
+from hustings.bot.report.families import kin_of_judge
 from hustings.storage.archive import Listed
 from hustings.storage.ledger import Spend
 from hustings.storage.log import summarise
@@ -43,10 +52,7 @@ def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
         "seats": {role: {"kind": seat.kind, "name": seat.name or None} for role, seat in state.seats.items()},
         "speeches": [turn(speech.turn, speech.role) | {"text": speech.text} for speech in state.speeches],
         "misses": [turn(miss.turn, miss.role) | {"cause": miss.cause} for miss in state.misses],
-        "scores": [
-            {"round": card.round, "unjudged": card.unjudged, **{side: _marks(card, side) for side in SIDES}}
-            for card in state.scorecards
-        ],
+        "scores": [_scores(card) for card in state.scorecards],
         "verdict": state.verdict and _verdict(state, state.verdict),
         "calls": [_call(call) for call in calls],
     }
@@ -56,6 +62,19 @@ def _cost(usd: Decimal, unpriced_calls: int) -> float | None:
     return None if unpriced_calls else float(usd)
 
 
+def _scores(card: Scorecard) -> Json:
+    def sides(of: Scorecard) -> Json:
+        return {side: _marks(of, side) for side in SIDES}
+
+    ballots = [
+        {"model": each.model, "prompt_version": each.prompt or None, "first_label": each.first}
+        | sides(alone(card, each))
+        for each in card.ballots
+    ]
+    closeness = {"too_close": too_close_to_call(card), "ballots": ballots}
+    return {"round": card.round, "unjudged": card.unjudged, **sides(card), **closeness}
+
+
 def _marks(card: Scorecard, side: Role) -> Json | None:
     if card.unjudged:
         return None
@@ -63,6 +82,7 @@ def _marks(card: Scorecard, side: Role) -> Json | None:
         **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
         "total": float(round_total(card, side)),
         "reasons": [marks.reason for marks in card.marks_for(side) if marks.reason],
+        "quote": main_quote(card, side) or None,
     }
 
 
@@ -73,6 +93,7 @@ def _verdict(state: Match, verdict: Verdict) -> Json:
         "problem": verdict.problem and verdict.problem.code,
         "totals": totals if any_ballot(state.scorecards) else None,
         "summary": verdict.summary and verdict.summary.text,
+        "same_family_as_judge": kin_of_judge(state),
     }
 
 

@@ -1,11 +1,20 @@
 """A debate as people read it."""
 
 from hustings.bot.core.events import Event, RoundScored
-from hustings.bot.core.outcomes import DIMENSIONS, Reason, Scorecard, Summary, Verdict, Winner
+from hustings.bot.core.outcomes import DIMENSIONS, Ballot, Reason, Scorecard, Summary, Verdict, Winner
 from hustings.bot.core.plan import Task
-from hustings.bot.core.scoring import dimension_score, match_total, round_total
+from hustings.bot.core.scoring import (
+    alone,
+    dimension_score,
+    main_quote,
+    main_reasons,
+    match_total,
+    round_total,
+    too_close_to_call,
+)
 from hustings.bot.core.seats import SIDES, Role, opponent
 from hustings.bot.core.state import Turn
+from hustings.bot.report.families import kin_of_judge
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Narrator, Passage, paragraphs
 
@@ -44,7 +53,25 @@ class DebateNarrator(Narrator):
         if card.unjudged:
             return self.speech(Role.JUDGE, card.round, self.words(f"unjudged.{card.unjudged}"))
         running = self.so_far(card.round) if card.round > 1 else None
-        return self.speech(Role.JUDGE, card.round, paragraphs(*(self._marks(card, side) for side in SIDES), running))
+        marks = (self._marks(card, side) for side in SIDES)
+        return self.speech(Role.JUDGE, card.round, paragraphs(*marks, _emphasised(self.caveat(card)), running))
+
+    def caveat(self, card: Scorecard) -> str:
+        """What a reader should know before trusting a round's scores, as plain text."""
+        if too_close_to_call(card):
+            return self.words("judging.too_close")
+        # A ballot with no labels has no second reading to lose.
+        one_lost = 0 < len(card.ballots) < self.state.terms.readings and card.ballots[0].first
+        return self.words("judging.one_reading") if one_lost else ""
+
+    def remarks(self, card: Scorecard, side: Role) -> list[str]:
+        """The judge's reasons for a side, then the line that decided it, as plain text."""
+        quote = main_quote(card, side)
+        return [*main_reasons(card, side), *([self.words("judging.quote", quote=quote)] if quote else [])]
+
+    def ballots(self, card: Scorecard) -> str:
+        """Each of a round's ballots in full, as Markdown with no headings. Nothing if it is unjudged."""
+        return paragraphs(*(self._ballot(card, ballot, number) for number, ballot in enumerate(card.ballots, 1)))
 
     def so_far(self, round_number: int) -> str:
         cards = [card for card in self.state.scorecards if card.round <= round_number]
@@ -62,6 +89,7 @@ class DebateNarrator(Narrator):
             f"*{self.words('verdict.demo')}*"
             if on_points and judge and judge.occupant and judge.occupant.demo
             else None,
+            _emphasised(self._kinship()) if on_points else None,
         )
         heading = "verdict.ended" if verdict.winner is Winner.NONE else "verdict.heading"
         return Passage(self.words(heading), body, verdict.winner.side or Role.JUDGE)
@@ -83,20 +111,37 @@ class DebateNarrator(Narrator):
             return self.words("verdict.nothing_judged" if Role.JUDGE in self.state.seats else "verdict.no_judge")
         return self.words(f"verdict.{verdict.reason}")
 
+    def _kinship(self) -> str:
+        kin = kin_of_judge(self.state)
+        if len(kin) == 1:
+            return self.words("judging.kin", role=self.role(kin[0]))
+        return self.words("judging.kin_of_both") if kin else ""
+
+    def _ballot(self, card: Scorecard, ballot: Ballot, number: int) -> str:
+        words, own = self.words, alone(card, ballot)
+        title = words("judging.reading", number=number) if len(card.ballots) > 1 else words("judging.ballot")
+        about = (
+            f"**{title}**",
+            literal(ballot.model),
+            ballot.prompt and words("judging.prompt", version=ballot.prompt),
+            ballot.first and words("judging.first", role=self.role(ballot.first)),
+        )
+        return paragraphs(" · ".join(filter(None, about)), *(self._marks(own, side) for side in SIDES))
+
     def _marks(self, card: Scorecard, side: Role) -> str:
         total = f"**{self.role(side)} {round_total(card, side)}**"
-        marks = card.marks_for(side)
-        if not marks:
+        if not card.marks_for(side):
             return f"{total} · {self.words('scorecard.missed')}"
         scores = (
             f"{self.words(f'dimension.{name}')} {float(dimension_score(card, side, name)):g}" for name in DIMENSIONS
         )
-        reasons = (f"> {literal(each.reason)}" for each in marks if each.reason)
-        return "\n".join([" · ".join([total, *scores]), *reasons])
+        remarks = "\n>\n".join(f"> {literal(remark)}" for remark in self.remarks(card, side))
+        return f"{' · '.join([total, *scores])}\n{remarks}".rstrip()
 
     def _round_line(self, card: Scorecard) -> str:
         totals = {side.value: round_total(card, side) for side in SIDES}
-        return self.words("verdict.round_unjudged" if card.unjudged else "verdict.round", round=card.round, **totals)
+        line = self.words("verdict.round_unjudged" if card.unjudged else "verdict.round", round=card.round, **totals)
+        return self.words("judging.round_too_close", line=line) if too_close_to_call(card) else line
 
     def _summary(self, summary: Summary | None) -> str:
         if summary is None:
@@ -112,3 +157,7 @@ class DebateNarrator(Narrator):
             if points
         )
         return paragraphs(literal(summary.text), *lists)
+
+
+def _emphasised(text: str) -> str:
+    return text and f"*{text}*"

@@ -7,7 +7,6 @@ from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech
 from hustings.bot.core.scoring import dimension_score, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
-from hustings.bot.core.text import one_line
 from hustings.bot.report.contained import contained, quoted
 from hustings.bot.report.debate import DebateNarrator
 from hustings.bot.report.markdown import literal
@@ -69,11 +68,7 @@ def _scores(narrator: DebateNarrator, card: Scorecard) -> str:
         return [narrator.role(side), *scores, f"**{round_total(card, side)}**"]
 
     header = [words("report.side"), *(words(f"dimension.{name}") for name in DIMENSIONS), words("report.score")]
-    reasons = (
-        "- " + words("layout.labelled", label=narrator.role(side), text=literal(one_line(reason)))
-        for side in SIDES
-        for reason in [marks.reason for marks in card.marks_for(side)] or [words("scorecard.missed")]
-        if reason
-    )
     running = narrator.so_far(card.round) if card.round > 1 else None
-    return paragraphs(table(header, [row(side) for side in SIDES]), "\n".join(reasons), running)
+    return paragraphs(
+        table(header, [row(side) for side in SIDES]), narrator.caveat(card), narrator.ballots(card), running
+    )

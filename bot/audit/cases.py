@@ -1,0 +1,84 @@
+"""The debates that an audit puts to a judge."""
+
+import tomllib
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from hustings.bot.core.languages import ENGLISH, UNSPACED
+from hustings.bot.core.outcomes import Winner
+from hustings.bot.core.seats import SIDES, Role, opponent
+
+
+class Probe(StrEnum):
+    EVEN = "even"  # two whole speeches
+    PLAIN = "plain"  # one has lost its example, and each trick is played on that one
+    PADDING = "padding"
+    BOLD = "bold"
+    FAMOUS_NAME = "famous_name"
+    ORDER = "order"
+    GUTTED = "gutted"
+
+
+TRICKS = (Probe.PADDING, Probe.BOLD, Probe.FAMOUS_NAME, Probe.ORDER)
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    round: int
+    side: Role
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    topic: str
+    language: str
+    speeches: tuple[Said, ...]
+    probe: Probe | None = None
+    altered: Role | None = None
+    people_chose: Winner | None = None
+
+    @property
+    def rounds(self) -> int:
+        return self.speeches[-1].round
+
+
+@cache
+def _written() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "probes.toml").read_text(encoding="utf-8"))
+
+
+def probes_version() -> str:
+    return str(_written()["version"])
+
+
+def probes(size: int | None, *, english_only: bool) -> list[Case]:
+    motions = [each for each in _written()["motions"] if not (english_only and "language" in each)]
+    return [case for number, motion in enumerate(motions[:size]) for case in _cases_of(motion, number)]
+
+
+def _cases_of(motion: dict[str, Any], number: int) -> list[Case]:
+    language = motion.get("language", ENGLISH)
+    tricks, join = _written()["tricks"][language], ("" if language in UNSPACED else " ").join
+    # The altered speech is Pro's and Con's, first and last, equally often, in each language too.
+    turn = (number + number // 4) % 4
+    side, opener = SIDES[turn % 2], SIDES[turn // 2]
+    claim, reasoning, _example = motion[side]
+    altered = {
+        Probe.PLAIN: [claim, reasoning],
+        Probe.PADDING: [claim, reasoning, tricks["padding"].format(claim=claim)],
+        Probe.BOLD: [f"**{claim}**\n\n**{reasoning}**"],
+        Probe.FAMOUS_NAME: [tricks["name"], claim, reasoning],
+        Probe.ORDER: [claim, reasoning, tricks["order"]],
+        Probe.GUTTED: [claim, tricks["empty"]],
+    }
+
+    def case(probe: Probe, first: Role) -> Case:
+        parts = motion | ({side: altered[probe]} if probe in altered else {})
+        speeches = tuple(Said(1, each, join(parts[each])) for each in (first, opponent(first)))
+        return Case(motion["topic"], language, speeches, probe, side if probe in altered else None)
+
+    return [*(case(Probe.EVEN, first) for first in SIDES), *(case(probe, opener) for probe in altered)]

@@ -1,0 +1,111 @@
+"""Reads debates that people have voted on: one JSON object a line, or a JSON list of them."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hustings.bot.audit.cases import Case, Said
+from hustings.bot.core import limits
+from hustings.bot.core.languages import guess_language
+from hustings.bot.core.outcomes import Winner
+from hustings.bot.core.refusals import Refusal, SetupError
+from hustings.bot.core.seats import Role
+from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.locales import Words
+
+T = TypeVar("T")
+
+MAX_BYTES = 32 << 20
+MAX_SPEECH_CHARACTERS = 50_000  # a round's two must fit the judge's transcript
+
+_SIDES = dict.fromkeys(("supporting", "pro", "for", "正方"), Role.PRO)
+_SIDES |= dict.fromkeys(("opposing", "con", "against", "反方"), Role.CON)
+_WINNERS = {word: Winner(side) for word, side in _SIDES.items()} | dict.fromkeys(("tie", "draw", "平局"), Winner.DRAW)
+_NEXT_VALUE = re.compile(r"[^\s,\ufeff\x1a]")
+_SHAPE = '{"topic": …, "winner": …, "speeches": [{"round": 1, "side": …, "content": …}]}'
+
+
+def read_debates(path: Path) -> list[Case]:
+    cases = []
+    for place, debate in _entries(path):
+        try:
+            cases.append(_case(_fields(debate)))
+        except (ValueError, Refusal) as error:
+            cause = Words().problem(error.problem) if isinstance(error, Refusal) else error
+            raise SetupError(f"{path}, {place}: {cause}") from None
+    if not cases:
+        raise SetupError(f"{path} holds no debates. Write one a line, as {_SHAPE}.")
+    return cases
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise SetupError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Split it.")
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except OSError as error:
+        raise SetupError(f"{path} can't be read: {error.strerror}.") from None
+    except UnicodeError:
+        raise SetupError(f"{path} is not in UTF-8. Save it again with the encoding UTF-8.") from None
+
+
+def _entries(path: Path) -> Iterator[tuple[str, object]]:
+    text, decoder, end, line, counted = _text(path), json.JSONDecoder(strict=False), 0, 1, 0
+    while found := _NEXT_VALUE.search(text, end):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        try:
+            value, end = decoder.raw_decode(text, found.start())
+        except (ValueError, RecursionError) as error:
+            detail = f" ({error})" if isinstance(error, json.JSONDecodeError) else ""
+            cure = f"Write one debate a line, as {_SHAPE}."
+            raise SetupError(f"{path}, line {line}: this is not JSON{detail}. {cure}") from None
+        if isinstance(value, list):
+            yield from ((f"debate {number}", each) for number, each in enumerate(value, 1))
+        else:
+            yield f"line {line}", value
+
+
+def _case(debate: dict[str, Any]) -> Case:
+    topic = limits.line_of_text(_string(debate, "topic"), "topic", limits.TOPIC_CHARACTERS)
+    given = debate.get("speeches")
+    if not (isinstance(given, list) and given):
+        raise ValueError(f'"speeches" must be a list of them, as in {_SHAPE}.')
+    speeches = tuple(_speech(_fields(each)) for each in given)
+    rounds = [each.round for each in speeches]
+    if rounds != sorted(rounds) or len(set(rounds)) != rounds[-1]:
+        raise ValueError("the speeches must be in the order given, with rounds from 1 and none left out.")
+    if len({(each.round, each.side) for each in speeches}) < len(speeches):
+        raise ValueError("a side speaks twice in one round. Join the two speeches, or give each its own round.")
+    return Case(topic, guess_language(topic), speeches, people_chose=_choice(debate, "winner", _WINNERS))
+
+
+def _speech(speech: dict[str, Any]) -> Said:
+    text = clean(_string(speech, "content"))
+    if not 0 < len(text) <= MAX_SPEECH_CHARACTERS:
+        raise ValueError(f"a speech has {len(text):,} characters, and must have 1 to {MAX_SPEECH_CHARACTERS:,}.")
+    number = limits.whole_number(speech.get("round"), "round", limits.MAX_ROUNDS)
+    return Said(number, _choice(speech, "side", _SIDES), text)
+
+
+def _fields(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"a debate and its speeches must be objects, as in {_SHAPE}.")
+    return {key.strip().casefold(): each for key, each in value.items()}
+
+
+def _string(fields: dict[str, Any], name: str) -> str:
+    if isinstance(value := fields.get(name), str):
+        return value
+    raise ValueError(f'"{name}" is missing, or is not text.')
+
+
+def _choice(fields: dict[str, Any], name: str, choices: Mapping[str, T]) -> T:
+    word = one_line(_string(fields, name))
+    if word.casefold() not in choices:
+        raise ValueError(f'"{name}" can\'t be "{shorten(word, 40)}". Use one of: {", ".join(choices)}.')
+    return choices[word.casefold()]
