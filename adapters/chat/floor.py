@@ -89,6 +89,8 @@ class Floor:
         for turn in state.baton:
             before = {turn.id - 1, *(speech.turn for speech in state.speeches[-1:])} - {0}
             carded = turn.role in theirs and self._board.message_in(slots.baton(turn.id))
+            if carded and turn.step.blind:  # it won't be taken, but its writer must be told where to write
+                return turn.id
             if (
                 carded
                 and turn.step.task is not Task.WORK

@@ -72,10 +72,9 @@ async def test_a_blind_speech_is_shown_nowhere_until_both_are_in(room, stage, pr
     provider.will("pro", f"Aardvark. {SPEECH}", Say("Capybara. ", go_on, SPEECH))
     await room.start("debate", TOPIC, rounds=2, con="me", format="blind")
     card = await room.card("Round 1/2 · Con has the baton")
-    await room.card("Round 1/2 · Pro", "sealed")
     await room.reply(card, "Said in the open.")
-    if not isinstance(room, WebRoom):  # which doesn't post it, and opens the form
-        assert list(room.buttons(await room.card("didn't count", WRITE))) == [WRITE]
+    await room.reply(await room.card("Round 1/2 · Pro", "sealed"), "Said in the open again.")
+    assert list(room.buttons(await room.card("didn't count", WRITE))) == [WRITE]
     refusal = await room.hand_in(card, WRITE, "Zebra " * 400)
     assert ("Shorten it" in refusal, "Zebra" in refusal) == (True, not isinstance(room, WebRoom))  # its form stays open
     assert "isn't your turn" in await room.press(card, WRITE, room.guest)
