@@ -107,12 +107,14 @@ class SideScore(BaseModel):
     rebuttal: float
     total: float
     reason: str
+    quote: str
     missed: bool
 
 
 class RoundScore(BaseModel):
     round: int
     unjudged: str | None = Field(description="Why the round has no scores, if it has none.")
+    too_close: bool = Field(description="Whether the judge's two readings named opposite winners.")
     supporting: SideScore | None
     opposing: SideScore | None
 

@@ -9,7 +9,14 @@ from hustings.adapters.http.errors import ProtocolError
 from hustings.bot.core.audience import Swing
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict, Winner
-from hustings.bot.core.scoring import dimension_score, percent_score, round_total
+from hustings.bot.core.scoring import (
+    dimension_score,
+    main_quote,
+    main_reasons,
+    percent_score,
+    round_total,
+    too_close_to_call,
+)
 from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.host import Host
@@ -83,16 +90,18 @@ def miss_entry(state: Match, miss: Miss) -> schemas.MissEntry:
 
 def round_score(card: Scorecard) -> schemas.RoundScore:
     pro, con = (None if card.unjudged else _side_score(card, side) for side in SIDES)
-    return schemas.RoundScore(round=card.round, unjudged=card.unjudged, supporting=pro, opposing=con)
+    return schemas.RoundScore(
+        round=card.round, unjudged=card.unjudged, too_close=too_close_to_call(card), supporting=pro, opposing=con
+    )
 
 
 def _side_score(card: Scorecard, side: Role) -> schemas.SideScore:
-    marks = card.marks_for(side)
     return schemas.SideScore(
         **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
         total=float(round_total(card, side)),
-        reason=" ".join(each.reason for each in marks),
-        missed=not marks,
+        reason=" ".join(main_reasons(card, side)),
+        quote=main_quote(card, side),
+        missed=not card.marks_for(side),
     )
 
 

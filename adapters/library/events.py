@@ -39,6 +39,7 @@ class Score:
     rebuttal: float
     total: float  # their mean
     reason: str
+    quote: str = ""  # the line that decided it, if the judge gave one that is in the speech
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ class Round:
     round: int
     speeches: tuple[Speech, ...]
     scores: Mapping[Role, Score]  # empty if nobody judged it
+    too_close: bool = False  # the judge's two readings named opposite winners
 
 
 @dataclass(frozen=True, slots=True)

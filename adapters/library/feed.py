@@ -12,6 +12,7 @@ from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import Reason, Scorecard, Verdict
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.rules import as_recorded
+from hustings.bot.core.scoring import too_close_to_call
 from hustings.bot.core.seats import Role
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.live import LiveMatch
@@ -147,7 +148,8 @@ class _Feed:
 
     def _end_round(self, card: Scorecard | None = None) -> Iterator[events.Event]:
         if self._round is not None:
-            self._rounds.append(events.Round(self._round, tuple(self._speeches), views.scores(card) if card else {}))
+            scores, too_close = (views.scores(card), too_close_to_call(card)) if card else ({}, False)
+            self._rounds.append(events.Round(self._round, tuple(self._speeches), scores, too_close))
             self._round, self._speeches = None, []
             yield events.RoundEnd(self._rounds[-1])
 

@@ -8,7 +8,7 @@ from hustings.adapters.library import events
 from hustings.bot.core import outcomes
 from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Summary
 from hustings.bot.core.plan import Task
-from hustings.bot.core.scoring import any_ballot, dimension_score, match_total, round_total
+from hustings.bot.core.scoring import any_ballot, dimension_score, main_quote, main_reasons, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.report.formats import FormatNarrator
@@ -43,7 +43,8 @@ def scores(card: Scorecard) -> dict[events.Role, events.Score]:
         role(side): events.Score(
             **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
             total=float(round_total(card, side)),
-            reason=" ".join(marks.reason for marks in card.marks_for(side)),
+            reason=" ".join(main_reasons(card, side)),
+            quote=main_quote(card, side),
         )
         for side in SIDES
         if not card.unjudged

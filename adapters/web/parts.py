@@ -79,6 +79,7 @@ class Parts:
         rows = {
             side: {
                 "marks": card.marks_for(side),
+                "remarks": self.words.sentences(*FormatNarrator(self.state).remarks(card, side)),
                 "scores": [f"{float(dimension_score(card, side, name)):g}" for name in DIMENSIONS],
                 "total": round_total(card, side),
             }

@@ -315,3 +315,19 @@ async def test_fifty_debates_at_once_under_a_dollar_a_day_with_a_kill_in_the_mid
             sums = "SELECT sum(coalesce(picodollars, most_picodollars)), sum(outcome = 'unfinished') FROM calls"
             at_most, cut_off = database.execute(sums).fetchone()
     assert (cut_off, at_most <= 10**12) == (3, True)
+
+
+@pytest.mark.parametrize("judge", ["sonnet", "none"])
+async def test_the_least_that_opens_a_blind_debate_pays_for_a_whole_round(stage, provider, judge):
+    provider.bill, provider.delay = the_most, asyncio.Event()
+    waiting = await in_chat(stage, format="blind", judge=judge, vote="on")
+    least = stage.host.budget.balances(Payer(waiting.id))[0].held
+    await waiting.submit(Stop(stage.clock.now()))
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD=f"{least + Decimal('0.0001'):.4f}")
+    live = await stage.debate(format="blind", judge=judge)
+    await until(lambda: len(provider.requests) == 2)
+    provider.delay.set()
+    await until(lambda: live.state.ended)
+    assert (live.state.misses, len(live.state.speeches), live.state.closing.round) == ((), 2, 1)
+    assert [len(card.ballots) for card in live.state.scorecards] == ([] if judge == "none" else [2])
+    assert await spent(stage, live) <= least

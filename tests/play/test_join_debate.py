@@ -36,6 +36,21 @@ async def test_one_function_can_take_both_sides(stage):
     assert {(each.role, each.winner) for each in outcomes} == {("pro", "pro"), ("con", "pro")}
 
 
+async def test_in_a_blind_debate_each_side_is_asked_with_only_the_earlier_rounds(stage):
+    turns, both = [], asyncio.Barrier(2)
+
+    async def speaks(turn):
+        turns.append(turn)
+        await both.wait()
+        return await steady(turn)
+
+    await stage.api.create(total_rounds=2, format="blind")
+    outcomes = await asyncio.gather(*(join_debate(stage.http.local_url, speaks) for _ in range(2)))
+    assert [(len(each.speeches), each.errors) for each in outcomes] == [(4, ())] * 2
+    assert [len(turn.speeches) for turn in turns] == [0, 0, 2, 2]
+    assert all("This debate is blind" in turn.prompt and "missed" not in turn.prompt for turn in turns)
+
+
 async def test_its_exception_comes_out_and_the_same_call_takes_the_seat_back(published):
     async def broken(turn):
         raise KeyError("oops")

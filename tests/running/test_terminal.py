@@ -100,3 +100,16 @@ async def test_with_json_in_a_file_the_terminal_still_shows_the_plan_and_asks(pr
     lines = (tmp_path / "events.jsonl").read_text(encoding="utf-8").splitlines()
     assert (all(line.startswith("{") for line in lines), "The trial runs" in lines[-1]) == (True, True)
     assert [line[:11] for line in terminal.lines if " ended: " in line] == ["brainstorm-"]
+
+
+async def test_in_a_blind_round_the_models_speech_waits_for_the_typists(provider):
+    arguments = (*ONE_ROUND, "--format", "blind", "--con", "me")
+    async with in_terminal(*arguments, **provider_settings(provider)) as terminal:
+        await terminal.shows("Your turn · Con")
+        await until(lambda: provider.requests and provider.requests[0].closed)
+        terminal.type(SPEECH)
+        await terminal.shows(f"{len(SPEECH)} typed")
+        assert "Speech 1 by pro" not in terminal.text
+        terminal.type("\r")
+        assert await terminal.finish() == 0
+    assert "Speech 1 by pro" in terminal.text

@@ -18,7 +18,7 @@ from hustings.bot.engine.watching import link_for_the_chat
 from tests.support.acp_agent import ScriptedAgent, asks
 from tests.support.clock import until
 from tests.support.meeting import task
-from tests.support.provider import Say
+from tests.support.provider import Say, ballot
 from tests.support.stage import TOPIC
 
 PARTS = ("", "/events", "/report")
@@ -157,3 +157,11 @@ async def test_a_chat_gets_the_link_if_it_can_reach_it(site, stage):
     await stage.restart(HUSTINGS_PUBLIC_URL="https://club.example")
     assert link_for_the_chat(stage.host, public.state.terms) == f"https://club.example/watch/{public.id}"
     assert link_for_the_chat(stage.host, in_chat.state.terms).endswith(f"?token={stage.host.watch_token(in_chat.id)}")
+
+
+async def test_a_scorecard_holds_both_ballots_and_says_when_they_disagree(site, stage, provider):
+    provider.will("ballot", ballot(8, 6), ballot(6, 7))
+    _, page = await site.get(site.page_of((await stage.finished(rounds=1)).id))
+    assert "<em>Too close to call" in page
+    ballots = page.partition("<details>")[2].partition("</details>")[0]
+    assert [text in ballots for text in ("Reading 1", "Pro 8.0", "Reading 2", "Pro 6.0")] == [True] * 4
