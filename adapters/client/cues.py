@@ -67,7 +67,8 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     chosen = language != AUTO
     terms = Terms(poll.debate_id, poll.topic, poll.total_rounds, (step,), (seat,), 0, spoken, language_chosen=chosen)
     terms = replace(terms, format=poll.known_format)
-    state = Match(terms, {role: seat}, 0, 0, 0, speeches=speeches, misses=misses)
+    steps = tuple(range(len(speeches) + 1))  # one each, so that they stay in the server's order
+    state = Match(terms, {role: seat}, 0, 0, 0, turn_steps=steps, speeches=speeches, misses=misses)
     return Cue(poll, state, Turn(len(speeches) + len(misses) + 1, role, step, None, ticking=True), deadline)
 
 

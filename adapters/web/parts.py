@@ -48,7 +48,8 @@ class Parts:
         if isinstance(event, events.TurnOpened):
             heading = self._round_opened_by(event)
             return self._render("round", seq=seq, heading=heading) if heading else None
-        passage = None if isinstance(event, events.MatchEnded) else self.narrator.tell(event)
+        # The verdict has a place of its own, and a vote's card asks for what can't be done here.
+        passage = None if isinstance(event, events.MatchEnded | events.VoteOpened) else self.narrator.tell(event)
         if passage is None:
             return None
         if isinstance(event, events.SpeechGiven) and self.state.step_of(event.speech.turn).task is not Task.WRAP_UP:

@@ -151,8 +151,7 @@ class FormatNarrator(DebateNarrator):
         ahead, behind = sorted(SIDES, key=lambda side: -totals[side])
         key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
         lines = (
-            "- "
-            + self.words(
+            self.words(
                 f"legs.line_{side}",
                 name=names[side],
                 first=first.totals[side],
@@ -161,7 +160,7 @@ class FormatNarrator(DebateNarrator):
             for side in (ahead, behind)
         )
         headline = self.words(key, name=names[ahead], high=totals[ahead], low=totals[behind])
-        return paragraphs(f"**{headline}**", "\n".join(lines))
+        return paragraphs(f"**{headline}**", self.words.sentences(*lines), self.words("legs.this_leg"))
 
 
 def _signed(number: int) -> str:

@@ -192,7 +192,7 @@ def test_two_legs_are_added_by_debater_and_not_by_side():
     sum_up(first)
     table, verdict = second_leg(first)
     assert over_both_legs(table.state) == {Role.PRO: Decimal(14), Role.CON: Decimal(15)}
-    assert "**Over both legs, pro wins, 15.0 to 14.0**\n\n- pro: 8.0 as Pro, then 7.0 as Con" in verdict
+    assert "**Over both legs, pro wins, 15.0 to 14.0**\n\npro: 8.0 as Pro, then 7.0 as Con" in verdict
     name, payload = codec.encode(table.log[0])
     assert codec.decode(name, codec.VERSION, payload) == table.log[0]
     assert "the debaters weren't the same" in second_leg(first, con="stranger")[1]

@@ -52,12 +52,12 @@ class BillingProvider(Provider):
 
     delay = None  # an event that holds every answer back
 
-    async def _stream(self, http, wire, answer):
+    async def _stream(self, http, wire, answer, request):
         if self.delay:
             await self.delay.wait()
         if self.bill:
             wire = _Billed(wire, *self.bill(await http.json()))
-        return await super()._stream(http, wire, answer)
+        return await super()._stream(http, wire, answer, request)
 
 
 def prompt_bytes(body):
