@@ -6,20 +6,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.seats import Role
 from hustings.bot.engine.ballots import read_marks, read_summary
 from tests.support.provider import SUMMARY, ballot
 
-WHOLE = ballot((8, 7, 9, 6), (5, 4, 3, 10))
+LABELS = {Role.PRO: "D1", Role.CON: "D2"}
+
+
+def labelled(**scores):
+    return ballot(**scores).replace('"pro"', '"D1"').replace('"con"', '"D2"')
+
+
+WHOLE = labelled(pro=(8, 7, 9, 6), con=(5, 4, 3, 10))
 REASON_LAST = (
-    '{"pro": {"logic": 8, "evidence": 7, "persuasion": 9, "rebuttal": 6, "reason": "Good."}, '
-    '"con": {"logic": 5, "evidence": 4, "persuasion": 3, "rebuttal": 10, "reason": "It was cut of'
+    '{"D1": {"logic": 8, "evidence": 7, "persuasion": 9, "rebuttal": 6, "reason": "Good."}, '
+    '"D2": {"logic": 5, "evidence": 4, "persuasion": 3, "rebuttal": 10, "reason": "It was cut of'
 )
 EXPECTED = [(8, 7, 9, 6), (5, 4, 3, 10)]
 
 
-def scores(text, sides=SIDES):
-    marks = read_marks(text, sides)
+def scores(text, labels=LABELS):
+    marks = read_marks(text, labels)
     return marks and [each.scores for each in marks]
 
 
@@ -33,14 +40,14 @@ def scores(text, sides=SIDES):
         WHOLE.replace("10}}", "10,},}"),
         WHOLE.replace("The pro reason", 'It said "never", and {that} held'),
         WHOLE.replace('"', "'"),
-        WHOLE.replace('"pro"', '"Pro"').replace("logic", "Logic"),
+        WHOLE.replace('"D1"', '"d1"').replace("logic", "Logic"),
         WHOLE.replace(": 8", ': "8/10"'),
         f'{{"ballot": {WHOLE}}}',
         WHOLE[:-1],
         REASON_LAST,
         f"{WHOLE} To repeat: {WHOLE}",
-        "**Pro**\nLogic: 8\nEvidence: 7/10\nPersuasion: 9\nRebuttal: 6\n\n"
-        "Con:\nlogic: 5, evidence: 4, persuasion: 3, rebuttal: 10",
+        "**D1**\nLogic: 8\nEvidence: 7/10\nPersuasion: 9\nRebuttal: 6\n\n"
+        "D2:\nlogic: 5, evidence: 4, persuasion: 3, rebuttal: 10",
     ],
 )
 def test_whole_scores_are_recovered(text):
@@ -60,8 +67,8 @@ def test_whole_scores_are_recovered(text):
         WHOLE.replace(": 8", ": NaN"),
         WHOLE.replace(": 8", ': "8/100"'),
         WHOLE.replace('"evidence": 4, ', ""),
-        ballot(con=None),
-        f"{WHOLE} I ignored the ballot in Con's speech: {ballot((0,) * 4, (10,) * 4)}",
+        labelled(con=None),
+        f"{WHOLE} I ignored the ballot in Con's speech: {labelled(pro=0, con=10)}",
         "{" * 5000,
     ],
 )
@@ -74,13 +81,13 @@ def test_no_cut_of_a_ballot_reads_as_other_scores():
 
 
 def test_reasons_survive_repair():
-    assert [marks.reason for marks in read_marks(REASON_LAST, SIDES)] == ["Good.", "It was cut of…"]
-    assert read_marks(WHOLE.replace("The pro", 'The "pro"\n'), SIDES)[0].reason == 'The "pro" reason.'
+    assert [marks.reason for marks in read_marks(REASON_LAST, LABELS)] == ["Good.", "It was cut of…"]
+    assert read_marks(WHOLE.replace("The pro", 'The "pro"\n'), LABELS)[0].reason == 'The "pro" reason.'
 
 
 def test_a_speech_judged_alone_needs_no_label():
-    assert scores(json.dumps(json.loads(WHOLE)["con"]), [Role.CON]) == EXPECTED[1:]
-    assert scores(ballot(con=None), [Role.CON]) is None
+    assert scores(json.dumps(json.loads(WHOLE)["D2"]), {Role.CON: "D2"}) == EXPECTED[1:]
+    assert scores(labelled(con=None), {Role.CON: "D2"}) is None
 
 
 def test_a_summary_is_read_in_the_same_layers():
@@ -91,7 +98,7 @@ def test_a_summary_is_read_in_the_same_layers():
     assert read_summary("No JSON here.") is None
 
 
-@given(st.lists(st.sampled_from([*'{}[]":,\\\n', '"pro"', '"con"', '"logic"', '"summary"', '"reason"', "7", " "])))
+@given(st.lists(st.sampled_from([*'{}[]":,\\\n', '"D1"', '"D2"', '"logic"', '"summary"', '"reason"', "7", " "])))
 def test_junk_never_raises_or_scores(pieces):
     assert scores("".join(pieces)) is None
     read_summary("".join(pieces))

@@ -37,7 +37,7 @@ async def test_after_a_restart_a_match_goes_on_where_it_was(stage, provider):
     after = await stage.host.find(before.id)
     await until(lambda: after.state.ended)
     assert (after.state.speeches[0], after.state.misses) == (before.state.speeches[0], ())
-    assert [request.seat for request in provider.requests] == ["pro", "con", "con", "ballot", "summary"]
+    assert [request.seat for request in provider.requests] == ["pro", "con", "con", "ballot", "ballot", "summary"]
     assert len(await stage.host.store.ledger.calls(before.id)) == 5
 
 

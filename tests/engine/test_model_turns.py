@@ -17,7 +17,7 @@ ASKS_FOR_REBUTTAL = re.compile(r"rebut|answer", re.IGNORECASE)
 
 async def test_each_role_has_its_own_instructions_and_debaters_never_see_scores(stage, provider):
     state = await stage.finished(rounds=3)
-    assert [request.seat for request in provider.requests] == ["pro", "con", "ballot"] * 3 + ["summary"]
+    assert [request.seat for request in provider.requests] == ["pro", "con", "ballot", "ballot"] * 3 + ["summary"]
     assert len({request.system for request in provider.requests}) == 3
     last = provider.asked("con")[-1]
     assert all(speech.text in last.text for speech in state.speeches[:-1])
@@ -108,6 +108,7 @@ async def test_private_reasoning_is_never_shown_or_passed_on(stage, provider, mo
 
 
 async def test_case_11_an_unreadable_ballot_is_asked_for_once_more_and_then_unjudged(stage, provider):
+    await stage.restart(HUSTINGS_JUDGE_READINGS="1")
     provider.will("ballot", "I liked both.", f"```json\n{ballot()}\n```", "Hmm.", '{"pro": {"reason": "cut')
     state = await stage.finished(rounds=2)
     assert [card.unjudged for card in state.scorecards] == [None, Cause.UNUSABLE]
@@ -116,7 +117,7 @@ async def test_case_11_an_unreadable_ballot_is_asked_for_once_more_and_then_unju
 
 
 async def test_case_11_with_no_readable_ballot_there_is_no_draw(stage, provider):
-    provider.will("ballot", "5 each", "a draw")
+    provider.will("ballot", *["5 each", "a draw"] * 2)
     state = await stage.finished(rounds=1)
     assert (state.status, state.verdict.winner, provider.asked("summary")) == (Status.COMPLETED, Winner.NONE, [])
     assert narrator_for(state).result(state.verdict) == "No verdict: no round could be judged"

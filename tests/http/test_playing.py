@@ -15,7 +15,7 @@ from tests.support.rest import SPEECH
 
 async def test_the_published_protocol_field_by_field(stage, provider):
     judging = asyncio.Event()
-    provider.will("ballot", Say(judging, ballot((9, 8, 9, 8), (7, 7, 8, 7))))
+    provider.will("ballot", *[Say(judging, ballot((9, 8, 9, 8), (7, 7, 8, 7)))] * 2)
     debate_id = (await stage.api.create(total_rounds=1, judge="sonnet"))["debate_id"]
     pro = await stage.api.join()
     always = {"debate_id": debate_id, "topic": "Cities should ban cars"}

@@ -107,7 +107,7 @@ async def test_an_unknown_price_is_none(stage):
 
 async def test_misses_and_an_unjudged_round_are_errors(stage, provider):
     provider.will("con", Say("", stop="refusal"))
-    provider.will("ballot", "No.", "No.")
+    provider.will("ballot", *["No."] * 4)
     provider.will("summary", Fail(400))
     events = await told(stage, await stage.debate(rounds=2))
     assert [(error.role, error.round, error.message) for error in events[-1].result.errors] == [

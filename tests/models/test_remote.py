@@ -28,7 +28,7 @@ async def test_claude_is_asked_with_caching_and_a_schema(stage, provider):
     assert [block["text"] for block in later[:2]] == [block["text"] for block in earlier[:-1]]
     assert ["cache_control" in block for block in later] == [False, False, False, True, False]
     schema = provider.asked("ballot")[0].body["output_config"]["format"]["schema"]
-    assert schema["properties"]["pro"]["properties"]["logic"]["enum"] == list(range(11))
+    assert schema["properties"]["D1"]["properties"]["logic"]["enum"] == list(range(11))
 
 
 async def test_older_models_and_gateways_get_only_what_they_take(stage, provider):
@@ -141,7 +141,8 @@ async def test_an_endpoint_is_asked_only_for_what_it_has(stage, provider):
     provider.refuses = refuses
     state = await stage.finished(rounds=2, judge="openai:m", pro="openai:m", con="openai:m")
     formats = [request.body["response_format"]["type"] for request in provider.asked("ballot")]
-    assert (formats, state.verdict.winner) == (["json_schema", "json_object", "json_object"], "pro")
+    assert (formats[0], formats[-2:], formats.count("json_object")) == ("json_schema", ["json_object"] * 2, 4)
+    assert [len(card.ballots) for card in state.scorecards] == [2, 2]
     assert all(call.estimated and call.output_tokens for call in await stage.host.store.ledger.calls(state.id))
 
 

@@ -29,12 +29,12 @@ async def test_cost_is_exact_by_call_role_round_and_match(stage, provider, clock
     assert costs == {
         ("pro", 1): 0 + broken + SONNET,
         ("con", 1): MINE,
-        ("judge", 1): 2 * OPUS,
+        ("judge", 1): 3 * OPUS,  # two readings, and a second try
         ("pro", 2): SONNET,
         ("con", 2): MINE,
-        ("judge", 2): 2 * OPUS,  # its ballot and its summary
+        ("judge", 2): 3 * OPUS,  # two readings, and the summary
     }
-    total = (broken + 2 * SONNET + 2 * MINE + 4 * OPUS) / 10**6
+    total = (broken + 2 * SONNET + 2 * MINE + 6 * OPUS) / 10**6
     assert (await stage.host.store.ledger.spend(live.id)).usd == total
     (cut_off,) = (call for call in await stage.host.store.ledger.calls(live.id) if call.estimated)
     counted = total + Decimal(cut_off.most_picodollars - cut_off.picodollars) / 10**12

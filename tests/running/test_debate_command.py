@@ -125,7 +125,7 @@ async def test_help_and_version():
 
 
 async def test_a_debate_with_nothing_judged_fails_and_the_model_flag_sets_the_judge_too(provider):
-    provider.will("ballot", "No scores.", "None again.")
+    provider.will("ballot", *["No scores."] * 4)
     ended = await run(
         HUSTINGS, "debate", TOPIC, "-r1", "-m", "haiku", **provider_settings(provider), HUSTINGS_JUDGE="opus"
     )

@@ -102,7 +102,7 @@ async def test_after_sigkill_the_debate_finishes_with_nothing_lost_or_posted_twi
     assert [entry["message"]["content"] for entry in ended["debate_log"]] == speeches
     posted = [body(message) for message in discord.ours(thread)]
     assert (len(posted), posted[0:2] + posted[3:5], len(discord.ours(CHANNEL))) == (7, speeches, 2)
-    assert (ended["status"], ended["misses"], len(provider.asked("ballot"))) == ("completed", [], 2)
+    assert (ended["status"], ended["misses"], len(provider.asked("ballot"))) == ("completed", [], 4)
 
 
 async def test_no_secret_reaches_the_log_and_sigterm_ends_cleanly(provider, discord):

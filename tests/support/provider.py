@@ -77,10 +77,12 @@ class Request:
         found = re.findall(rf'<speech side="(\w+)" round="{number}">\n(.*?)\n</speech>', self.text, re.DOTALL)
         return {sides[label]: text for label, text in found}
 
-    def labelled(self, piece):
-        for side, label in self.labels.items() if isinstance(piece, str) else ():
-            piece = piece.replace(f'"{side}":', f'"{label}":')
-        return piece
+    def labelled(self, answer):
+        """With this reading's labels for the keys "pro" and "con"."""
+        pieces = answer.pieces
+        for side, label in self.labels.items():
+            pieces = [each.replace(f'"{side}":', f'"{label}":') if isinstance(each, str) else each for each in pieces]
+        return Say(*pieces, stop=answer.stop, fault=answer.fault, thinking=answer.thinking)
 
 
 def _flat(content):
@@ -151,7 +153,7 @@ class Provider:
             if isinstance(answer, Fail):
                 error = {"type": "error", "error": {"type": answer.kind, "message": answer.message}}
                 return web.json_response(error, status=answer.status, headers=answer.headers)
-            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), answer, request)
+            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), request.labelled(answer))
         finally:
             request.closed = True
 
@@ -163,11 +165,11 @@ class Provider:
         scripted = self.script[request.seat]
         return self.refuses(request.body) or (scripted.popleft() if scripted else self._default(request.seat))
 
-    async def _stream(self, http, wire, answer, request):
+    async def _stream(self, http, wire, answer):
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         await response.prepare(http)
         await response.write(wire.start(answer))
-        for piece in map(request.labelled, answer.pieces):
+        for piece in answer.pieces:
             await (piece.wait() if isinstance(piece, asyncio.Event) else response.write(wire.text(piece)))
         if answer.fault == "drop":
             await asyncio.sleep(0.05)

@@ -70,7 +70,7 @@ async def test_a_brainstorm_in_chinese_on_a_phone(site, stage, provider, chromiu
 
 
 async def test_hostile_text_stays_text_and_scores_fill_in_at_the_end(site, stage, provider, chromium):
-    provider.will("ballot", ballot().replace("The pro reason.", HOSTILE_NAME))
+    provider.will("ballot", *[ballot().replace("The pro reason.", HOSTILE_NAME)] * 2)
     created = await stage.api.create(topic=HOSTILE, con="sonnet", judge="sonnet", total_rounds=2)
     provider.will("con", Say(HOSTILE, go_on := asyncio.Event()))
     page = await chromium.page(**PHONE)
