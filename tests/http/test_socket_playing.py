@@ -56,7 +56,14 @@ async def test_two_bots_hear_the_published_messages_in_order(sockets):
     end = await pro.next("debate_end")
     assert (end, end["status"], contents(end)) == (await con.next("debate_end"), "completed", said)
     assert set(end["debate_log"][0]) == {"round", "speaker", "side", "timestamp", "message"}
-    assert set(end["debate_result"]) == {"winner", "supporting_score", "opposing_score", "summary", "reason"}
+    assert set(end["debate_result"]) == {
+        "winner",
+        "supporting_score",
+        "opposing_score",
+        "summary",
+        "reason",
+        "audience",
+    }
     await con.speak("After the end. " + SPEECH)
     assert (await con.next("error"))["error_code"] == "DEBATE_ENDED"
 
