@@ -54,10 +54,10 @@ def _found(text: str, suffix: str) -> Found:
     if suffix in (".json", ".jsonl", ".ndjson") or (lines and re.match(r'\{\s*("|$)|\[\s*([{"]|$)', lines[0][1])):
         return _from_json(text, lines)
     tables = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
-    if headed := _under_a_heading(tables):
-        return headed
-    if suffix in (".csv", ".tsv") or all("\t" in line for _, line in lines):
-        return _without_a_heading(tables)
+    headed = _under_a_heading(tables)
+    if headed or suffix in (".csv", ".tsv") or all("\t" in line for _, line in lines):
+        _check_quotes(text)
+        return headed or _without_a_heading(tables)
     if len(lines) > 1 and all(_LIST_MARK.match(line) for _, line in lines):
         return ((number, _LIST_MARK.sub("", line, count=1)) for number, line in lines)
     return iter(lines)
@@ -107,6 +107,12 @@ def _rows(text: str, delimiter: str) -> Rows:
                 rows.append((reader.line_num, cells))
         return rows
     return []
+
+
+def _check_quotes(text: str) -> None:
+    """An open quote would make one motion of all the lines after it."""
+    if unclosed := re.search(rf'(?:^|[{_DELIMITERS}])"[^"]*\Z', text, re.MULTILINE) if text.count('"') % 2 else None:
+        raise _Unreadable(text.count("\n", 0, unclosed.start()) + 1, "opens a quote that is never closed. Close it.")
 
 
 def _under_a_heading(tables: dict[str, Rows]) -> Found | None:

@@ -87,8 +87,8 @@ async def _so_far(draw: Draw, outputs: Outputs) -> Book:
 
 def _announce(draw: Draw, costs: Costs, left: Sequence[Fixture], daily: Decimal | None) -> None:
     judge, (likely, most) = draw.judge, costs.in_all(left)
-    counts = {"Players": draw.players, "motions": draw.motions, "debates": draw.fixtures}
-    sizes = ", ".join(f"{name}: {len(each):,}" for name, each in counts.items())
+    counts = {"Players": len(draw.players), "motions": len(draw.motions), "debates": len(draw.fixtures)}
+    sizes = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
     _tell(f"{sizes}, rounds: {draw.sample.rounds}, judge: {judge.name}.")
     if judge.demo:
         _tell("This judge is of demo quality, so the table will say little about who debates better.")

@@ -1,0 +1,183 @@
+"""What is rated, and the standings in a chat, on the command line and on their page."""
+
+import json
+import re
+from dataclasses import replace
+
+import httpx
+import pytest
+from fastapi import FastAPI
+from typer.testing import CliRunner
+
+from hustings.adapters.chat.errand import Errand
+from hustings.adapters.chat.port import Visit
+from hustings.adapters.chat.standings import standings
+from hustings.adapters.web.standings_page import standings_routes
+from hustings.bot.cli import app
+from hustings.bot.core import commands
+from hustings.bot.core.outcomes import Cause
+from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
+from hustings.bot.core.terms import Origin
+from hustings.bot.engine.standings import path_for, table_of
+from hustings.bot.report.standings import as_data
+from hustings.storage.results import PUBLIC, Scope
+from tests.support.table import Table, seat, terms
+
+CLUB = "discord:4242"
+ADA, BO, CY = (Occupant(f"{name}-1", name, f"discord:secret-{name}") for name in ("Ada", "Bo", "Cy"))
+
+
+def won(table):
+    table.play_round()
+    table.play_round()
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def drawn(table):
+    table.play_round()
+    table.play_round(pro=(6,) * 4, con=(8,) * 4)
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def stopped(table):
+    table.play_round()
+    table.do(commands.Stop)
+
+
+def half_judged(table):
+    table.play_round()
+    table.speak()
+    table.speak()
+    table.give_up(Cause.PROVIDER)
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def forfeited_by_con(table):
+    while not table.state.ended:
+        table.speak() if table.turn.role is Role.PRO else table.give_up(Cause.TIMEOUT)
+
+
+@pytest.fixture
+def hold(stage):
+    """Stores a debate, each a second later than the last unless `at` says otherwise."""
+    numbers = iter(range(10**6))
+
+    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, at=None):
+        number, admission = next(numbers), Admission.ANY_BOT if public else Admission.OPEN
+        seats = (replace(seat(Role.PRO, SeatKind.PERSON), occupant=pro), seat(Role.CON, admission=admission))
+        if judge:
+            seats += (replace(seat(Role.JUDGE, SeatKind.MODEL), occupant=judge),)
+        origin = community and Origin("discord", community, "1", Member("m", "M"))
+        table = Table(id=f"debate-{number}", origin=origin, seats=seats, plan=terms(judged=bool(judge)).plan)
+        table.now += at or number
+        table.do(commands.TakeSeat, Role.CON, con)
+        course(table)
+        assert table.state.ended
+        await stage.host.store.log.append(table.state, 1, table.log)
+        return table.state.id
+
+    return hold
+
+
+async def records(stage, scope=None):
+    table = await table_of(stage.host, scope or Scope(CLUB))
+    return [(row.name, row.wins, row.draws, row.losses) for row in table.rows]
+
+
+async def asked(stage, **visit):
+    errand = Errand(stage.host, "discord", Visit(Member("m", "M"), CLUB, "1", **visit))
+    await standings(errand)
+    (answer,) = errand.answers
+    return answer
+
+
+def from_the_command(*flags):
+    return CliRunner().invoke(app, ["standings", *flags], catch_exceptions=False)
+
+
+async def test_a_first_win_gives_openskills_own_figures(stage, hold):
+    await hold(ADA, BO)
+    rows = (await table_of(stage.host, Scope(CLUB))).rows
+    assert [(row.name, row.kind, round(row.skill, 2), round(row.uncertainty, 2)) for row in rows] == [
+        ("Ada", "member", 27.64, 8.07),
+        ("Bo", "bot", 22.36, 8.07),
+    ]
+    assert round(rows[0].rating, 2) == 3.44
+
+
+async def test_draws_and_forfeits_count_and_a_member_keeps_their_record_under_a_new_name(stage, hold):
+    await hold(ADA, BO, drawn)
+    await hold(replace(ADA, name="Ada L."), BO, forfeited_by_con)
+    assert await records(stage) == [("Ada L.", 1, 1, 0), ("Bo", 0, 1, 1)]
+
+
+async def test_what_is_unrated(stage, hold):
+    await hold(ADA, ADA, public=True)
+    await hold(ADA, replace(BO, guest=True))
+    await hold(ADA, replace(BO, identity="function:bo"))
+    await hold(ADA, BO, stopped)
+    await hold(ADA, BO, half_judged)
+    await hold(ADA, BO, forfeited_by_con, judge=None)
+    await hold(ADA, BO, judge=replace(CY, demo=True))
+    assert await records(stage) == []
+    assert "No debate has been rated" in await asked(stage)
+    shown = from_the_command("--json")
+    assert (json.loads(shown.stdout), "no rated debate" in shown.stderr) == ([], True)
+
+
+async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(stage, hold):
+    async def check(debates):
+        kept = as_data(await table_of(stage.host, Scope(CLUB)))
+        assert json.loads(from_the_command("--json").stdout) == [{"community": CLUB, **kept}]
+        assert kept["debates"] == debates
+
+    first = await hold(CY, BO)
+    await check(1)
+    await hold(ADA, BO, at=50)
+    await hold(replace(BO, identity="other"), BO, at=60)
+    await check(3)
+    await hold(ADA, BO, drawn, at=10)
+    await check(4)
+    await stage.host.forget(await stage.host.find(first))
+    await hold(ADA, BO, at=5)
+    await check(4)
+    assert "Cy" not in await asked(stage)
+
+
+async def test_each_community_has_its_own_table_and_models_outside_a_chat_have_the_hosts(stage, hold):
+    await hold(ADA, BO)
+    await hold(replace(CY, name="小\x1b[2J猫"), BO, community="telegram:7", public=True)
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m")
+    assert await records(stage) == [("Ada", 1, 0, 0), ("Bo", 0, 0, 1)]
+    assert [name for name, *_ in await records(stage, Scope())] == ["claude-sonnet-5-5", "openai:m"]
+    assert (await table_of(stage.host, PUBLIC)).debates == 1
+    shown = from_the_command().stdout
+    assert re.findall("(.*), after 1 rated debate", shown) == ["Outside any chat", CLUB, "telegram:7"]
+    assert "1  小猫  member     3.4          8.1    1      0     0" in shown
+
+
+async def test_the_answer_keeps_names_as_text_and_gives_the_link_only_privately(stage, hold):
+    await hold(replace(ADA, name="[*a*](b)"), BO)
+    for number in range(10):
+        await hold(Occupant("x", f"M{number}", f"m{number}"), BO, drawn)
+    answer = await asked(stage)
+    assert r"2. **\[\*a\*\](b)** (member): **3.4** · uncertainty 8.1 · 1 won, 0 drawn, 0 lost" in answer
+    assert ("top 10 of 12" in answer, path_for(stage.host, CLUB) in answer, "4242" in answer) == (True, True, False)
+    in_public = await asked(stage, answered_privately=False, language="zh")
+    assert ("排行榜" in in_public, "token" in in_public) == (True, False)
+
+
+async def test_the_page_shows_a_community_only_for_its_token(stage, hold):
+    site = FastAPI()
+    site.include_router(standings_routes(stage.host))
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(site), base_url="http://host") as browser:
+        assert "No debate has been rated" in (await browser.get("/standings")).text
+        private = await hold(replace(ADA, name="<script>Ada"), BO)
+        await hold(CY, BO, community="telegram:7", public=True)
+        for_all, for_the_club = [(await browser.get(path)).text for path in ("/standings", path_for(stage.host, CLUB))]
+        assert re.findall("<bdi>(.*?)</bdi>", for_all) == ["Cy", "Bo"]
+        assert re.findall("<bdi>(.*?)</bdi>", for_the_club) == ["&lt;script&gt;Ada", "Bo"]
+        assert not re.search("secret|4242|telegram|debate-", for_all + for_the_club)
+        assert "等级分" in (await browser.get(f"{path_for(stage.host, CLUB)}&lang=zh")).text
+        for token in ("", "猫", CLUB, stage.host.watch_token(private)):
+            assert (await browser.get("/standings", params={"token": token})).status_code == 404
