@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from hustings.bot.core.assignments import Assignment
+from hustings.bot.core.audience import Stance, Swing, Vote
 from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
-from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
+from hustings.bot.core.plan import BRIEF_TASKS, Format, Step, Task
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
 
@@ -47,6 +48,12 @@ class Match:
     permissions: tuple[Permission, ...] = ()
     closing: Closing | None = None
     verdict: Verdict | None = None
+    vote: Vote | None = None  # while it is open the match is active, and the baton is empty
+    swing: Swing | None = None  # once the second vote has closed
+    # Secrets: whatever shows a match leaves these three alone.
+    sealed_speeches: tuple[Speech, ...] = ()
+    sealed_scorecards: tuple[Scorecard, ...] = ()
+    cast: tuple[dict[str, Stance], ...] = ()  # in each vote so far, by voter
 
     @property
     def id(self) -> str:
@@ -63,6 +70,18 @@ class Match:
     @property
     def ended(self) -> bool:
         return self.verdict is not None
+
+    @property
+    def scores_sealed(self) -> bool:
+        return self.terms.vote_seconds > 0 and self.swing is None and not self.ended
+
+    @property
+    def handed_in(self) -> tuple[Role, ...]:
+        """Whose speech is waiting for the other side's."""
+        return () if self.ended else tuple(speech.role for speech in self.sealed_speeches)
+
+    def turnout(self, vote_number: int) -> int:
+        return len(self.cast[vote_number - 1])
 
     @property
     def open_permission(self) -> Permission | None:
@@ -85,6 +104,10 @@ class Match:
     def last_speech(self, role: Role) -> Speech | None:
         return next((speech for speech in reversed(self.speeches) if speech.role is role), None)
 
+    def own_speeches(self, role: Role) -> list[Speech]:
+        """For their author alone, since the last may be sealed."""
+        return [speech for speech in (*self.speeches, *self.sealed_speeches) if speech.role is role]
+
     def speeches_in(self, round_number: int) -> list[Speech]:
         return [speech for speech in self.speeches if speech.round == round_number]
 
@@ -94,8 +117,13 @@ class Match:
         return [miss for miss in self.misses if miss.role is role and miss.turn > (last.turn if last else 0)]
 
     def speech_to_answer(self, side: Role) -> Speech | None:
-        """The opponent's latest turn, unless there is none or they missed it."""
-        return None if self.misses_in_a_row(opponent(side)) else self.last_speech(opponent(side))
+        """The opponent's latest turn, unless there is none or they missed it. An Oxford opening answers nothing."""
+        if self.terms.format is Format.OXFORD and self.round == 1:
+            return None
+        misses = self.misses_in_a_row(opponent(side))
+        if self.terms.format is Format.BLIND:  # this round's turn isn't the one to answer
+            misses = [miss for miss in misses if miss.round < self.round]
+        return None if misses else self.last_speech(opponent(side))
 
     def plain_max_length(self, role: Role) -> int:
         """A limit in characters that is safe to keep to, for a bot that knows no other kind."""
@@ -107,4 +135,12 @@ class Match:
     def seconds_left(self, turn: Turn, now: float) -> float:
         if turn.deadline is None or not turn.ticking:
             return self.seats[turn.role].turn_seconds
-        return max(0.0, turn.deadline - (now if self.paused_at is None else self.paused_at))
+        return self._until(turn.deadline, now)
+
+    def vote_seconds_left(self, now: float) -> float:
+        if self.vote is None or not self.vote.ticking:
+            return self.terms.vote_seconds
+        return self._until(self.vote.deadline, now)
+
+    def _until(self, deadline: float, now: float) -> float:
+        return max(0.0, deadline - (now if self.paused_at is None else self.paused_at))
