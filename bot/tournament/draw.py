@@ -98,6 +98,7 @@ class Draw:
             "motions": self.motions,
             "--judge": self.judge.identity,
             "--rounds": terms.rounds,
+            "--format": terms.format,
             "--language": terms.language if terms.language_chosen else "auto",
             "HUSTINGS_JUDGE_READINGS": terms.readings,
             "HUSTINGS_MAX_SPEECH_LENGTH": seat.max_length,

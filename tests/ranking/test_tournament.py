@@ -13,16 +13,20 @@ from pathlib import Path
 
 import pytest
 
+from hustings.bot.core.refusals import SetupError
+from hustings.bot.engine.requests import DebateRequest
+from hustings.bot.tournament.draw import Draw, Entry, listed
+from hustings.bot.tournament.outputs import Outputs
 from hustings.bot.tournament.scores import interval
 from tests.support.acp_agent import ScriptedAgent
 from tests.support.clock import until
 from tests.support.process import HUSTINGS, run, started
-from tests.support.provider import Fail, Say
+from tests.support.provider import Say
 from tests.support.stage import provider_settings
 from tests.support.terminal import in_terminal
 
 STRENGTHS = {"fair": 5, "best": 9, "poor": 3, "good": 7}
-MOTIONS = ["=1+1 is a formula", "城市应当禁止私家车", 'Tea, "properly" made, beats coffee']
+MOTIONS = ["=1+1 is a formula", "-城市应当禁止私家车", 'Tea, "properly" made, beats coffee']
 TWO = ("fair", "best")
 
 
@@ -93,7 +97,9 @@ async def test_four_models_killed_halfway_repeat_nothing_and_are_ranked_by_stren
 
     debates = sheet("tournament.csv")
     assert len({(row["motion"], row["pro"], row["con"]) for row in debates}) == len(debates) == 36
-    assert Counter(row["motion"] for row in debates) == dict.fromkeys(["'" + MOTIONS[0], *MOTIONS[1:]], 12)
+    assert Counter(row["motion"] for row in debates) == dict.fromkeys(
+        ["'" + MOTIONS[0], "'" + MOTIONS[1], MOTIONS[2]], 12
+    )
     assert [row["player"] for row in sheet("tournament-table.csv")] == ["best", "good", "fair", "poor"]
     assert Path("tournament.csv").read_bytes().startswith(b"\xef\xbb\xbfmotion,")
     line = json.loads(Path("tournament.jsonl").read_text(encoding="utf-8").splitlines()[0])
@@ -134,15 +140,15 @@ async def test_a_terminal_is_asked_first_and_ctrl_c_keeps_what_is_done(field):
 
 
 async def test_a_debate_with_no_result_is_played_again_and_an_agent_can_join_later(field, provider):
-    provider.will("ballot", *[Fail(400)] * 2)
-    spoilt = await field.run(*TWO, "-n", "1", "--parallel", "1")
+    fair_judge = provider.judge
+    provider.judge = lambda request: "Who can say?" if len(field.speeches) == 2 else fair_judge(request)
+    spoilt = await field.run(*TWO, "-n", "1", "--format", "blind", "--parallel", "1")
     assert (spoilt.code, "without a result: 1 of 2" in spoilt.err) == (1, True), spoilt.err
-    provider.script.clear()
     ScriptedAgent("claw").configure()
-    grown = await field.run(*TWO, "agent:claw", "-n", "1")
+    grown = await field.run(*TWO, "agent:claw", "-n", "1", "--format", "Blind")
     assert (grown.code, "players: 1 more" in grown.err) == (0, True), grown.err
     assert [row["player"] for row in sheet("tournament-table.csv")] == ["best", "fair", "agent:claw"]
-    assert stored("SELECT count(*) FROM matches") == [(7,)]
+    assert stored("SELECT json_extract(payload, '$.terms.format') FROM events WHERE seq = 1") == [("blind",)] * 7
 
 
 async def test_a_bad_key_stops_it_with_the_cure(field):
@@ -150,20 +156,26 @@ async def test_a_bad_key_stops_it_with_the_cure(field):
     assert (ended.code, "OPENAI_API_KEY" in ended.err, stored("SELECT count(*) FROM matches")) == (1, True, [(2,)])
 
 
-@pytest.mark.parametrize(
-    ("arguments", "named"),
-    [
-        (["best"], "two players or more"),
-        (["best,BEST"], "named twice"),
-        (["best", "me"], '"me" can\'t play'),
-        ([*TWO, "--judge", "none"], "needs a judge"),
-        ([*TWO, "-o", "mine.csv"], "would overwrite mine.csv"),
-    ],
-)
-async def test_a_wrong_command_is_refused_before_anything_is_written(field, arguments, named):
+async def test_a_field_that_cannot_play_is_refused(stage):
+    for players, judge, named in [
+        (["opus"], None, "two players or more"),
+        (["openai:m, OpenAI:m"], None, "named twice"),
+        (["opus", "me"], None, '"me" can\'t play'),
+        (["opus", "haiku"], "none", "needs a judge"),
+        ([f"openai:m{number}" for number in range(200)], None, "119,400 debates, and the limit is 100,000"),
+    ]:
+        entry, host = Entry(MOTIONS, listed(players), DebateRequest("", judge=judge)), stage.host
+        with pytest.raises(SetupError, match=named):
+            await Draw.of(entry, host.models, host.agents, host.policy)
+
+
+def test_no_file_but_its_own_is_overwritten():
     Path("mine.csv").write_text("mine")
-    ended = await field.run(*arguments)
-    assert (ended.code, named in ended.err, list(Path().glob("*.db"))) == (2, True, []), ended.err
+    with pytest.raises(SetupError, match=r"would overwrite mine\.csv"):
+        Outputs.named(Path("mine.jsonl"), Path("motions.txt"))
+    Path("mine.db").touch()
+    with pytest.raises(SetupError, match=r"would overwrite mine\.csv"):
+        Outputs.named(Path("mine"), Path("mine.csv"))
 
 
 def test_the_interval_is_wilsons():
