@@ -1,17 +1,24 @@
 """`/standings`: the top of this community's table."""
 
+import asyncio
+
 from hustings.adapters.chat.errand import Errand
 from hustings.bot.engine.standings import path_for, table_of
 from hustings.bot.report.passages import paragraphs
 from hustings.bot.report.standings import as_list
 from hustings.storage.results import Scope
 
+PATIENCE_SECONDS = 2
 _SHOWN = 10
 
 
 async def standings(errand: Errand) -> None:
     host, visit, words = errand.host, errand.visit, errand.words
-    table = await table_of(host, Scope(visit.community))
+    try:
+        table = await asyncio.wait_for(table_of(host, Scope(visit.community)), PATIENCE_SECONDS)
+    except TimeoutError:
+        errand.say("standings.counting")
+        return
     if not table.rows:
         errand.answers.append(words.sentences(words("standings.none"), words("standings.what_counts")))
         return

@@ -5,6 +5,7 @@ import hmac
 from collections import defaultdict
 from weakref import WeakKeyDictionary
 
+from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.report.ratings import Game, Ratings, Table, game_of
 from hustings.storage.results import BATCH, Results, Scope
@@ -20,13 +21,15 @@ class _Kept:
         self._ratings = Ratings()
         self._table = Table()
 
-    async def table(self, results: Results, scope: Scope) -> Table:
+    async def table(self, host: Host, scope: Scope) -> Table:
         async with self._lock:
-            if (ids := await results.ids(scope)) != self._ids:
+            if (ids := await _results(host).ids(scope)) != self._ids:
                 self._ids = None
                 unread = await asyncio.to_thread(self._keep_only, ids)
                 for start in range(0, len(unread), BATCH):
-                    batch = await results.read(unread[start : start + BATCH])
+                    if host.closing:
+                        raise Refusal(Code.STORAGE_DOWN)
+                    batch = await _results(host).read(unread[start : start + BATCH])
                     self._games.update((result.match_id, game_of(result)) for result in batch)
                 self._table = await asyncio.to_thread(self._ratings.table, filter(None, self._games.values()))
                 self._ids = ids
@@ -43,8 +46,8 @@ _kept: WeakKeyDictionary[Host, defaultdict[Scope, _Kept]] = WeakKeyDictionary()
 
 
 async def table_of(host: Host, scope: Scope) -> Table:
-    # Shielded, since a caller who left would free the lock while a thread is still at work behind it.
-    return await asyncio.shield(_kept.setdefault(host, defaultdict(_Kept))[scope].table(_results(host), scope))
+    # The work goes on if the caller stops waiting, and is there for the next.
+    return await asyncio.shield(_kept.setdefault(host, defaultdict(_Kept))[scope].table(host, scope))
 
 
 def path_for(host: Host, community: str) -> str:

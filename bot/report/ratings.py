@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
@@ -16,6 +17,7 @@ _KINDS = {SeatKind.PERSON: "member", SeatKind.CHAT_BOT: "bot"}
 _RANKS: dict[Winner, tuple[float, float]] = {Winner.PRO: (1, 2), Winner.CON: (2, 1), Winner.DRAW: (1, 1)}
 _MODEL = PlackettLuce()
 _SIGMAS = 3
+CHECKPOINT_GAMES = 2000
 
 
 class Debater(NamedTuple):
@@ -78,18 +80,24 @@ _shared = lru_cache(4096)(Debater)  # many games are kept in memory, between few
 
 
 class Ratings:
-    """Depends only on the games that it is last given, though it saves work if they follow on from the ones before."""
+    """Depends only on the games that it is last given, though it saves work where they begin like the ones before."""
 
     def __init__(self) -> None:
         self._games: list[Game] = []
         self._standings: dict[tuple[str, str], Standing] = {}
+        self._checkpoints = [self._standings.copy()]
 
     def table(self, games: Iterable[Game]) -> Table:
         in_order = sorted(games)
-        if in_order[: len(self._games)] != self._games:
-            self._games, self._standings = [], {}
-        for game in in_order[len(self._games) :]:
+        pairs = enumerate(zip_longest(self._games, in_order))
+        rated = next((index for index, (old, new) in pairs if old is not new), len(in_order))
+        if rated < len(self._games):  # one was erased, or was stored late
+            del self._checkpoints[rated // CHECKPOINT_GAMES + 1 :]
+            rated, self._standings = rated - rated % CHECKPOINT_GAMES, self._checkpoints[-1].copy()
+        for number, game in enumerate(in_order[rated:], rated + 1):
             self._rate(game)
+            if number % CHECKPOINT_GAMES == 0:
+                self._checkpoints.append(self._standings.copy())
         self._games = in_order
         return Table(len(in_order), tuple(sorted(self._standings.values(), key=lambda row: (-row.rating, row.name))))
 

@@ -125,7 +125,9 @@ async def test_what_is_unrated(stage, hold):
     assert (json.loads(shown.stdout), "no rated debate" in shown.stderr) == ([], True)
 
 
-async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(stage, hold):
+async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(stage, hold, monkeypatch):
+    monkeypatch.setattr("hustings.bot.report.ratings.CHECKPOINT_GAMES", 2)
+
     async def check(debates):
         kept = as_data(await table_of(stage.host, Scope(CLUB)))
         assert json.loads(from_the_command("--json").stdout) == [{"community": CLUB, **kept}]
@@ -135,6 +137,10 @@ async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(sta
     await check(1)
     await hold(ADA, BO, at=50)
     await hold(replace(BO, identity="other"), BO, at=60)
+    await check(3)
+    late = await hold(ADA, BO, drawn, at=55)
+    await check(4)
+    await stage.host.forget(await stage.host.find(late))
     await check(3)
     await hold(ADA, BO, drawn, at=10)
     await check(4)
@@ -165,6 +171,14 @@ async def test_the_answer_keeps_names_as_text_and_gives_the_link_only_privately(
     assert ("top 10 of 12" in answer, path_for(stage.host, CLUB) in answer, "4242" in answer) == (True, True, False)
     in_public = await asked(stage, answered_privately=False, language="zh")
     assert ("排行榜" in in_public, "token" in in_public) == (True, False)
+
+
+async def test_a_long_count_is_not_waited_for(stage, hold, monkeypatch):
+    await hold(ADA, BO)
+    with monkeypatch.context() as patched:
+        patched.setattr("hustings.adapters.chat.standings.PATIENCE_SECONDS", 0)
+        assert "Ask again" in await asked(stage)
+    assert "**Ada**" in await asked(stage)
 
 
 async def test_the_page_shows_a_community_only_for_its_token(stage, hold):
