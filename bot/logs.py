@@ -8,7 +8,8 @@ from typing import TextIO
 
 # Ours; a provider's, which its errors may quote in part; and the tokens in Discord's and Telegram's URLs.
 _SECRET_SHAPES = (
-    r"\b(?:invite|key|room|watch)-[0-9a-f]{32}|\bsk-[\w*-]{8,}|(?<=/)aW50ZXJhY3Rpb24[\w-]+|(?<=/bot)\d+(?::|%3[Aa])[\w-]+"
+    r"\b(?:invite|key|room|watch)-[0-9a-f]{32}|\bsk-[\w*-]{8,}"
+    r"|(?<=/)aW50ZXJhY3Rpb24[\w-]+|(?<=/bot)\d+(?::|%3[Aa])[\w-]+"
 )
 _MIN_SECRET_CHARACTERS = 4  # a placeholder such as "x" would blank half the log
 
