@@ -52,12 +52,12 @@ class BillingProvider(Provider):
 
     delay = None  # an event that holds every answer back
 
-    async def _stream(self, http, wire, answer, request):
+    async def _stream(self, http, wire, answer):
         if self.delay:
             await self.delay.wait()
         if self.bill:
             wire = _Billed(wire, *self.bill(await http.json()))
-        return await super()._stream(http, wire, answer, request)
+        return await super()._stream(http, wire, answer)
 
 
 def prompt_bytes(body):
