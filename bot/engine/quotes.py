@@ -9,7 +9,7 @@ from hustings.bot.engine.ballots import QUOTE_CHARACTERS
 _SHORTEST_BYTES = 10  # two short words, or four Chinese characters
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _MARKUP = re.compile(r"^ {0,8}(?:>+|#{1,6} |[-+*] )|\*+(?=\S)|(?<=\S)\*+|`|~~|\b_+|_+\b", re.MULTILINE)
-_WORD_START = re.compile(r"[-$€£¥]?(?:[A-Za-zÀ-ɏ0-9]|(?<=\w)['’.,-](?=\w))*\Z")
+_WORD_START = re.compile(r"[-$€£¥]?(?:[A-Za-zÀ-ɏ0-9]|(?<=[A-Za-z0-9])['’.,-])*\Z")
 _WORD_END = re.compile(r"(?:[A-Za-zÀ-ɏ0-9]|['’.,-](?=[A-Za-z0-9]))*%?[.!?。！？]?")
 _LONGEST_WORD = 40
 

@@ -11,7 +11,10 @@ from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.seats import Role
 
-SPEECHES = [{"round": 1, "side": "opposing", "content": "咖啡\u2028提神"}, {"round": 1, "side": "pro", "content": "Tea"}]
+SPEECHES = [
+    {"round": 1, "side": "opposing", "content": "咖啡\u2028提神"},
+    {"round": 1, "side": "pro", "content": "Tea"},
+]
 DEBATE = {"topic": "茶比咖啡好", "winner": "tie", "speeches": SPEECHES, "votes": 3}
 LINE = json.dumps(DEBATE, ensure_ascii=False)
 

@@ -122,6 +122,16 @@ async def test_of_two_at_once_with_money_for_one_only_one_starts(stage, provider
     await in_chat(stage)
 
 
+@pytest.mark.parametrize("topic", [TOPIC, "城市应当禁止汽车"])
+async def test_a_round_reserves_both_readings_and_three_debates_start_under_a_dollar(stage, provider, topic):
+    provider.delay, held = asyncio.Event(), []
+    for readings in "12":
+        await stage.restart(HUSTINGS_DAILY_BUDGET_USD="none", HUSTINGS_JUDGE_READINGS=readings)
+        live = await stage.debate(topic)
+        held.append(stage.host.budget.balances(Payer(live.id))[0].held)
+    assert held[0] + Decimal("0.05") < held[1] < Decimal(1) / 3
+
+
 async def test_a_stopped_match_gives_back_what_it_held(stage, provider, clock):
     provider.will("pro", Say("So far", asyncio.Event()))
     live = await stage.debate()
@@ -138,11 +148,11 @@ async def test_a_call_stopped_before_any_answer_is_not_free(stage, provider, clo
     await live.submit(Stop(clock.now()))
     await until(lambda: spent(stage, live))
     await stage.restart()
-    assert stage.host.budget.balances(Payer(""))[1].spent > Decimal("0.06")
+    assert stage.host.budget.balances(Payer(""))[1].spent > Decimal("0.05")
 
 
 async def test_a_pause_holds_no_money_and_resuming_waits_for_some(stage, provider, clock):
-    await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.30")
+    await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.32")
     provider.will("pro", Say(gate := asyncio.Event(), SPEECH))
     paused = await in_chat(stage, pro="me")
     await paused.submit(Pause(clock.now()))
@@ -182,25 +192,25 @@ async def test_a_debate_that_runs_short_closes_early_says_why_and_gives_its_verd
 async def test_a_second_try_is_not_paid_for_with_the_verdicts_money(stage, provider):
     await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.31")
     provider.bill = the_most
-    provider.will("ballot", "No scores here.")
+    provider.will("ballot", *["No scores here."] * 2)
     state = await stage.finished(rounds=1)
-    assert (state.scorecards[0].unjudged, len(provider.asked("ballot"))) == (Cause.BUDGET, 1)
+    assert (state.scorecards[0].unjudged, len(provider.asked("ballot"))) == (Cause.BUDGET, 2)
     assert await spent(stage, state) <= Decimal("0.31")
 
 
 async def test_a_brainstorm_that_runs_short_still_gets_its_wrap_up(stage, provider):
-    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.60")
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.52")
     provider.bill = the_most
     live = await stage.brainstorm(deliver=True)
     await until(lambda: live.state.ended)
     asked = [request.seat for request in provider.requests]
     assert asked == ["frame", "position", "challenge", "conclude", "actions", "wrap_up"]
-    for words in ("Closed early", "match budget of $0.60", "Measure first"):
+    for words in ("Closed early", "match budget of $0.52", "Measure first"):
         assert words in verdict_text(live.state)
 
 
 async def test_a_delivery_that_runs_short_delivers_what_is_done(stage, provider, clock):
-    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="1.25")
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="1.10")
     provider.bill = the_most
     provider.will("plan", json.dumps({"tasks": [task(deliverable=name) for name in ("First", "Second", "Third")]}))
     live = await stage.brainstorm(deliver=True)
@@ -210,7 +220,7 @@ async def test_a_delivery_that_runs_short_delivers_what_is_done(stage, provider,
     assert [each.progress for each in live.state.assignments] == ["accepted", "accepted", "waiting"]
     assert live.state.speech_for(Task.DELIVER)
     assert "Closed early, before all the work was done." in verdict_text(live.state)
-    assert await spent(stage, live) <= Decimal("1.25")
+    assert await spent(stage, live) <= Decimal("1.10")
 
 
 async def test_a_model_with_no_price_shows_as_unknown_and_is_capped_by_tokens(stage, clock):
