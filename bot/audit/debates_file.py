@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,7 +25,8 @@ MAX_SPEECH_CHARACTERS = 50_000  # a round's two must fit the judge's transcript
 _SIDES = dict.fromkeys(("supporting", "pro", "for", "正方"), Role.PRO)
 _SIDES |= dict.fromkeys(("opposing", "con", "against", "反方"), Role.CON)
 _WINNERS = {word: Winner(side) for word, side in _SIDES.items()} | dict.fromkeys(("tie", "draw", "平局"), Winner.DRAW)
-_NEXT_VALUE = re.compile(r"[^\s,\ufeff\x1a]")
+# What may lie between two debates: commas, comments and code fences too.
+_NEXT_VALUE = re.compile(r"(?:[\s,\ufeff\x1a]|(?:#|//|```).*)*+(.)")
 _SHAPE = '{"topic": …, "winner": …, "speeches": [{"round": 1, "side": …, "content": …}]}'
 
 
@@ -56,10 +58,10 @@ def _text(path: Path) -> str:
 
 def _entries(path: Path) -> Iterator[tuple[str, object]]:
     text, decoder, end, line, counted = _text(path), json.JSONDecoder(strict=False), 0, 1, 0
-    while found := _NEXT_VALUE.search(text, end):
-        line, counted = line + text.count("\n", counted, found.start()), found.start()
+    while found := _NEXT_VALUE.match(text, end):
+        line, counted = line + text.count("\n", counted, found.start(1)), found.start(1)
         try:
-            value, end = decoder.raw_decode(text, found.start())
+            value, end = decoder.raw_decode(text, found.start(1))
         except (ValueError, RecursionError) as error:
             detail = f" ({error})" if isinstance(error, json.JSONDecodeError) else ""
             cure = f"Write one debate a line, as {_SHAPE}."
@@ -105,7 +107,7 @@ def _string(fields: dict[str, Any], name: str) -> str:
 
 
 def _choice(fields: dict[str, Any], name: str, choices: Mapping[str, T]) -> T:
-    word = one_line(_string(fields, name))
+    word = unicodedata.normalize("NFKC", one_line(_string(fields, name))).rstrip(".。")
     if word.casefold() not in choices:
         raise ValueError(f'"{name}" can\'t be "{shorten(word, 40)}". Use one of: {", ".join(choices)}.')
     return choices[word.casefold()]

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass
+from decimal import ROUND_UP
 from itertools import count
 from pathlib import Path
 
@@ -105,7 +106,7 @@ def _told(ahead: Forecast, judge: Model, budgets: Budgets, words: Words) -> str:
         return words.sentences(work, words("audit.unpriced", least=ahead.least.tokens, most=ahead.most.tokens))
     if not ahead.most.usd:
         return words.sentences(work, words("audit.free"))
-    cost = words("audit.cost", least=in_cents(ahead.least.usd, "ROUND_UP"), most=in_cents(ahead.most.usd, "ROUND_UP"))
+    cost = words("audit.cost", least=in_cents(ahead.least.usd, ROUND_UP), most=in_cents(ahead.most.usd, ROUND_UP))
     return words.sentences(work, cost, "" if budgets.daily is None else words("audit.cap", usd=exactly(budgets.daily)))
 
 

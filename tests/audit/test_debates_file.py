@@ -30,6 +30,7 @@ def read(data):
         f"{LINE}\n{LINE}",
         f"\ufeff{LINE}\r\n\r\n\ufeff{LINE},\r\n\x1a",
         f"{LINE}\n{LINE}\n".encode("utf-16"),
+        f"```json\n# Voted on in May\n{LINE}\n{LINE.replace('tie', 'ｔｉｅ.')}\n```\n",
         json.dumps([DEBATE] * 2, indent=2),
         LINE.replace('"tie"', '" Draw"').replace("topic", "Topic").replace(": 1,", ': "1",') * 2,
     ],
