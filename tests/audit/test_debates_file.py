@@ -11,7 +11,10 @@ from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.seats import Role
 
-SPEECHES = [{"round": 1, "side": "opposing", "content": "咖啡\u2028提神"}, {"round": 1, "side": "pro", "content": "Tea"}]
+SPEECHES = [
+    {"round": 1, "side": "opposing", "content": "咖啡\u2028提神"},
+    {"round": 1, "side": "pro", "content": "Tea"},
+]
 DEBATE = {"topic": "茶比咖啡好", "winner": "tie", "speeches": SPEECHES, "votes": 3}
 LINE = json.dumps(DEBATE, ensure_ascii=False)
 
@@ -27,6 +30,7 @@ def read(data):
         f"{LINE}\n{LINE}",
         f"\ufeff{LINE}\r\n\r\n\ufeff{LINE},\r\n\x1a",
         f"{LINE}\n{LINE}\n".encode("utf-16"),
+        f"```json\n# Voted on in May\n{LINE}\n{LINE.replace('tie', 'ｔｉｅ.')}\n```\n",
         json.dumps([DEBATE] * 2, indent=2),
         LINE.replace('"tie"', '" Draw"').replace("topic", "Topic").replace(": 1,", ': "1",') * 2,
     ],
