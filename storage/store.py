@@ -13,6 +13,7 @@ from hustings.storage.facts import Facts
 from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
 from hustings.storage.log import Log
+from hustings.storage.results import Results
 from hustings.storage.room import RoomMembers, RoomMessages
 from hustings.storage.writer import Writer
 
@@ -28,6 +29,7 @@ class Store:
     inbox: Inbox
     room_members: RoomMembers
     room_messages: RoomMessages
+    results: Results
 
 
 @asynccontextmanager
@@ -44,4 +46,5 @@ async def open_store(path: Path | None) -> AsyncIterator[Store]:
                 Inbox(writer),
                 RoomMembers(writer),
                 RoomMessages(writer),
+                Results(writer),
             )

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from hustings.adapters.web.match_page import match_routes
 from hustings.adapters.web.rendering import page, static_routes, words_for
+from hustings.adapters.web.standings_page import standings_routes
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.watching import page_path
@@ -30,6 +31,7 @@ def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
     router = _Pages(host.policy.language)
     router.include_router(static_routes())
     router.include_router(match_routes(host))
+    router.include_router(standings_routes(host))
 
     @router.get("/")
     async def front_page(

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.report.ratings import Game, Ratings, Table, game_of
-from hustings.storage.results import BATCH, Results, Scope
+from hustings.storage.results import BATCH, Scope
 
 PAGE_PATH = "/standings"
 
@@ -23,13 +23,13 @@ class _Kept:
 
     async def table(self, host: Host, scope: Scope) -> Table:
         async with self._lock:
-            if (ids := await _results(host).ids(scope)) != self._ids:
+            if (ids := await host.store.results.ids(scope)) != self._ids:
                 self._ids = None
                 unread = await asyncio.to_thread(self._keep_only, ids)
                 for start in range(0, len(unread), BATCH):
                     if host.closing:
                         raise Refusal(Code.STORAGE_DOWN)
-                    batch = await _results(host).read(unread[start : start + BATCH])
+                    batch = await host.store.results.read(unread[start : start + BATCH])
                     self._games.update((result.match_id, game_of(result)) for result in batch)
                 self._table = await asyncio.to_thread(self._ratings.table, filter(None, self._games.values()))
                 self._ids = ids
@@ -57,13 +57,9 @@ def path_for(host: Host, community: str) -> str:
 
 async def scope_opened_by(host: Host, token: str) -> Scope | None:
     shown = token.encode(errors="replace")
-    known = await _results(host).communities()
+    known = await host.store.results.communities()
     return next((Scope(each) for each in known if hmac.compare_digest(shown, _token(host, each).encode())), None)
 
 
 def _token(host: Host, community: str) -> str:
     return host.watch_token(f"standings of {community}")  # no match's id has a space
-
-
-def _results(host: Host) -> Results:
-    return Results(host.store.log._writer)

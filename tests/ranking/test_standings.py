@@ -6,13 +6,11 @@ from dataclasses import replace
 
 import httpx
 import pytest
-from fastapi import FastAPI
 from typer.testing import CliRunner
 
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.port import Visit
 from hustings.adapters.chat.standings import standings
-from hustings.adapters.web.standings_page import standings_routes
 from hustings.bot.cli import app
 from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
@@ -182,9 +180,8 @@ async def test_a_long_count_is_not_waited_for(stage, hold, monkeypatch):
 
 
 async def test_the_page_shows_a_community_only_for_its_token(stage, hold):
-    site = FastAPI()
-    site.include_router(standings_routes(stage.host))
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(site), base_url="http://host") as browser:
+    async with httpx.AsyncClient(base_url=stage.http.local_url) as browser:
+        assert 'href="/standings"' in (await browser.get("/")).text
         assert "No debate has been rated" in (await browser.get("/standings")).text
         private = await hold(replace(ADA, name="<script>Ada"), BO)
         await hold(CY, BO, community="telegram:7", public=True)
