@@ -6,14 +6,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from hustings.adapters.web.match_page import match_routes
-from hustings.adapters.web.rendering import page, static_routes, words_for
+from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, page, static_routes, words_for
 from hustings.adapters.web.standings_page import standings_routes
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.watching import page_path
 
 PAGE_SIZE = 20
-_ROOM_COOKIE = "hustings_room"  # how its name begins
 
 
 class _Pages(APIRouter):
@@ -49,7 +48,7 @@ def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
             more=len(rows) > PAGE_SIZE,
             query={"status": status, "page": number, "lang": lang and words.language},
             url=address.url,
-            has_room=local or any(name.startswith(_ROOM_COOKIE) for name in request.cookies),
+            has_room=local or ROOM_HINT_COOKIE in request.cookies,
         )
 
     return router

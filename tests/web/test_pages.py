@@ -120,7 +120,6 @@ async def test_the_front_page_gives_the_address_from_the_settings_and_the_room_t
     _, text = await site.get(site.url("/"), Host="forged.example")
     assert ("hustings play https://club.example" in text, "wss://club.example/debate" in text) == (True, True)
     assert ("forged" in text, "/room" in text) == (False, False)
-    assert 'href="/room"' in (await site.get(site.url("/"), Cookie="hustings_room=x"))[1]
 
 
 @pytest.mark.parametrize(

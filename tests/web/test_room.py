@@ -8,7 +8,7 @@ import pytest
 
 from hustings.adapters.web.room import guard, stream
 from hustings.adapters.web.room.messages import Content
-from tests.support.clock import until
+from tests.support.clock import settle, until
 from tests.support.process import serving
 from tests.support.stage import TOPIC, provider_settings
 from tests.support.web_room import Visitor, WebRoom, admin_of, as_text
@@ -176,3 +176,31 @@ async def test_forget_takes_what_people_said_about_the_match_and_nothing_else(ad
     await admin.post("press", action=f"forget:{thread.match_id}")
     assert (await said(admin), stage.room.timeline.threads) == (["Good morning"], [])
     assert not any(b"Quokkas" in file.read_bytes() for file in stage.database.parent.glob("hustings.db*"))
+
+
+async def test_a_revoked_member_spends_no_more_by_an_invite_or_a_slow_request(admin, stage):
+    friend, revoked = await admin.friend("Bob"), asyncio.Event()
+    await friend.say(f"/debate {TOPIC} con=bot")
+    live = stage.only_match
+
+    async def slowly():
+        yield b'{"nonce": "slow", '
+        await revoked.wait()
+        yield b'"text": "/debate Cats"}'
+
+    async def status():
+        async with friend.request("POST", "room/say", {"Content-Type": "application/json"}, data=slowly()) as answer:
+            return answer.status
+
+    sending = asyncio.create_task(status())
+    await settle()
+    await admin.post("revoke", id=int(live.state.terms.origin.starter.id.partition(":")[2]))
+    revoked.set()
+    assert (await sending, live.state.ended, stage.host.live) == (401, True, {})
+
+
+async def test_a_command_sent_again_after_a_restart_starts_nothing_more(admin, stage):
+    for _ in range(2):
+        assert (await admin.post("say", text=f"/debate {TOPIC} pro=me", nonce="same"))["status"] == 200
+        await stage.restart()
+    assert len(stage.host.live) == 1

@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from hustings.adapters.web.room.messages import CHAT, Content
 from hustings.bot.engine.ports import Progress
 from tests.support.browser import PHONE
+from tests.support.clock import until
 from tests.support.provider import Say
 from tests.support.rest import SPEECH
 from tests.support.stage import QUESTION, TOPIC
@@ -200,3 +201,27 @@ async def test_with_no_model_the_room_says_what_to_do(chromium, stage):
     await expect(page.locator("#welcome")).to_contain_text("Set HUSTINGS_MODEL=openai:MODEL")
     await page.get_by_role("button", name="Debate a friend").click()
     await expect(button(page, "Take this seat: Con")).to_be_visible()
+
+
+async def test_a_speech_drafted_early_answers_the_baton(page, provider):
+    provider.will("pro", Say(SPEECH, done := asyncio.Event()))
+    await send(page, f"/debate {TOPIC} con=me rounds=1")
+    await expect(card(page, "Round 1/1 · Pro")).to_be_visible()
+    await page.locator("#input").fill("Cars let people reach work and family.")
+    done.set()
+    await expect(page.locator("#replying")).to_be_visible()
+    await page.keyboard.press("Enter")
+    await expect(card(page, "Verdict")).to_be_visible()
+
+
+async def test_another_persons_link_asks_first_and_the_front_page_leads_back(chromium, page, stage):
+    link = stage.room.link_with(await stage.room.people.add())
+    await page.evaluate("hash => { location.hash = hash }", link.partition("#")[2])
+    await until(lambda: chromium.faults)
+    assert "A dialog opened: That link is another person's" in chromium.faults.pop()
+    chromium.tolerate("net::ERR_")
+    await page.reload()
+    await expect(button(page, "Invite a friend")).to_be_visible()
+    await stage.restart(HUSTINGS_API_TOKEN="public-mode")
+    await page.goto(stage.http.local_url)
+    await expect(page.locator('a[href="/room"]')).to_be_visible()

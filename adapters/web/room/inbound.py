@@ -17,13 +17,15 @@ from hustings.bot.core.seats import Member
 from hustings.bot.core.text import clean, one_line, shorten
 from hustings.bot.engine.seating import tidy
 from hustings.bot.report.markdown import literal
+from hustings.storage.facts import Facts
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
 
 
 class Inbound:
-    def __init__(self, desk: Desk, timeline: Timeline, people: People) -> None:
+    def __init__(self, desk: Desk, timeline: Timeline, people: People, facts: Facts) -> None:
+        self._facts = facts
         self._desk = desk
         self._timeline = timeline
         self._people = people
@@ -79,9 +81,19 @@ class Inbound:
         last_nonce, earlier = self._last_starts.get(member_id, ("", None))
         if earlier and nonce == last_nonce and not any(isinstance(each, Refused) for each in await earlier):
             return earlier.result()
-        starting = asyncio.create_task(self._obey(command, visit))
+        starting = asyncio.create_task(self._unless_done(member_id, nonce, command, visit))
         self._last_starts[member_id] = nonce, starting
         return await starting
+
+    async def _unless_done(self, member_id: int, nonce: str, command: TypedCommand, visit: Visit) -> list[Answer]:
+        """The answer may have been lost in a restart."""
+        name = f"room_start:{member_id}"
+        if await self._facts.get(name) == nonce:
+            return []
+        answers = await self._obey(command, visit)
+        if not any(isinstance(each, Refused) for each in answers):
+            await self._facts.put(name, nonce)
+        return answers
 
     async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
         words = self._desk.words_for(visit)

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from hustings.adapters.chat.port import Visit
 from hustings.adapters.web.markup import to_html
-from hustings.adapters.web.rendering import SECURITY_HEADERS, page, words_for
-from hustings.adapters.web.room.guard import Pace, TurnedAway, check_same_origin, read_body
+from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, SECURITY_HEADERS, page, words_for
+from hustings.adapters.web.room.guard import M, Pace, TurnedAway, check_same_origin, read_body
 from hustings.adapters.web.room.menu import menu
 from hustings.adapters.web.room.messages import CHAT, anchor_of
 from hustings.adapters.web.room.people import ADMIN
@@ -87,14 +87,17 @@ class _Routes:
         )
 
     async def enter(self, request: Request) -> Response:
-        token = (await read_body(request, Posted)).text
-        if self._room.people.holder_of(token) is None:
+        posted, present = await read_body(request, Posted), self._member(request)
+        token, people = posted.text, self._room.people
+        if people.holder_of(token) is None:
             raise TurnedAway(401, "bad_link")
+        if present not in (None, people.holder_of(token)) and posted.action != "replace":
+            return _json({"question": words_for(request)("room_refusal.another_link")})
         response = _json({})
         # The page's origin is right even behind a proxy that says nothing. With no path, it is for `/room` alone.
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         response.set_cookie(self._cookie, token, COOKIE_SECONDS, path=None, secure=secure, httponly=True)
-        response.set_cookie("hustings_has_room", "1", COOKIE_SECONDS, httponly=True)  # for the front page's link
+        response.set_cookie(ROOM_HINT_COOKIE, "1", COOKIE_SECONDS, httponly=True)  # for the front page's link
         return response
 
     async def events(self, request: Request) -> Response:
@@ -118,21 +121,22 @@ class _Routes:
         return Response(content, headers=headers, media_type="text/markdown")
 
     async def say(self, request: Request) -> Response:
-        view, said = self._view(request), await read_body(request, Said)
+        view, said = await self._posted(request, Said)
         answers = await self._room.inbound.say(view.member_id, self._visit(view), said.text, said.id, said.nonce)
         return _json(view.answer(answers))
 
     async def press(self, request: Request) -> Response:
-        view, posted = self._view(request), await read_body(request, Posted)
+        view, posted = await self._posted(request, Posted)
         return _json(view.answer(await self._room.inbound.press(self._visit(view), posted.action)))
 
     async def submit(self, request: Request) -> Response:
-        view, posted = self._view(request), await read_body(request, Posted)
+        view, posted = await self._posted(request, Posted)
         answers = await self._room.desk.submit(self._visit(view), posted.action, posted.text)
         return _json(view.answer(answers[:1]))  # the form still has the text, so needs no copy of it
 
     async def name(self, request: Request) -> Response:
-        await self._room.people.rename(self._view(request).member_id, (await read_body(request, Posted)).text)
+        view, posted = await self._posted(request, Posted)
+        await self._room.people.rename(view.member_id, posted.text)
         self._room.timeline.wake()
         return _json({})
 
@@ -143,7 +147,7 @@ class _Routes:
         return _json({"link": link})
 
     async def revoke(self, request: Request) -> Response:
-        await self._room.people.revoke((await self._as_admin(request)).id or 0)
+        await self._room.shut_out((await self._as_admin(request)).id or 0)
         self._room.timeline.wake()
         return _json({})
 
@@ -155,11 +159,19 @@ class _Routes:
         member_id, place = self._member(request), request.query_params.get("thread") or CHAT
         if member_id is None:
             raise TurnedAway(401, "no_link")
+        if _number(request.query_params.get("member")) not in (None, member_id):
+            raise TurnedAway(401, "another_member")
         if place != CHAT and anchor_of(place) is None:
             raise TurnedAway(404, "gone")
         if request.method == "POST":
             self._pace.charge(member_id)
         return View(self._room, member_id, place, words_for(request))
+
+    async def _posted(self, request: Request, model: type[M]) -> tuple[View, M]:
+        view, body = self._view(request), await read_body(request, model)
+        if self._member(request) is None:  # revoked while the body was on its way
+            raise TurnedAway(401, "no_link")
+        return view, body
 
     def _visit(self, view: View) -> Visit:
         return self._room.inbound.visit(view.member_id, view.place, view.words.language)

@@ -16,7 +16,8 @@ export const place = () => new URLSearchParams(location.search).get("thread")?.m
 
 export function address(route, values = {}) {
   const lang = document.documentElement.lang.split("-")[0];
-  return `room/${route}?${new URLSearchParams({ thread: place(), lang, ...values })}`;
+  const member = $("[data-member]")?.dataset.member ?? ""; // another tab may have opened somebody else's link
+  return `room/${route}?${new URLSearchParams({ thread: place(), lang, member, ...values })}`;
 }
 
 /** Never throws. `html` is the host's own, with all text escaped, and `refused` says that nothing was done. */
@@ -57,7 +58,11 @@ export function enterByLink(onRefusal) {
     const token = location.hash.match(/^#(room-\w*)/)?.[1];
     if (!token) return;
     history.replaceState(null, "", location.pathname + location.search);
-    const answer = await post("enter", { text: token });
+    let answer = await post("enter", { text: token });
+    if (answer.question) {
+      if (!confirm(answer.question)) return;
+      answer = await post("enter", { text: token, action: "replace" });
+    }
     if (answer.refused) onRefusal(answer);
     else location.reload();
   }

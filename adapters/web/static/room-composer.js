@@ -32,11 +32,11 @@ export function replyTo(message, isTurn = false) {
   change({ reply: { id: Number(message.dataset.id), what: $("h2", message).textContent, isTurn } });
 }
 
-/** When the baton comes, the input answers it. Words that were begun for something else are left alone. */
+/** When the baton comes, the input answers it, with whatever was drafted meanwhile. */
 export function followTheBaton() {
   const card = [...document.querySelectorAll(".for-me:has(.note)")].at(-1);
   if (draft.reply?.isTurn && draft.reply.id !== Number(card?.dataset.id)) change({ reply: null });
-  if (card && card.id !== offeredTurn && !draft.reply && !input.value) replyTo(card, true);
+  if (card && card.id !== offeredTurn && !draft.reply) replyTo(card, true);
   offeredTurn = card?.id;
 }
 

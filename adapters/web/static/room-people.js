@@ -29,6 +29,8 @@ $("#me").addEventListener("click", () => {
   naming.showModal();
 });
 
+addEventListener("answered", () => $("#me bdi").textContent || naming.showModal());
+
 naming.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (await postFrom(naming, "name", { text: $("#name").value })) naming.close();

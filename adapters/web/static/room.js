@@ -125,7 +125,11 @@ addEventListener("sending", ({ detail }) => {
   if (/^\s*[/／](debate|brainstorm|rematch)/i.test(detail)) knownBeforeStart = new Set(threads.map((each) => each.place));
 });
 addEventListener("answered", ({ detail }) => detail.refused && (knownBeforeStart = null));
-addEventListener("keydown", ({ key }) => key === "Escape" && showSide(false));
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || !$("#side").matches(".open") || $("dialog[open]")) return;
+  showSide(false);
+  $("#show-side").focus();
+});
 addEventListener("popstate", arrive);
 
 enterByLink(showAnswer);
