@@ -38,7 +38,7 @@ async def test_after_a_restart_a_match_goes_on_where_it_was(stage, provider):
     await until(lambda: after.state.ended)
     assert (after.state.speeches[0], after.state.misses) == (before.state.speeches[0], ())
     assert [request.seat for request in provider.requests] == ["pro", "con", "con", "ballot", "ballot", "summary"]
-    assert len(await stage.host.store.ledger.calls(before.id)) == 5
+    assert len(await stage.host.store.ledger.calls(before.id)) == 6
 
 
 async def test_a_pause_holds_an_answer_under_way_and_starts_no_call(stage, provider, clock):

@@ -45,9 +45,9 @@ async def test_every_call_is_recorded_with_its_tokens_and_cost(stage):
     assert tokens == [(1000, 2000, 400, 300), (1000, 2000, 0, 300)]
     # USD a million tokens of Opus 5.5: 4 in, 0.20 read from the cache, 5 written to it, 20 out.
     assert pro.picodollars == (1000 * 4 + 2000 * Decimal("0.2") + 400 * 5 + 300 * 20) * 10**6
-    assert (con.picodollars, [call.role for call in judge]) == (None, ["judge", "judge"])
+    assert (con.picodollars, [call.role for call in judge]) == (None, ["judge"] * 3)
     spend = await stage.host.store.ledger.spend(state.id)
-    assert narrator_for(state).spend(spend) == "4 model calls, 14,400 tokens, $0.0248 plus calls of unknown cost"
+    assert narrator_for(state).spend(spend) == "5 model calls, 18,100 tokens, $0.0310 plus calls of unknown cost"
 
 
 def test_an_endpoints_price_goes_by_its_address():
@@ -148,7 +148,7 @@ async def test_an_endpoint_is_asked_only_for_what_it_has(stage, provider):
 
 @pytest.mark.parametrize(
     ("complaint", "limits"),
-    [("max_tokens is too large", [6200, 4096, 2048, 2048]), ("maximum context length", [6200, 4096, 2048] * 2)],
+    [("max_tokens is too large", [5200, 4096, 2048, 2048]), ("maximum context length", [5200, 4096, 2048] * 2)],
 )
 async def test_a_limit_that_is_refused_is_lowered_and_never_left_out(stage, provider, complaint, limits):
     provider.refuses = lambda body: Fail(400, complaint) if body["max_tokens"] > 3000 else None

@@ -57,7 +57,7 @@ def test_a_debate_has_its_verdict_first_then_every_turn_and_score():
         [["Pro", "9", "8", "7", "6", "**7.5**"], ["Con", "6", "6", "6", "6", "**6.0**"]],
         [["Pro", "5", "5", "5", "5", "**5.0**"], ["Con", "–", "–", "–", "–", "**0.0**"]],
     ]
-    assert "- **Pro:** Because.\n- **Con:** Missed the turn." in text
+    assert "> Because.\n\n**Con 0.0** · Missed the turn." in text
 
 
 def test_a_debate_that_has_not_run_its_course_says_so():

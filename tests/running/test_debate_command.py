@@ -30,7 +30,7 @@ async def test_case_18_three_rounds_are_printed_as_they_go(provider, tmp_path):
         3,
     )
     assert "wins, 22.5 to 18.9" in ended.out
-    assert ended.out.endswith("10 model calls, 37,000 tokens, $0.0620\n\n")
+    assert ended.out.endswith("13 model calls, 48,100 tokens, $0.0806\n\n")
     assert ("猫" in ended.out, "\x1b" in ended.out, list(tmp_path.iterdir())) == (True, False, [])
 
 

@@ -30,7 +30,7 @@ async def test_a_speech_taller_than_the_window_streams_in_colour_and_is_left_onc
     assert (terminal.text.count("Round 1/1 · Pro"), re.findall(r"is \w+ing", terminal.text)) == (1, [])
     assert (terminal.colour_of("Point 0"), terminal.colour_of("Speech 1 by con")) == ("cyan", "magenta")
     assert re.search(r"│ Logic +│ +8\.0 ■{8} +│ +6\.0 ■{6} +│", terminal.text)
-    assert re.search(r"wins, 7\.5 to 6\.3.*\n4 model calls, 14,800 tokens, \$0\.0248 · ", terminal.text, re.DOTALL)
+    assert re.search(r"wins, 7\.5 to 6\.3.*\n5 model calls, 18,500 tokens, \$0\.0310 · ", terminal.text, re.DOTALL)
 
 
 async def test_chinese_wraps_and_lines_up_in_a_narrow_window_without_colour(provider):
