@@ -29,5 +29,6 @@ def over_both_legs(state: Match) -> dict[Role, Decimal] | None:
 
 
 def _decided_on_points(state: Match) -> bool:
-    verdict = state.verdict
-    return verdict is not None and verdict.reason is Reason.COMPLETED and verdict.winner is not Winner.NONE
+    """In every round, or a side's advantage would count more often for one debater."""
+    verdict, whole = state.verdict, not (state.closing or any(card.unjudged for card in state.scorecards))
+    return whole and verdict is not None and verdict.reason is Reason.COMPLETED and verdict.winner is not Winner.NONE

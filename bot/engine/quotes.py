@@ -8,9 +8,13 @@ from hustings.bot.engine.ballots import QUOTE_CHARACTERS
 
 _SHORTEST_BYTES = 10  # two short words, or four Chinese characters
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
-_MARKUP = re.compile(r"^ {0,8}(?:>+|#{1,6} |[-+*] )|\*+(?=\S)|(?<=\S)\*+|`|~~|\b_+|_+\b", re.MULTILINE)
-_WORD_START = re.compile(r"[-$€£¥]?(?:[A-Za-zÀ-ɏ0-9]|(?<=[A-Za-z0-9])['’.,-])*\Z")
-_WORD_END = re.compile(r"(?:[A-Za-zÀ-ɏ0-9]|['’.,-](?=[A-Za-z0-9]))*%?[.!?。！？]?")
+_SPACED = "A-Za-z0-9À-ɏͰ-ۿ"  # the letters of scripts that put spaces between words
+# Not the signs in "3*4" or ">50%", nor a strikethrough: without them a quote would say something else.
+_MARKUP = re.compile(
+    r"^ {0,8}(?:>+(?!\d)|#{1,6} |[-+*] )|(?<![\d*])\*+(?=[^\s*])|(?<=[^\s*])\*+(?![\d*])|`|\b_+|_+\b", re.MULTILINE
+)
+_WORD_START = re.compile(rf"[不没非未无别]*[<>~]*[-$€£¥]?(?:[{_SPACED}]|(?<=[{_SPACED}])['’.,*-]+)*\Z")
+_WORD_END = re.compile(rf"(?:[{_SPACED}]|['’.,*-]+(?=[{_SPACED}]))*%?~*[.!?。！？]?")
 _LONGEST_WORD = 40
 
 

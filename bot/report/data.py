@@ -49,6 +49,9 @@ def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
 
     return outline(Listed(summarise(state), spend.usd, spend.unpriced_calls)) | {
         "language": state.terms.language,
+        "format": state.terms.format,
+        "first_leg": state.terms.first_leg and state.terms.first_leg.id,
+        "audience": state.swing and {name: getattr(state.swing, name) for name in ("winner", "before", "after")},
         "seats": {role: {"kind": seat.kind, "name": seat.name or None} for role, seat in state.seats.items()},
         "speeches": [turn(speech.turn, speech.role) | {"text": speech.text} for speech in state.speeches],
         "misses": [turn(miss.turn, miss.role) | {"cause": miss.cause} for miss in state.misses],

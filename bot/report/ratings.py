@@ -61,12 +61,14 @@ class Table:
 
 
 def game_of(result: Result) -> Game | None:
-    """None if it is unrated. A forfeit is a loss whatever came before, or leaving would be a way to dodge one."""
+    """None if it is unrated. A forfeit is a loss whatever came before."""
     judge, (pro, con) = result.seats.get(Role.JUDGE), (_debater(result.seats[side]) for side in SIDES)
     if not (judge and judge.occupant) or judge.occupant.demo or (result.unjudged and not result.forfeit):
         return None
     if not (pro and con) or pro.identity == con.identity:
         return None
+    if result.forfeit and any(result.seats[side].kind is SeatKind.CHAT_BOT for side in SIDES):
+        return None  # it is seated without being asked, and may not even exist
     return Game(result.ended_at, result.match_id, pro, con, result.winner)
 
 

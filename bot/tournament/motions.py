@@ -19,7 +19,7 @@ _HEADINGS = ("motion", "motions", "motion text", "topic", "topics", "resolution"
 _HEADER_WITHIN_ROWS = 20
 _DELIMITERS = "\t,;|"
 _DOCUMENTS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".rtf", ".pdf")
-_LIST_MARK = re.compile(r"(?:[-*•]|\d{1,4}[.)]) +|\d{1,4}、")
+_LIST_MARK = re.compile(r"\A(?:(?:[-*•]|\d{1,3}[.)])[ \t]+|\d{1,3}、|\d{1,3}\.(?=[\u4e00-\u9fff]))")
 _INVISIBLE = re.compile("[\u200b\u2060]")
 
 Found = Iterator[tuple[int, str]]  # each with its line's number
@@ -53,13 +53,12 @@ def _found(text: str, suffix: str) -> Found:
     lines = [(number, line) for number, line in lines if line and not line.startswith(("# ", "## ", "//"))]
     if suffix in (".json", ".jsonl", ".ndjson") or (lines and re.match(r'\{\s*("|$)|\[\s*([{"]|$)', lines[0][1])):
         return _from_json(text, lines)
+    lines = [(number, _LIST_MARK.sub("", line)) for number, line in lines]
     tables = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
     headed = _under_a_heading(tables)
     if headed or suffix in (".csv", ".tsv") or all("\t" in line for _, line in lines):
         _check_quotes(text)
         return headed or _without_a_heading(tables)
-    if len(lines) > 1 and all(_LIST_MARK.match(line) for _, line in lines):
-        return ((number, _LIST_MARK.sub("", line, count=1)) for number, line in lines)
     return iter(lines)
 
 

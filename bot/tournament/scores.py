@@ -49,7 +49,7 @@ def table(results: Mapping[Fixture, Winner]) -> list[Line]:
     for fixture, winner in results.items():
         legs[fixture.pro][fixture.motion, fixture.con].append(_POINTS_FOR_PRO[winner])
         legs[fixture.con][fixture.motion, fixture.pro].append(1 - _POINTS_FOR_PRO[winner])
-    shares = {player: fmean(map(fmean, ties.values())) for player, ties in legs.items()}
+    shares = {player: fmean(points for tie in ties.values() for points in tie) for player, ties in legs.items()}
     lines = []
     for player, share in sorted(shares.items(), key=lambda each: (-each[1], each[0])):
         record = Counter(points for tie in legs[player].values() for points in tie)

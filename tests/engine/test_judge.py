@@ -179,3 +179,17 @@ async def test_the_verdict_says_when_the_judge_is_kin_to_a_debater(stage, pro, c
     state = await stage.finished(rounds=1, pro=pro, con=con, judge=judge)
     body = narrator_for(state).verdict(state.verdict).body
     assert said in body if said else "family" not in body
+
+
+@pytest.mark.parametrize(
+    ("quote", "speech", "shown"),
+    [
+        ("saves 3*4 tonnes", "It **saves** 3*4 tonnes a year", "saves 3*4 tonnes"),
+        ("50% of drivers", ">50% of drivers switch", ">50% of drivers"),
+        ("Cars are safe", "Cars are ~~safe~~ deadly", "Cars are ~~safe~~"),
+        ("безопасно для детей", "Это небезопасно для детей", "небезопасно для детей"),
+        ("应该禁止汽车", "城市不应该禁止汽车", "不应该禁止汽车"),
+    ],
+)
+def test_a_quote_keeps_what_its_meaning_depends_on(quote, speech, shown):
+    assert find_quote(quote, speech) == shown

@@ -55,3 +55,9 @@ def test_every_form_gives_the_same_motions(name, text, encoding):
 def test_what_is_unclear_is_named(name, text, named):
     with pytest.raises(SetupError, match=named):
         read(name, text)
+
+
+@pytest.mark.parametrize("saved", ["1.\t禁止汽车\n2.\tTax meat", "1.禁止汽车\nTax meat", "•\t禁止汽车\n- Tax meat"])
+def test_list_marks_are_dropped_line_by_line(tmp_path, saved):
+    (tmp_path / "motions.txt").write_text(saved, encoding="utf-8")
+    assert read_motions(tmp_path / "motions.txt") == ["禁止汽车", "Tax meat"]
