@@ -64,7 +64,7 @@ async def test_a_bad_argument_is_refused_with_its_cure(models, start, arguments,
 async def test_the_key_comes_from_the_env_file_and_the_url_from_the_argument(provider, model, path):
     Path(".env").write_text(f"ANTHROPIC_API_KEY={KEY}\nOPENAI_API_KEY={KEY}\n")
     result = await result_of(run_debate(TOPIC, rounds=1, model=model, base_url=provider.url + path))
-    assert (result.verdict.winner, len(provider.requests)) == ("pro", 4)
+    assert (result.verdict.winner, len(provider.requests)) == ("pro", 5)
 
 
 async def test_a_refused_key_ends_the_match_with_its_cure(models, monkeypatch):
@@ -88,7 +88,7 @@ async def test_a_budget_refuses_the_match_or_closes_it_early(models, monkeypatch
 async def test_debates_run_at_once(models):
     topics = [f"Motion {number}" for number in range(5)]
     results = await asyncio.gather(*(result_of(run_debate(topic, rounds=1)) for topic in topics))
-    assert [(r.config.topic, r.verdict.winner, r.tokens) for r in results] == [(t, "pro", 4 * 3700) for t in topics]
+    assert [(r.config.topic, r.verdict.winner, r.tokens) for r in results] == [(t, "pro", 5 * 3700) for t in topics]
 
 
 async def test_a_brainstorm_ends_with_its_wrap_up_and_minutes(models):
