@@ -53,7 +53,7 @@ async def test_while_bots_play_only_the_token_shows_scores_and_at_the_end_they_f
     assert not re.search(r"The pro reason|7\.5", str(first))
     await bot.play()
     async with aiohttp.request("GET", site.page_of(bot.debate_id, f"/events?after={first.cursor}")) as response:
-        assert str((await next_update(response)).entries).count("The pro reason") == 2
+        assert sum("The pro reason" in entry for entry in (await next_update(response)).entries) == 2
 
 
 async def test_cost_and_the_cause_of_a_stop_need_the_token(site, stage, clock):
