@@ -44,6 +44,7 @@ class RemoteModel:
 
     def __init__(self, setup: RemoteSetup) -> None:
         self.name = setup.name
+        self.model_id = setup.model_id
         self._setup = setup
         self._endpoint = setup.endpoint
         self._queue = asyncio.Semaphore(CONCURRENT_CALLS)

@@ -70,6 +70,7 @@ class Occupant:
     identity: str  # private: a model's full name, a member's id, or a digest of a bot's name and uuid
     guest: bool = False  # a bot whose uuid is too short to prove who it is
     demo: bool = False  # a model too small for its judgement to be trusted
+    model_id: str = ""  # as its endpoint knows it
 
 
 @dataclass(frozen=True, slots=True)

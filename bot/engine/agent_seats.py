@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 class SeatedAgent:
     small = False
+    model_id = ""
     loaded = True
     reasons_unannounced = False
 

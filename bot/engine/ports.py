@@ -68,6 +68,7 @@ class ProviderError(Exception):
 
 class Model(Protocol):
     name: str  # in full, as a seat would be written
+    model_id: str  # as its endpoint knows it, if it has one
     small: bool  # needs short prompts, and judges at demo quality
     reasons_unannounced: bool  # its last answer began with reasoning that no tag opened
 

@@ -92,7 +92,8 @@ class Seating:
 
     def _model(self, role: Role, written: str, seconds: int) -> Seat:
         model = self.models.get(written) if self.asker.operator else self.models.get_allowed(written)
-        occupant = Occupant(new_identifier(model.name, "model"), model.name, model.name, demo=model.small)
+        identifier = new_identifier(model.name, "model")
+        occupant = Occupant(identifier, model.name, model.name, demo=model.small, model_id=model.model_id)
         return Seat(role, SeatKind.MODEL, Admission.FIXED, seconds, self.min_length, self.max_length, occupant)
 
     def _bot(self, role: Role, admission: Admission, member: Member | None = None) -> Seat:

@@ -28,5 +28,5 @@ def kin_of_judge(state: Match) -> list[Role]:
 
 def _families(seat: Seat) -> set[str]:
     """A distilled model has two. One that we don't know is still kin to itself."""
-    name = seat.identity.casefold()
+    name = ((seat.occupant and seat.occupant.model_id) or seat.identity).casefold()
     return {name, *(family for family, sign in _FAMILIES.items() if re.search(rf"(?<![a-z])(?:{sign})(?![a-z])", name))}

@@ -203,3 +203,12 @@ def test_a_leg_that_was_stopped_is_not_added():
     first.play_round()
     first.do(commands.Stop)
     assert "weren't both decided on points" in second_leg(first)[1]
+
+
+def test_a_leg_with_an_unjudged_round_is_not_added():
+    first = Table(2)
+    first.play_round()
+    first.speak(), first.speak()
+    first.give_up(Cause.PROVIDER)
+    sum_up(first)
+    assert over_both_legs(second_leg(first)[0].state) is None

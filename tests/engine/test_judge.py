@@ -171,11 +171,14 @@ def test_whatever_is_quoted_is_in_the_speech(speech, start, end):
     [
         ("haiku", "openai:gpt-4o", "opus", "family as Pro,"),
         ("openai:dolphin", "openai:Qwen/Qwen3-8B", "openai:qwq:32b", "family as Con,"),
+        ("sonnet", "mine", "openai:qwen3", "family as Con,"),
         ("openai:m", "openai:m", "openai:m", "family as both"),
         ("openai:dolphin", "sonnet", "openai:phi4", None),
     ],
 )
 async def test_the_verdict_says_when_the_judge_is_kin_to_a_debater(stage, pro, con, judge, said):
+    stage.database.with_name("hustings.toml").write_text('[models.mine]\nmodel = "qwen2.5:7b"')
+    await stage.restart()
     state = await stage.finished(rounds=1, pro=pro, con=con, judge=judge)
     body = narrator_for(state).verdict(state.verdict).body
     assert said in body if said else "family" not in body

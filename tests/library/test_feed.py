@@ -46,7 +46,7 @@ async def test_a_debate_is_told_in_order(stage):
     (held,) = result.rounds
     assert of_type(events, "round_end")[0].debate_round == held
     assert [speech.text for speech in held.speeches] == [assembled(events, "pro"), assembled(events, "con")]
-    assert (held.scores["pro"].logic, held.scores["con"].total, held.scores["con"].reason[:15]) == (
+    assert (held.scores["pro"].logic, held.scores["con"].total, held.scores["con"].reason) == (
         8,
         6.3,
         "The con reason.",

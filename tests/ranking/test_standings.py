@@ -60,9 +60,9 @@ def hold(stage):
     """Stores a debate, each a second later than the last unless `at` says otherwise."""
     numbers = iter(range(10**6))
 
-    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, at=None):
+    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, at=None, kind=SeatKind.BOT):
         number, admission = next(numbers), Admission.ANY_BOT if public else Admission.OPEN
-        seats = (replace(seat(Role.PRO, SeatKind.PERSON), occupant=pro), seat(Role.CON, admission=admission))
+        seats = (replace(seat(Role.PRO, SeatKind.PERSON), occupant=pro), seat(Role.CON, kind, admission))
         if judge:
             seats += (replace(seat(Role.JUDGE, SeatKind.MODEL), occupant=judge),)
         origin = community and Origin("discord", community, "1", Member("m", "M"))
@@ -116,6 +116,7 @@ async def test_what_is_unrated(stage, hold):
     await hold(ADA, BO, stopped)
     await hold(ADA, BO, half_judged)
     await hold(ADA, BO, forfeited_by_con, judge=None)
+    await hold(ADA, BO, forfeited_by_con, kind=SeatKind.CHAT_BOT)
     await hold(ADA, BO, judge=replace(CY, demo=True))
     assert await records(stage) == []
     assert "No debate has been rated" in await asked(stage)

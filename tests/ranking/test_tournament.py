@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
+from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.requests import DebateRequest
-from hustings.bot.tournament.draw import Draw, Entry, listed
+from hustings.bot.tournament.draw import Draw, Entry, Fixture, listed
 from hustings.bot.tournament.outputs import Outputs
-from hustings.bot.tournament.scores import interval
+from hustings.bot.tournament.scores import interval, table
 from tests.support.acp_agent import ScriptedAgent
 from tests.support.clock import until
 from tests.support.process import HUSTINGS, run, started
@@ -181,3 +182,9 @@ def test_no_file_but_its_own_is_overwritten():
 def test_the_interval_is_wilsons():
     assert interval(0.8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+def test_a_lone_leg_counts_as_one_debate():
+    won = {Fixture("lone", "a", "b"): Winner.PRO, Fixture("pair", "a", "b"): Winner.CON}
+    lines = table(won | {Fixture("pair", "b", "a"): Winner.PRO})
+    assert [(line.player, round(line.score, 2)) for line in lines] == [("b", 0.67), ("a", 0.33)]
