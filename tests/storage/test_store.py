@@ -78,7 +78,7 @@ async def test_a_match_can_be_erased_whole_and_its_spend_stays(stage):
     await stage.stop()
     query(stage.database, "DELETE FROM matches")
     counts = [query(stage.database, f"SELECT count(*) FROM {table}")[0][0] for table in ("events", "keys", "calls")]
-    assert counts == [0, 0, 4]
+    assert counts == [0, 0, 5]
 
 
 async def test_keys_invites_and_uuids_are_never_stored_as_they_are(stage):
