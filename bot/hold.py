@@ -20,14 +20,12 @@ from hustings.adapters.terminal.console import showing
 from hustings.adapters.terminal.roles import ask_who_plays, remember_roles, remembered_roles
 from hustings.bot.app import running_host
 from hustings.bot.core import rules
-from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.plan import Task
-from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
-from hustings.bot.engine.booking import with_agents
+from hustings.bot.engine.booking import check_language, with_agents
 from hustings.bot.engine.casting import open_question, roles_to_remember
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
@@ -72,8 +70,7 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
         names_both_agents(request),
         lambda each: terms_for(request, each, models, policy),
     )
-    for name in {seat.identity for seat in terms.seats if seat.kind is SeatKind.MODEL}:
-        await models.get(name).check_language(terms.language)
+    await check_language(models, terms)
     # Other matches in this database are not ours to spend on.
     async with running_host(options.database, models, agents, policy, lambda _terms: False) as host:
         on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(interrupted.set))
@@ -117,18 +114,10 @@ async def _watch(host: Host, live: LiveMatch, options: Options, interrupted: asy
         await asyncio.wait([*readers, waiting], return_when=asyncio.FIRST_COMPLETED)
         waiting.cancel()
         if not live.state.ended:  # a server must not take it up later
-            await _stop(host, live)
+            await live.stop()
         await asyncio.gather(*readers)
         await host.aclose()  # a call that was cut off enters its cost as it ends
         show.print_bill(await ledger.spend(live.id))
-
-
-async def _stop(host: Host, live: LiveMatch) -> None:
-    try:
-        await live.submit(Stop(host.clock.now()))
-    except Refusal as refusal:
-        if refusal.code is not Code.ENDED:
-            raise
 
 
 async def _print_events(live: LiveMatch, ledger: Ledger) -> None:

@@ -12,11 +12,11 @@ from hustings.adapters.library.turns import Speaker
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.limits import NAME_CHARACTERS
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Terms
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.agent_access import agent_name
-from hustings.bot.engine.booking import with_agents
+from hustings.bot.engine.booking import check_language, with_agents
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Models
@@ -46,12 +46,7 @@ async def terms_of(host: Host, request: Request, speakers: Mapping[Role, Speaker
 
 
 async def hold(host: Host, terms: Terms, bridge: Bridge, speakers: Mapping[Role, Speaker], approve: object) -> None:
-    async def check_language() -> None:
-        for seat in terms.seats:
-            if seat.kind is SeatKind.MODEL:
-                await host.models.get(seat.identity).check_language(terms.language)
-
-    await bridge.unless_left(check_language())
+    await bridge.unless_left(check_language(host.models, terms))
     if bridge.left.cancelled():
         return
     live = await host.create(terms)

@@ -1,13 +1,12 @@
 """A count out of a total, with how far it can be trusted."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from statistics import NormalDist
+
+from hustings.bot.report.intervals import interval
 
 ENOUGH = 10  # cases, before a good figure is called good
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class Finding(StrEnum):
@@ -33,10 +32,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%, which holds for few cases and for none or all of them."""
-        middle = (self.count + _Z**2 / 2) / (self.of + _Z**2)
-        half = _Z * math.sqrt(self.count * (1 - self.share) + _Z**2 / 4) / (self.of + _Z**2)
-        return max(0.0, middle - half), min(1.0, middle + half)
+        return interval(self.share, self.of)
 
     def against(self, lowest: float, highest: float) -> Finding:
         if not self.of:

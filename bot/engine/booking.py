@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Role, SeatKind
-from hustings.bot.core.terms import Mode
+from hustings.bot.core.terms import Mode, Terms
 from hustings.bot.engine.agent_access import agent_name, serves
 from hustings.bot.engine.credentials import issue, with_key
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.ports import Agents
+from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.requests import BrainstormRequest, Request, terms_for
 from hustings.bot.engine.seating import Asker, keyword, tidy
 from hustings.storage.keys import Purpose
@@ -24,13 +24,17 @@ class Booking:
 
 async def book(host: Host, request: Request, asker: Asker) -> Booking:
     terms = terms_for(request, await with_agents(asker, request, host.agents), host.models, host.policy)
-    for seat in terms.seats:
-        if seat.kind is SeatKind.MODEL:
-            await host.models.get(seat.identity).check_language(terms.language)
+    await check_language(host.models, terms)
     invited = [seat.role for seat in terms.seats if seat.admission is Admission.INVITE]
     invites = {role: issue(role, Purpose.INVITE, host.clock.now()) for role in invited}
     live = await host.create(terms, tuple(key for _, key in invites.values()), asker.update)
     return Booking(live, {role: code for role, (code, _) in invites.items()})
+
+
+async def check_language(models: Models, terms: Terms) -> None:
+    for seat in terms.seats:
+        if seat.kind is SeatKind.MODEL:
+            await models.get(seat.identity).check_language(terms.language)
 
 
 async def with_agents(asker: Asker, request: Request, agents: Agents) -> Asker:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from hustings.bot.core import rules
-from hustings.bot.core.commands import Recover, Stop
+from hustings.bot.core.commands import Recover
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
@@ -137,11 +137,7 @@ class Host:
         return live
 
     async def _forget(self, live: LiveMatch, update: str | None) -> None:
-        try:
-            await live.submit(Stop(self.clock.now()))
-        except Refusal as refusal:
-            if refusal.code is not Code.ENDED:
-                raise
+        await live.stop()
         self._ended.pop(live.id, None)
         await self.store.log.erase(live.id, update)
         self._ended.pop(live.id, None)  # a read that was ahead of the erasure may have put it back

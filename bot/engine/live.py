@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hustings.bot.core.commands import Command
+from hustings.bot.core.commands import Command, Stop
 from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.rules import Decision, decide
@@ -90,6 +90,14 @@ class LiveMatch:
                     await self._runtime.clock.sleep(STORAGE_RETRY_SECONDS)
                 elif refusal.code is not Code.PAUSED:
                     raise
+
+    async def stop(self) -> None:
+        """Unless it has ended."""
+        try:
+            await self.submit(Stop(self._runtime.clock.now()))
+        except Refusal as refusal:
+            if refusal.code is not Code.ENDED:
+                raise
 
     async def unpaused(self) -> None:
         while self.state.paused:

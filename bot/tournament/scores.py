@@ -1,17 +1,16 @@
 """A tournament's table. The two legs of a motion count as one result, since a side's advantage ties them together."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean
+from statistics import fmean
 
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.state import Match
+from hustings.bot.report.intervals import interval
 from hustings.bot.report.standings import columns
 from hustings.bot.tournament.draw import Fixture
 
-_Z = NormalDist().inv_cdf(0.975)
 _POINTS_FOR_PRO = {Winner.PRO: 1.0, Winner.DRAW: 0.5, Winner.CON: 0.0}
 
 
@@ -35,13 +34,6 @@ def result_of(state: Match) -> Winner | None:
         return None
     whole = state.status is Status.TIMEOUT or not any(card.unjudged for card in state.scorecards)
     return state.verdict.winner if whole else None
-
-
-def interval(share: float, results: int) -> tuple[float, float]:
-    """Wilson's, at 95%. It errs on the wide side for results that lie between 0 and 1."""
-    pull = _Z**2 / results
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return max(0.0, (share + pull / 2 - half) / (1 + pull)), min(1.0, (share + pull / 2 + half) / (1 + pull))
 
 
 def table(results: Mapping[Fixture, Winner]) -> list[Line]:

@@ -16,9 +16,10 @@ import pytest
 from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.requests import DebateRequest
+from hustings.bot.report.intervals import interval
 from hustings.bot.tournament.draw import Draw, Entry, Fixture, listed
 from hustings.bot.tournament.outputs import Outputs
-from hustings.bot.tournament.scores import interval, table
+from hustings.bot.tournament.scores import table
 from tests.support.acp_agent import ScriptedAgent
 from tests.support.clock import until
 from tests.support.process import HUSTINGS, run, started
