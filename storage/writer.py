@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select
@@ -20,8 +22,9 @@ MAX_WAITING_JOBS = 100_000
 
 @dataclass(slots=True)
 class _Job:
-    work: Callable[[Connection], Any]
+    work: Callable[..., Any]
     future: asyncio.Future[Any]
+    item: Any = None  # set if the work takes many items at once
     result: Any = None
     error: Exception | None = None
 
@@ -35,13 +38,12 @@ class Writer:
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         """Return once the work is committed. It is done even if the caller is cancelled meanwhile."""
-        if len(self._waiting) >= MAX_WAITING_JOBS:
-            raise Refusal(Code.STORAGE_DOWN)
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(work, future))
-        if self._draining is None:
-            self._draining = asyncio.create_task(self._drain())
+        future: asyncio.Future[T] = self._queue(work, None)
         return await future
+
+    def run_together(self, work: Callable[[Connection, list[T]], None], item: T) -> asyncio.Future[None]:
+        """As `run`, but neighbours in the queue that have the same work share one call, with all their items."""
+        return self._queue(work, item)
 
     async def first(self, query: Select[str]) -> str | None:
         return await self.run(lambda connection: connection.scalar(query))
@@ -50,6 +52,15 @@ class Writer:
         if self._draining:
             await self._draining
         self._thread.shutdown()
+
+    def _queue(self, work: Callable[..., Any], item: object) -> asyncio.Future[Any]:
+        if len(self._waiting) >= MAX_WAITING_JOBS:
+            raise Refusal(Code.STORAGE_DOWN)
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(work, future, item))
+        if self._draining is None:
+            self._draining = asyncio.create_task(self._drain())
+        return future
 
     async def _drain(self) -> None:
         while self._waiting:
@@ -67,8 +78,13 @@ class Writer:
     def _commit(self, batch: list[_Job]) -> None:
         try:
             with self._connection.begin():
-                for job in batch:
-                    job.result = job.work(self._connection)
+                for work, neighbours in groupby(batch, attrgetter("work")):
+                    jobs = list(neighbours)
+                    if jobs[0].item is not None:
+                        work(self._connection, [job.item for job in jobs])
+                        continue
+                    for job in jobs:
+                        job.result = work(self._connection)
         except Exception as error:
             if len(batch) > 1:  # one bad job must not fail the others
                 for job in batch:

@@ -23,7 +23,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import paragraphs
-from hustings.storage.log import summarise
+from hustings.storage.appends import summarise
 from hustings.storage.tables import MatchRow
 
 SIDE_NAMES: dict[Role, schemas.Side] = {

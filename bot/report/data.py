@@ -18,9 +18,9 @@ from hustings.bot.core.scoring import (
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.report.families import kin_of_judge
+from hustings.storage.appends import summarise
 from hustings.storage.archive import Listed
 from hustings.storage.ledger import Spend
-from hustings.storage.log import summarise
 from hustings.storage.tables import CallRow
 
 Json = dict[str, Any]

@@ -1,0 +1,91 @@
+"""Writes the appends that share a commit, and keeps each match's summary row in step with its events.
+
+Every statement hands the interpreter's lock to the loop and waits to get it back, so rows go many to a statement.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from sqlalchemy import Connection
+
+from hustings.bot.core.events import Event
+from hustings.bot.core.state import Match
+from hustings.storage import codec
+from hustings.storage.inbox import mark_handled
+from hustings.storage.keys import Key, replace_keys
+from hustings.storage.tables import CursorRow, MatchRow, table_of
+
+ROWS_PER_STATEMENT = 128  # few enough sizes for the driver to keep them prepared
+
+_INSERT_EVENTS = "INSERT INTO events (match_id, seq, type, version, payload) VALUES {rows}"
+_UPDATE_SUMMARIES = """
+    UPDATE matches SET round = new.column2, status = new.column3, winner = new.column4, updated_at = new.column5
+    FROM (VALUES {rows}) AS new WHERE matches.id = new.column1
+"""
+
+
+@dataclass(slots=True)
+class Append:
+    state: Match
+    first_seq: int
+    events: Sequence[Event]
+    keys: Sequence[Key] | None
+    update: str | None
+
+
+def write_appends(connection: Connection, appends: list[Append]) -> None:
+    """No two are for one match, which has a lock."""
+    for append in appends:
+        if append.first_seq == 1:
+            _insert_match(connection, append.state)
+        if append.keys is not None:
+            replace_keys(connection, append.state.id, append.keys)
+        if append.update:
+            mark_handled(connection, append.update)
+    summaries = [(append.state.id, *_progress(append.state)) for append in appends if append.first_seq > 1]
+    _execute(connection, _UPDATE_SUMMARIES, summaries)
+    events = [
+        (append.state.id, seq, name, codec.VERSION, payload)
+        for append in appends
+        for seq, (name, payload) in enumerate(map(codec.encode, append.events), append.first_seq)
+    ]
+    _execute(connection, _INSERT_EVENTS, events)
+
+
+def summarise(state: Match) -> MatchRow:
+    terms, origin = state.terms, state.terms.origin
+    round_number, status, winner, updated_at = _progress(state)
+    return MatchRow(
+        id=terms.id,
+        kind=terms.kind,
+        topic=terms.topic,
+        public=terms.public,
+        community=origin.community if origin else None,
+        chat=origin.chat if origin else None,
+        rounds=terms.rounds,
+        round=round_number,
+        status=status,
+        winner=winner,
+        created_at=state.created_at,
+        updated_at=updated_at,
+    )
+
+
+def _progress(state: Match) -> tuple[int, str, str | None, float]:
+    return state.round, state.status.value, state.verdict.winner.value if state.verdict else None, state.updated_at
+
+
+def _insert_match(connection: Connection, state: Match) -> None:
+    connection.execute(table_of(MatchRow).insert(), summarise(state).model_dump())
+    if origin := state.terms.origin:  # in this commit, so that no match is ever hidden from its chat
+        cursor = CursorRow(match_id=state.id, platform=origin.platform, place=None, seq=0, done=False)
+        connection.execute(table_of(CursorRow).insert(), cursor.model_dump())
+
+
+def _execute(connection: Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> None:
+    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        some = rows[start : start + ROWS_PER_STATEMENT]
+        marks = ",".join([f"({','.join([mark] * len(some[0]))})"] * len(some))
+        connection.exec_driver_sql(statement.format(rows=marks), tuple(chain.from_iterable(some)))
