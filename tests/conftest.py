@@ -3,12 +3,14 @@
 import logging
 import os
 from contextlib import aclosing
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
 from tests.support.clock import ManualClock
 from tests.support.discord_server import DiscordStandIn
+from tests.support.environment import isolate
 from tests.support.local_model import tiny_model_file
 from tests.support.provider import Provider
 from tests.support.stage import Stage
@@ -17,18 +19,15 @@ from tests.support.telegram_server import TelegramStandIn
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
-_OURS = ("ANTHROPIC_", "OPENAI_", "DISCORD_", "TELEGRAM_", "HUSTINGS_", "OPENCLAW_", "HERMES_")
-
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch, tmp_path):
     """No test may see a real key, endpoint, `.env`, database or agent."""
-    for name in [name for name in os.environ if name.upper().startswith(_OURS)]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("HUSTINGS_DATABASE_URL", f"sqlite:///{tmp_path / 'hustings.db'}")
-    monkeypatch.setenv("HUSTINGS_DISCOVER_AGENTS", "false")
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.chdir(tmp_path)
+    with patch.dict(os.environ):
+        isolate(os.environ)
+        os.environ["HUSTINGS_DATABASE_URL"] = f"sqlite:///{tmp_path / 'hustings.db'}"
+        yield
 
 
 @pytest.fixture

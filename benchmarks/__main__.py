@@ -1,0 +1,42 @@
+"""Runs the named benchmarks, or all of them, and prints each figure beside its target."""
+
+import argparse
+import asyncio
+import os
+import resource
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from tests.support.environment import isolate
+
+# Each is a module with `async def measure() -> list[Figure]`.
+BENCHMARKS = ("speeches", "handoff", "pollers", "chats", "overhead", "history", "crashes")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--peer", type=Path, help="the original server's program, to measure beside ours")
+    asked = parser.parse_args()
+    if unknown := [name for name in asked.names if name not in BENCHMARKS]:
+        parser.error(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(BENCHMARKS)}.")
+    if asked.peer:
+        if not (asked.peer.is_file() and os.access(asked.peer, os.X_OK)):
+            parser.error(f"{asked.peer} is not a program. Name the file that `go build` made.")
+        os.environ["BENCHMARK_PEER"] = str(asked.peer.resolve())
+    isolate(os.environ)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    missed = 0
+    for name in asked.names or BENCHMARKS:
+        print(f"\n{name}", flush=True)
+        for figure in asyncio.run(import_module(f"benchmarks.{name}").measure()):
+            verdict = figure.target and f"  [{'met' if figure.met else 'MISSED'}: {figure.target}]"
+            print(f"  {figure.name}: {figure.measured}{verdict}", flush=True)
+            missed += not figure.met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
