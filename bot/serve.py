@@ -23,6 +23,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
+from hustings.bot.tuning import run_tuned
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def serve(settings: Settings, *, new_link: bool = False) -> None:
     with listen(settings.http) as listener:
         bound = replace(settings, http=replace(settings.http, port=listener.getsockname()[1]))
         models.import_sdks()
-        ended_by = asyncio.run(_serve(bound, models, listener, new_link))
+        ended_by = run_tuned(_serve(bound, models, listener, new_link))
     if ended_by == signal.SIGINT:
         raise KeyboardInterrupt
 

@@ -47,5 +47,5 @@ class Effects:
             del self._under_way[live.id]
 
     def _expire(self, live: LiveMatch, deadline: float) -> None:
-        # An alarm rounds to microseconds, and may ring a hair early.
+        # The system's clock may have been set back since the alarm rang.
         self._tasks.spawn(live.insist(lambda now: Expire(max(now, deadline))))

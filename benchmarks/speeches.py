@@ -1,0 +1,68 @@
+"""Speeches a second over WebSocket, in turns with the original server."""
+
+import json
+import sys
+from contextlib import AbstractAsyncContextManager
+from statistics import median
+from typing import Any
+
+from benchmarks import peer
+from benchmarks.figures import Figure
+from benchmarks.hosts import fresh_host
+from tests.support.process import Process, run
+from tests.support.shared import SHARED
+
+DRIVER = SHARED / "tools" / "ws_load.py"
+DEBATES, ROUNDS, PAIRS = 1000, 5, 5
+SPEECHES = DEBATES * ROUNDS * 2
+MOST_MEGABYTES = 400
+
+Run = dict[str, Any]
+
+
+async def measure() -> list[Figure]:
+    if not DRIVER.exists():
+        return [Figure("Speeches a second", "not run. The load driver, ../shared/tools/ws_load.py, is absent")]
+    ours, theirs = [], []
+    for _ in range(PAIRS):
+        ours.append(await _drive(fresh_host()))
+        if peer.PROGRAM:
+            theirs.append(await _drive(peer.fresh_peer()))
+    whole = all(each["speeches_stored"] == SPEECHES and not each["errors"] for each in ours)
+    figures = [
+        Figure("Hustings", _speed(ours)),
+        Figure("Stored", _stored(ours), "every speech, with no error", whole),
+        Figure("Memory", f"{_peak(ours):.0f} MB", f"under {MOST_MEGABYTES} MB", _peak(ours) < MOST_MEGABYTES),
+    ]
+    if not theirs:
+        return [*figures, peer.ABSENT]
+    ratios = [one["speeches_per_s"] / other["speeches_per_s"] for one, other in zip(ours, theirs, strict=True)]
+    by_pair = ", ".join(f"{ratio:.2f}" for ratio in ratios)
+    return [
+        *figures,
+        Figure("The original server", f"{_speed(theirs)}. Stored {_stored(theirs)}. {_peak(theirs):.0f} MB"),
+        Figure("Median ratio", f"{median(ratios):.2f} ({by_pair})", "at least 1", median(ratios) >= 1),
+    ]
+
+
+async def _drive(server: AbstractAsyncContextManager[Process]) -> Run:
+    async with server as running:
+        arguments = (DRIVER, running.url, DEBATES, ROUNDS, "--pid", running.process.pid)
+        finished = await run(sys.executable, *map(str, arguments))
+    if not finished.out:
+        raise RuntimeError(f"The load driver failed: {finished.err}")
+    return json.loads(finished.out)
+
+
+def _speed(runs: list[Run]) -> str:
+    rates = [each["speeches_per_s"] for each in runs]
+    cost = median(each["server"]["cpu_ms_per_speech"] or 0 for each in runs)
+    return f"{median(rates):,.0f} speeches a second ({min(rates):,.0f} to {max(rates):,.0f}), {cost:.2f} ms of CPU each"
+
+
+def _stored(runs: list[Run]) -> str:
+    return f"{sum(each['speeches_stored'] or 0 for each in runs):,} of {SPEECHES * len(runs):,}"
+
+
+def _peak(runs: list[Run]) -> float:
+    return max(each["server"]["rss_peak_mb"] for each in runs)

@@ -1,0 +1,22 @@
+"""Sets up the interpreter for a host that runs long and holds many connections."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# At the default of 700, a burst of turns has the collector walk the same live objects again and again.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000
+
+
+def run_tuned(main: Coroutine[Any, Any, T]) -> T:
+    gc.freeze()  # what has been imported is never garbage
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    if sys.platform == "win32":
+        return asyncio.run(main)
+    import uvloop
+
+    return uvloop.run(main)
