@@ -1,4 +1,4 @@
-"""The tokens and cost of every model call."""
+"""The tokens and cost of every model call, and the answers that an open turn may need again."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, bindparam, case, func, select
 
-from hustings.storage.tables import FAILED, UNFINISHED, CallRow, table_of
+from hustings.storage.tables import FAILED, UNFINISHED, AnswerRow, CallRow, MatchRow, table_of
 from hustings.storage.writer import Writer
 
+ANSWERS = table_of(AnswerRow)
 CALLS = table_of(CallRow)
 PICODOLLARS = 10**12
 
@@ -51,9 +52,31 @@ class Ledger:
         values = call.model_dump()
         await self._writer.run(lambda connection: connection.execute(CALLS.insert(), values))
 
-    async def finish(self, call: CallRow) -> None:
+    async def finish(self, call: CallRow, answer: AnswerRow | None = None) -> None:
         statement = CALLS.update().where(CALLS.c.id == call.id).values(call.model_dump())
-        await self._writer.run(lambda connection: connection.execute(statement))
+
+        def write(connection: Connection) -> None:
+            connection.execute(statement)
+            if answer:
+                connection.execute(ANSWERS.insert(), answer.model_dump())
+
+        await self._writer.run(write)
+
+    async def answers(self, match_id: str, turn: int) -> list[AnswerRow]:
+        query = ANSWERS.select().where(ANSWERS.c.match_id == match_id, ANSWERS.c.turn == turn)
+        return await self._writer.run(
+            lambda connection: [AnswerRow(**row) for row in connection.execute(query).mappings()]
+        )
+
+    async def drop_answers(self, match_id: str, turn: int, *, of_ended_matches: bool) -> None:
+        """Those of ended matches are left by a kill just after a turn's commit."""
+        unwanted = (ANSWERS.c.match_id == match_id) & (ANSWERS.c.turn == turn)
+        if of_ended_matches:
+            matches = table_of(MatchRow)
+            unwanted |= (
+                matches.select().where(matches.c.id == ANSWERS.c.match_id, matches.c.winner.is_not(None)).exists()
+            )
+        await self._writer.run(lambda connection: connection.execute(ANSWERS.delete().where(unwanted)))
 
     async def calls(self, match_id: str) -> list[CallRow]:
         query = CALLS.select().where(CALLS.c.match_id == match_id).order_by(CALLS.c.started_at)

@@ -111,6 +111,18 @@ class CallRow(SQLModel, table=True):
     most_tokens: int = 0
 
 
+class AnswerRow(SQLModel, table=True):
+    """What a call gave, until its turn is over."""
+
+    __tablename__ = "answers"
+
+    match_id: str = _match_key()
+    call_id: str = Field(primary_key=True)
+    turn: int
+    prompt: str  # its digest
+    answer: str = Field(sa_type=Text)  # JSON
+
+
 class CommunityRow(SQLModel, table=True):
     __tablename__ = "communities"
 

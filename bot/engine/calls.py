@@ -5,7 +5,7 @@ import logging
 import random
 import uuid
 from contextlib import AsyncExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
@@ -13,8 +13,9 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
 from hustings.bot.engine.estimates import Amount
+from hustings.bot.engine.kept_answers import Answer, KeptAnswers
 from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
-from hustings.bot.engine.ports import Clock, Finish, Model, Prompt, ProviderError, Usage
+from hustings.bot.engine.ports import Clock, Model, Prompt, ProviderError, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
 from hustings.storage.tables import FAILED, CallRow
 
@@ -23,22 +24,19 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0.5, 2.0, 6.0)
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
-    text: str
-    finish: Finish
-
-
 class Caller:
     """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
 
-    def __init__(self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, budget: Budget, clock: Clock) -> None:
+    def __init__(
+        self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, budget: Budget, clock: Clock, kept: KeptAnswers
+    ) -> None:
         self.turn = turn
         self.model = model
         self._live = live
         self._ledger = ledger
         self._budget = budget
         self._clock = clock
+        self._kept = kept
         self._slot: AsyncExitStack | None = None
         self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
         live.changed.fire()
@@ -62,6 +60,8 @@ class Caller:
 
     async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
         """With `following`, the answer continues that text, and readers may watch it being written."""
+        if recalled := self._kept.recall(prompt):
+            return recalled
         for backoff in RETRY_SECONDS:
             try:
                 return await self._call(prompt, following)
@@ -93,10 +93,11 @@ class Caller:
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 
-        call.outcome = FAILED
+        call.outcome, kept = FAILED, None
         try:
             finish = await self.model.stream(prompt, usage, on_text)
-            call.outcome = finish.value
+            answer = Answer(without_reasoning("".join(chunks)), finish)
+            call.outcome, kept = finish.value, self._kept.row(call, prompt, answer)
         except asyncio.CancelledError:
             if not usage.tokens and (
                 call.most_picodollars or call.most_tokens
@@ -109,9 +110,9 @@ class Caller:
             call.duration_ms = round((self._clock.now() - began) * 1000)
             call.picodollars = None if cost is None else round(cost * PICODOLLARS)
             with suppress(Refusal):  # the answer is paid for, and its row still shows the call as unfinished
-                await self._ledger.finish(call)
+                await self._ledger.finish(call, kept)
         self.model.reasons_unannounced = reasons_without_opening("".join(chunks))
-        return Answer(without_reasoning("".join(chunks)), finish)
+        return answer
 
     async def _begin(self, most: Amount) -> CallRow:
         while True:

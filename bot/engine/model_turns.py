@@ -1,7 +1,7 @@
 """Plays a turn for a model or an agent, and turns whatever comes of it into a command."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
 
@@ -18,6 +18,7 @@ from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget, Unfunded
 from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.judge import judge_round, sum_up
+from hustings.bot.engine.kept_answers import keeping_answers
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import AgentFailed, Clock, Model, Models, ProviderError
 from hustings.bot.engine.speaker import write_speech
@@ -33,14 +34,22 @@ async def play_turn(
     models: Models, agents: AgentSeats, ledger: Ledger, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn
 ) -> None:
     seat = live.state.seats[turn.role]
-    name = seat.identity
+    async with keeping_answers(ledger, clock, live, turn) as kept:
+
+        async def work() -> CommandAt:
+            model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(seat.identity)
+            await model.check_language(live.state.terms.language)
+            async with aclosing(Caller(live, turn, model, ledger, budget, clock, kept)) as caller:
+                return await _work(caller)
+
+        await _commit_outcome(live, turn, work)
+
+
+async def _commit_outcome(live: LiveMatch, turn: Turn, work: Callable[[], Awaitable[CommandAt]]) -> None:
+    name = live.state.seats[turn.role].identity
     give_up = partial(GiveUpTurn, turn=turn.id)
-    outcome: CommandAt
     try:
-        model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(name)
-        await model.check_language(live.state.terms.language)
-        async with aclosing(Caller(live, turn, model, ledger, budget, clock)) as caller:
-            outcome = await _work(caller)
+        outcome = await work()
     except NoAnswer as nothing:
         outcome = partial(give_up, cause=Cause.REFUSED if nothing.refused else Cause.UNUSABLE)
     except Unfunded:
