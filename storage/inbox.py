@@ -41,6 +41,11 @@ class Inbox:
     async def finish(self, update_id: str) -> None:
         await self._writer.run(lambda connection: mark_handled(connection, update_id))
 
+    async def withdraw(self, update_id: str) -> None:
+        """Forget one that was not handled."""
+        statement = UPDATES.delete().where(UPDATES.c.id == update_id, UPDATES.c.payload.is_not(None))
+        await self._writer.run(lambda connection: connection.execute(statement))
+
 
 def mark_handled(connection: Connection, update_id: str) -> None:
     connection.execute(UPDATES.update().where(UPDATES.c.id == update_id).values(payload=None))

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
@@ -10,22 +11,25 @@ from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refuse
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
 from hustings.adapters.web.room.outbound import reply_in
-from hustings.adapters.web.room.people import ADMIN, People
+from hustings.adapters.web.room.people import ADMIN, PLATFORM, People
 from hustings.adapters.web.room.timeline import Timeline
 from hustings.bot.core import limits
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.seating import tidy
 from hustings.bot.report.markdown import literal
-from hustings.storage.facts import Facts
+from hustings.storage.inbox import Inbox
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
 
 
 class Inbound:
-    def __init__(self, desk: Desk, timeline: Timeline, people: People, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self, desk: Desk, timeline: Timeline, people: People, inbox: Inbox, clock: Clock) -> None:
+        self._inbox = inbox
+        self._clock = clock
         self._desk = desk
         self._timeline = timeline
         self._people = people
@@ -86,13 +90,15 @@ class Inbound:
         return await starting
 
     async def _unless_done(self, member_id: int, nonce: str, command: TypedCommand, visit: Visit) -> list[Answer]:
-        """The answer may have been lost in a restart."""
-        name = f"room_start:{member_id}"
-        if await self._facts.get(name) == nonce:
+        """The answer may have been lost in a restart. The commit that makes the match marks this as handled."""
+        update = f"{PLATFORM}:{member_id}:{nonce.encode(errors='replace').hex()}"
+        await self._inbox.add(PLATFORM, {update: ""}, self._clock.now())
+        if update not in await self._inbox.waiting(PLATFORM):
             return []
-        answers = await self._obey(command, visit)
-        if not any(isinstance(each, Refused) for each in answers):
-            await self._facts.put(name, nonce)
+        answers = await self._obey(command, replace(visit, update=update))
+        if any(isinstance(each, Refused) for each in answers):
+            with suppress(Refusal):  # it stays unhandled, so it can be sent again all the same
+                await self._inbox.withdraw(update)
         return answers
 
     async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
