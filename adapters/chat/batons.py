@@ -81,10 +81,13 @@ def not_here(cards: Cards, turn: Turn) -> Card:
     return replace(card, buttons=(_hand_in_button(cards, turn.id),), ping=holder(cards.state, turn.role))
 
 
+def heading(state: Match, turn_id: int) -> str:
+    narrator, role = narrator_for(state), state.turn_roles[turn_id - 1]
+    return narrator.in_round("baton.heading", state.step_of(turn_id).round, role=narrator.role(role))
+
+
 def _card(cards: Cards, turn_id: int, body: str) -> Card:
-    role, narrator = cards.state.turn_roles[turn_id - 1], cards.narrator
-    heading = narrator.in_round("baton.heading", cards.state.step_of(turn_id).round, role=narrator.role(role))
-    return cards.of(Passage(heading, body, role))
+    return cards.of(Passage(heading(cards.state, turn_id), body, cards.state.turn_roles[turn_id - 1]))
 
 
 def _how(cards: Cards, turn: Turn) -> str:

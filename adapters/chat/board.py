@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
+from hustings.adapters.chat import slots
 from hustings.adapters.chat.port import Card, ChatPort, ChatUnavailable, MessageGone, MessageRefused
 from hustings.bot.engine.host import Host
 from hustings.bot.locales import Words
@@ -55,14 +56,17 @@ class Board:
                 await self._put_plainly(f"{slot}/{number}", place, part)
                 self._shown[f"{slot}/{number}"] = part
 
-    async def amend(self, slot: str, card: Card) -> None:
+    async def amend(self, slot: str, place: str, card: Card) -> None:
         """Edit the slot's message if there is one. It is not worth a new message."""
-        if post := self._posts.get(f"{slot}/1"):
-            part = self._port.layout(card)[0]
-            if self._shown.get(post.slot) != part:
-                with suppress(MessageGone, MessageRefused):
-                    await self.patiently(lambda: self._port.edit(post.place, post.message_id, part))
-                self._shown[post.slot] = part
+        slot = f"{slot}/1"
+        if slot not in self._posts and not self._in_doubt:
+            return
+        part = self._port.layout(card)[0]
+        await self.patiently(lambda: self._adopt_stray(slot, place, part))
+        if (post := self._posts.get(slot)) and self._shown.get(slot) != part:
+            with suppress(MessageGone, MessageRefused):
+                await self.patiently(lambda: self._port.edit(post.place, post.message_id, part))
+            self._shown[slot] = part
 
     async def preview(self, slot: str, place: str, card: Card) -> None:
         """One try, since a newer text will soon replace this one."""
@@ -105,8 +109,7 @@ class Board:
     async def _deliver(self, slot: str, place: str, part: Card) -> None:
         if self._shown.get(slot) == part:
             return
-        if slot not in self._posts:
-            await self._adopt_stray(slot, place, part)
+        await self._adopt_stray(slot, place, part)
         earlier = self._posts.get(slot)
         try:
             if earlier:
@@ -128,17 +131,25 @@ class Board:
         await self._record(slot, place, message_id)
 
     async def _adopt_stray(self, slot: str, place: str, part: Card) -> None:
-        if not self._in_doubt:
+        if slot in self._posts or not self._in_doubt:
             return
         if place not in self._strays:
-            found = await self._port.own_messages(place, self.newest_in(place))
-            self._strays[place] = {signature: message_id for message_id, signature in found.items()}
+            # Not just after the newest on record: other cards may have gone up since the one in doubt.
+            known = self._known_in(place)
+            found = await self._port.own_messages(place, self.message_in(slots.OPENING))
+            self._strays[place] = {signature: each for each, signature in found.items() if each not in known}
         if message_id := self._strays[place].pop(self._port.signature(part), None):
             await self._record(slot, place, message_id)
 
     def newest_in(self, place: str) -> str | None:
-        known = (post.message_id for post in self._posts.values() if post.place == place)
-        return max(known, key=_in_time_order, default=None)
+        return max(self._known_in(place), key=_in_time_order, default=None)
+
+    def _known_in(self, place: str) -> set[str]:
+        return {post.message_id for post in self._posts.values() if post.place == place}
+
+    async def claim(self, slot: str, place: str, message_id: str) -> None:
+        """Put on record a message of ours that someone has replied to."""
+        await self._record(f"{slot}/1", place, message_id)
 
     async def _record(self, slot: str, place: str, message_id: str) -> None:
         post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from hustings.adapters.chat.board import Board
 from hustings.adapters.chat.cards import Cards, reference
 from hustings.adapters.chat.floor import Floor
+from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
@@ -77,12 +78,12 @@ class Courier:
         self._loading.discard(live.id)
         self._loaded.fire()
         if teller:
-            self._tasks.spawn(self._say_erased(teller, live.id))
+            self._tasks.spawn(self._say_erased(teller.outlet, live.id))
 
     async def hear(self, reply: Reply) -> None:
         while self._loading:  # just after a start, the match that it is for may not be taken up yet
             await self._loaded.next().wait()
-        for teller in [each for each in self._tellers.values() if each.place == reply.place]:
+        for teller in [each for each in self._tellers.values() if each.outlet.place == reply.place]:
             await teller.floor.hear(reply)
 
     async def has_noted(self, live: LiveMatch, name: str) -> bool:
@@ -96,11 +97,11 @@ class Courier:
         with suppress(PlaceGone):
             await board.put(name, place, Cards(live.state, self._port, in_own_thread=in_thread).notice(name))
 
-    async def _say_erased(self, teller: Teller, match_id: str) -> None:
+    async def _say_erased(self, outlet: Outlet, match_id: str) -> None:
         """To those who were following it. One try, since nothing is left to record a message against."""
-        notice = replace(teller.cards.notice("erased"), footer=reference(teller.cards.state))
+        notice = replace(outlet.cards.notice("erased"), footer=reference(outlet.cards.state))
         with suppress(ChatUnavailable, MessageRefused, PlaceGone):
-            await self._port.send(teller.place, self._port.layout(notice)[0], f"{match_id} erased", None)
+            await self._port.send(outlet.place, self._port.layout(notice)[0], f"{match_id} erased", None)
 
     async def _board_of(self, live: LiveMatch) -> tuple[Board, str]:
         cursor, posts = await self._host.store.cursors.load(live.id)
@@ -129,9 +130,8 @@ class Courier:
             self._loaded.fire()
         board = Board(self._host, self._port, match_id, posts, resumed=resumed)
         with closing(Floor(self._host, live, board, self._tasks, cursor.relay)) as floor:
-            self._tellers[match_id] = Teller(
-                self._host, self._port, live, cursor, board, floor, lambda: self._listening
-            )
+            outlet = Outlet(self._host, self._port, live, cursor, board)
+            self._tellers[match_id] = Teller(self._host, live, outlet, floor, lambda: self._listening)
             try:
                 await self._tellers[match_id].run()
             finally:

@@ -4,8 +4,9 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
-from hustings.adapters.chat import slots
+from hustings.adapters.chat import batons, slots
 from hustings.adapters.chat.board import Board, is_later
+from hustings.adapters.chat.cards import reference
 from hustings.adapters.chat.port import Reply
 from hustings.adapters.chat.relay import Relay
 from hustings.bot.core.brevity import is_acknowledgement
@@ -60,6 +61,7 @@ class Floor:
         theirs = {role for role, seat in self._live.state.seats.items() if seat.identity == reply.member.id}
         if not theirs:
             return
+        await self._claim_copy(reply, theirs)
         slot = self._board.slot_of(reply.to or "")
         if reply.member.is_bot:
             await self._hear_bot(reply, slot, theirs)
@@ -77,6 +79,20 @@ class Floor:
         for reply in waiting:
             await self.hear(reply)
         self._unplaced.clear()
+
+    async def _claim_copy(self, reply: Reply, theirs: set[Role]) -> None:
+        """A baton card whose send had an unknown outcome is not on record, but a reply shows what it says."""
+        state, board = self._live.state, self._board
+        if not reply.to or not reply.to_text or reply.member.is_bot or board.slot_of(reply.to):
+            return
+        origin = state.terms.origin
+        if origin and reply.place == origin.chat and not reply.to_text.endswith(reference(state)):
+            return  # it is another match's
+        for turn in (turn for turn in state.baton if turn.role in theirs):
+            earlier = (board.message_in(slots.record(state, each)) for each in range(1, turn.id))
+            is_stale = any(is_later(each, reply.to) for each in earlier if each)
+            if reply.to_text.startswith(batons.heading(state, turn.id)) and not is_stale:
+                await board.claim(slots.baton_copy(turn.id), reply.place, reply.to)
 
     def _turn_meant(self, slot: str, theirs: set[Role]) -> int | None:
         """A reply is for a turn if it answers a message to its holder, or what was said just before it.

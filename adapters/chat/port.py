@@ -123,6 +123,7 @@ class Reply:
     to: str | None
     member: Member
     text: str
+    to_text: str = ""  # of the message replied to, where a card may have been posted twice
 
 
 class ChatUnavailable(Exception):

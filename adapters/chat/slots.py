@@ -23,6 +23,11 @@ def baton(turn_id: int) -> str:
     return f"baton {turn_id}"
 
 
+def baton_copy(turn_id: int) -> str:
+    """One whose send had an unknown outcome, and that its holder has replied to."""
+    return f"baton {turn_id} copy"
+
+
 def sealed(turn_id: int) -> str:
     return f"sealed {turn_id}"
 

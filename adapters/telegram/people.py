@@ -74,8 +74,8 @@ def reply_in(message: Message, author: Member, spot: Spot, our_id: int) -> Reply
     parent = parent_of(message)
     if not (author.is_bot or (parent and parent.from_user and parent.from_user.id == our_id)):
         return None
-    to = spot.name_of(parent.message_id) if parent else None
-    return Reply(spot.name_of(message.message_id), spot.place, to, author, text_in(message))
+    to, to_text = (spot.name_of(parent.message_id), parent.text or "") if parent else (None, "")
+    return Reply(spot.name_of(message.message_id), spot.place, to, author, text_in(message), to_text)
 
 
 def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, dict[str, str], dict[str, Member]]:

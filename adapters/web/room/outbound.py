@@ -11,7 +11,7 @@ from hustings.adapters.web.room.timeline import Thread, Timeline
 from hustings.bot.core.refusals import Refusal
 from hustings.storage.room import RoomMessages
 
-MISSED_REPLIES = 500
+HISTORY_MESSAGES = 500
 
 
 class RoomPort:
@@ -58,14 +58,18 @@ class RoomPort:
         return thread_under(message_id)
 
     def signature(self, part: Card) -> str:
-        return part.heading
+        return _signature(_content(part))
 
     async def own_messages(self, place: str, after: str | None) -> dict[str, str]:
-        return {}  # keys are kept for good, so sending again is always safe
+        """Keys make sending again safe, but a card in doubt may only be due an edit."""
+        with _translated():
+            rows = await self._stored.page(place, None, HISTORY_MESSAGES)
+        ours = (Message.of(row) for row in rows if row.author is None and row.id > int(after or 0))
+        return {str(message.id): _signature(message.content) for message in ours}
 
     async def replies(self, place: str, after: str) -> list[Reply]:
         with _translated():
-            rows = await self._stored.by_members(place, int(after), MISSED_REPLIES)
+            rows = await self._stored.by_members(place, int(after), HISTORY_MESSAGES)
         return [reply for row in rows if (reply := reply_in(Message.of(row), self._people))]
 
 
@@ -74,6 +78,10 @@ def reply_in(message: Message, people: People) -> Reply | None:
     if message.author is None or content.reply_to is None:
         return None
     return Reply(str(message.id), message.place, str(content.reply_to), people.member(message.author), content.body)
+
+
+def _signature(content: Content) -> str:
+    return f"{content.heading}\n{content.footer}"
 
 
 def _content(card: Card) -> Content:

@@ -1,0 +1,106 @@
+"""What a chat shows of the present: baton cards, drafts, notices, the vote and the task board."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from hustings.adapters.chat import batons, slots, votes
+from hustings.adapters.chat.floor import Floor, Misplaced, Notice
+from hustings.adapters.chat.outlet import Outlet
+from hustings.adapters.chat.port import Card, PlaceGone
+from hustings.bot.core.audience import Vote
+from hustings.bot.core.commands import Command, StartClock, StartVote
+from hustings.bot.core.plan import StepKind, Task
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.report.markdown import literal
+
+WRITING_MARK = " ▍"
+
+
+class OpenTurns:
+    def __init__(
+        self, host: Host, live: LiveMatch, outlet: Outlet, floor: Floor, listening: Callable[[], bool]
+    ) -> None:
+        self._host = host
+        self._live = live
+        self._outlet = outlet
+        self._floor = floor
+        self._listening = listening
+        self._next_preview = 0.0
+
+    async def tend(self) -> float | None:
+        """Returns how soon a preview is due, if one is waiting."""
+        while self._floor.notices:
+            notice = self._floor.notices.popleft()
+            await self._outlet.put(notice.slot, self._card_for(notice))
+        if board := self._outlet.cards.task_board():
+            await (self._outlet.amend if self._outlet.board.message_in(slots.TASK_BOARD) else self._outlet.put)(
+                slots.TASK_BOARD, board
+            )
+        if self._live.state.vote and self._outlet.caught_up:
+            await self._hold_vote(self._live.state.vote)
+        wait = None
+        for turn in self._live.state.baton:
+            if not self._outlet.caught_up:  # what is final goes first
+                break
+            if self._live.state.seats[turn.role].kind.gets_a_card:
+                await self._hand_baton(turn)
+            elif not turn.step.blind:
+                wait = await self._preview(turn)
+        return wait
+
+    def _card_for(self, notice: Notice | Misplaced) -> Card:
+        cards = self._outlet.cards
+        if isinstance(notice, Misplaced):
+            return batons.not_here(cards, notice.turn)
+        card = cards.notice("refused", cards.words.problem(notice.problem, literal))
+        return replace(card, ping=batons.holder(cards.state, notice.to_bot) if notice.to_bot else None)
+
+    async def _hold_vote(self, vote: Vote) -> None:
+        await self._outlet.put(slots.vote(vote.number), votes.card(self._outlet.cards, vote, self._host.clock.now()))
+        if not vote.ticking:
+            await self._start_clock(StartVote(self._host.clock.now(), vote.number))
+
+    async def _start_clock(self, command: Command) -> None:
+        try:
+            if self._listening():
+                await self._live.submit(command)
+        except Refusal as refusal:
+            if refusal.code is Code.STORAGE_DOWN:
+                raise
+
+    async def _hand_baton(self, turn: Turn) -> None:
+        slot, clock = slots.baton(turn.id), self._host.clock
+        is_new = not self._outlet.board.message_in(slot)
+        if self._live.state.seats[turn.role].kind is SeatKind.PERSON:
+            await self._outlet.put(slot, batons.for_person(self._outlet.cards, turn, clock.now()))
+        elif is_new:
+            await self._outlet.put(slot, batons.for_bot(self._outlet.cards, turn, self._host.policy.relay_wording))
+        if not turn.ticking:
+            await self._start_clock(StartClock(clock.now(), turn.id))
+        if is_new:
+            await self._floor.hear_unplaced()
+
+    async def _preview(self, turn: Turn) -> float | None:
+        state, cards, now = self._live.state, self._outlet.cards, asyncio.get_running_loop().time()
+        draft = self._live.drafts.get(turn.id)
+        in_the_ending = turn.step.kind is StepKind.SUM_UP or turn.step.task in (Task.WRAP_UP, Task.DELIVER)
+        if draft is None or in_the_ending or state.paused or self._outlet.place in self._outlet.gone:
+            return None
+        slot = slots.record(state, turn.id)
+        if self._outlet.board.message_in(slot) and now < self._next_preview:  # the first words never wait
+            return self._next_preview - now
+        if (text := draft.text) or draft.loading:
+            body = text + WRITING_MARK if text else cards.words("speech.loading")
+            try:
+                await self._outlet.board.preview(
+                    slot, self._outlet.place, cards.of(cards.narrator.of_turn(turn.id, body))
+                )
+            except PlaceGone:
+                await self._outlet.park(self._outlet.place)
+            self._next_preview = asyncio.get_running_loop().time() + self._outlet.port.preview_seconds
+        return None

@@ -1,0 +1,120 @@
+"""What a chat is told of each event in a match's log."""
+
+from dataclasses import replace
+
+from hustings.adapters.chat import batons, slots, votes
+from hustings.adapters.chat.floor import Floor
+from hustings.adapters.chat.outlet import Outlet
+from hustings.adapters.chat.port import Card
+from hustings.bot.core import events
+from hustings.bot.core.fold import replay
+from hustings.bot.core.outcomes import Cause
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.report.formats import FormatNarrator
+from hustings.bot.report.passages import Passage, paragraphs
+
+
+class Telling:
+    def __init__(self, live: LiveMatch, outlet: Outlet, floor: Floor) -> None:
+        self._live = live
+        self._outlet = outlet
+        self._floor = floor
+
+    async def tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
+        """Whether there was anything to tell. Telling an event twice does no harm."""
+        cards, state = self._outlet.cards, self._live.state
+        passage = cards.narrator.tell(event)
+        if turn_id := events.turn_ended_by(event):
+            if passage:
+                await self._outlet.put(
+                    slots.record(state, turn_id), cards.of_event(event, self._with_hint(event, passage))
+                )
+            await self._close_baton(turn_id)
+            return True
+        match event:
+            case events.MatchEnded() if passage:
+                await self._tell_ending(cards.of_event(event, passage))
+            case events.RoundScored() if passage:
+                await self._outlet.put(slots.scorecard(event.scorecard.round), cards.of(passage))
+            case events.SpeechSealed():
+                await self._tell_handed_in(event.speech.turn)
+            case events.VoteOpened():
+                return False  # its card goes up when all before it has been told
+            case events.VoteClosed() if passage:
+                await self._outlet.put(slots.vote(event.number), cards.of(passage))
+            case events.PermissionAsked() if passage:
+                await self._outlet.put(slots.permission(event.permission.number), cards.of_event(event, passage))
+            case events.PermissionAnswered() if passage:
+                await self._outlet.amend(slots.permission(event.number), cards.of(passage))
+            case events.MatchPaused() | events.MatchResumed():
+                name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
+                await self._outlet.put(f"{name} {self._outlet.cursor.seq}", cards.notice(name))
+            case events.SeatTaken() | events.SeatFreed():
+                await self._outlet.amend(slots.OPENING, cards.opening(), self._outlet.chat)
+            case events.Reminded() if turn := state.open_turn(event.turn):
+                await self._outlet.put(
+                    slots.reminder(turn.id), replace(cards.notice("reminder"), ping=batons.holder(state, turn.role))
+                )
+            case events.TurnOpened() if state.seats[event.role].kind.gets_a_card:
+                return False  # their own card says all that the round's would
+            case _ if passage:
+                if isinstance(event, events.Overruled):
+                    await self._close_withdrawn()
+                await self._outlet.put(f"event {self._outlet.cursor.seq}", cards.of(passage))
+            case _:
+                return False
+        return True
+
+    async def _tell_handed_in(self, turn_id: int) -> None:
+        state, cards = self._live.state, self._outlet.cards
+        sealed = cards.of(FormatNarrator(state).sealed(turn_id))
+        if not any(turn.step == state.step_of(turn_id) for turn in state.baton):  # the speech itself comes next
+            await self._outlet.amend(slots.sealed(turn_id), sealed)
+        elif self._outlet.board.message_in(slots.baton(turn_id)):
+            await self._outlet.amend(slots.baton(turn_id), batons.handed_in(cards, turn_id))
+        else:
+            await self._outlet.put(slots.sealed(turn_id), sealed)
+
+    def _with_hint(self, event: events.Event, passage: Passage) -> Passage:
+        if not isinstance(event, events.TurnMissed) or event.miss.cause is not Cause.TIMEOUT:
+            return passage
+        role, state = event.miss.role, self._live.state
+        if state.seats[role].kind is not SeatKind.CHAT_BOT or role in self._floor.heard_from or state.last_speech(role):
+            return passage
+        return replace(
+            passage,
+            body=paragraphs(passage.body, self._outlet.cards.words(f"relay.hidden_{self._outlet.port.platform}")),
+        )
+
+    async def _tell_ending(self, ending: Card) -> None:
+        cards = self._outlet.cards
+        await self._close_withdrawn()
+        if not self._live.state.turn_roles:
+            await self._outlet.amend(slots.OPENING, cards.opening(), self._outlet.chat)
+        if board := cards.task_board():
+            await self._outlet.amend(slots.TASK_BOARD, board)
+        await self._outlet.put(slots.ENDING, ending)
+        if self._outlet.place != self._outlet.chat:
+            thread = None if self._outlet.place in self._outlet.gone else self._outlet.place
+            await self._outlet.put(f"{slots.ENDING} in chat", cards.for_the_chat(ending, thread), self._outlet.chat)
+        if minutes := cards.minutes(self._live.events):
+            await self._outlet.put("minutes", minutes)
+
+    async def _close_withdrawn(self) -> None:
+        """Tidy up after a turn or a vote that the event being told has cut short."""
+        log, seq, cards = self._live.events, self._outlet.cursor.seq, self._outlet.cards
+        before, after = replay(log[:seq]), replay(log[: seq + 1])
+        if before.vote and not after.vote:
+            await self._outlet.amend(slots.vote(before.vote.number), votes.cut_short(cards, before.vote))
+        for turn in before.baton:
+            if after.open_turn(turn.id) is None:
+                await self._close_baton(turn.id)
+                unfinished = cards.narrator.of_turn(turn.id, cards.words("speech.unfinished"))
+                await self._outlet.amend(slots.record(after, turn.id), cards.of(unfinished))
+
+    async def _close_baton(self, turn_id: int) -> None:
+        state = self._live.state
+        if state.seats[state.turn_roles[turn_id - 1]].kind is SeatKind.PERSON:  # a bot might answer the edit
+            for slot in (slots.baton(turn_id), slots.baton_copy(turn_id)):
+                await self._outlet.amend(slot, batons.over(self._outlet.cards, turn_id))
