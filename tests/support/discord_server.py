@@ -77,7 +77,7 @@ class DiscordStandIn(People):
             app.router.add_route(method, f"/api/v10{route}", partial(self._handle, route, handler))
         app.router.add_route("*", "/{rest:.*}", self._unknown)
         async with on_loopback(app) as url:
-            self.api_url, self._gateway_url = f"{url}/api/v10", f"{url.replace('http', 'ws')}/gateway"
+            self.api_url, self.gateway_url = f"{url}/api/v10", f"{url.replace('http', 'ws')}/gateway"
             yield self
 
     def new_id(self):
@@ -108,7 +108,7 @@ class DiscordStandIn(People):
     async def _identified(self, identity):
         if identity["intents"] & PRIVILEGED_INTENTS:
             self.violations.append("a privileged intent was asked for")
-        ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self._gateway_url, "shard": [0, 1]}
+        ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self.gateway_url, "shard": [0, 1]}
         await self.dispatch("READY", ready | {"guilds": [{"id": GUILD, "unavailable": True}]})
         guild = {"id": GUILD, "name": "Club", "owner_id": OWNER["id"], "member_count": 5, "unavailable": False}
         guild["roles"] = [{"id": GUILD, "name": "@everyone", "permissions": str(self.permissions)}]
@@ -156,7 +156,7 @@ class DiscordStandIn(People):
 
     def _gateway_address(self, call):
         limit = {"total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1}
-        return {"url": self._gateway_url, "shards": 1, "session_start_limit": limit}
+        return {"url": self.gateway_url, "shards": 1, "session_start_limit": limit}
 
     def _set_commands(self, call):
         self.commands = [command | {"id": self.new_id(), "application_id": APPLICATION} for command in call.body]

@@ -53,7 +53,7 @@ class Stage:
         self.telegram = None
         self._stack = AsyncExitStack()
 
-    async def start(self):
+    async def start(self, wait_for=("discord", "telegram")):
         settings = load_settings(self.environment, self.database.with_name(".env"))
         enter = self._stack.enter_async_context
         store = await enter(open_store(self.database))
@@ -79,12 +79,12 @@ class Stage:
         if self.discord:
             setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, None)
             self.supervisor.run("discord", partial(run_discord, setup, desk, self.announced.append))
-            await until(lambda: self.supervisor.states["discord"] != "connecting")
+            await until(lambda: "discord" not in wait_for or self.supervisor.states["discord"] != "connecting")
         if self.telegram:
             token = settings.telegram_token or TELEGRAM_TOKEN
             setup = TelegramSetup(token, self.telegram.url, settings.telegram_proxy, settings.telegram_relay_command)
             self.supervisor.run("telegram", partial(run_telegram, setup, self.host, desk, self.announced.append))
-            await until(lambda: self.supervisor.states["telegram"] != "connecting")
+            await until(lambda: "telegram" not in wait_for or self.supervisor.states["telegram"] != "connecting")
 
     async def aclose(self):
         await self._stack.aclose()
