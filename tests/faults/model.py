@@ -1,0 +1,72 @@
+"""A provider that takes a little time, marks each answer as its own, and notes what it was asked in which life."""
+
+import asyncio
+import itertools
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from tests.support.meeting import MEETING, task
+from tests.support.provider import Provider, Say
+from tests.support.rest import SPEECH
+
+TOPIC = re.compile(r"Motion number \d+")
+MARK = re.compile(r"mark\d+x")
+SPONSORS_TASK = "Book the trial"
+_PLAN = {"tasks": [task(), task("sponsor", SPONSORS_TASK, needs_action=True)]}
+_marks = itertools.count(1)
+
+
+def new_mark():
+    """A word that no other text has, and that no chat's markup changes."""
+    return f"mark{next(_marks)}x"
+
+
+@dataclass
+class Asked:
+    life: int
+    prompt: int
+    mark: str
+
+
+class MarkingProvider(Provider):
+    def __init__(self, lives, chance):
+        super().__init__()
+        self.by_topic = defaultdict(list)
+        self._lives, self._chance = lives, chance
+
+    def _default(self, seat):
+        request, mark = self.requests[-1], new_mark()
+        prompt = f"{request.system}\n{request.text}"
+        self.by_topic[TOPIC.search(prompt)[0]].append(Asked(self._lives.number, hash(prompt), mark))
+        first, rest = self._pieces(seat, mark)
+        self.requests.clear()  # a long run has thousands
+        # One reading often ends long before the other.
+        return Say(first, self._pause(0.8 if seat == "ballot" else 0.2), rest)
+
+    def _pieces(self, seat, mark):
+        if seat in ("pro", "con"):
+            return f"Hear {mark}. ", SPEECH
+        if seat not in MEETING:
+            return "", super()._default(seat).pieces[0]
+        answer = _PLAN if seat == "plan" else MEETING[seat][1]
+        if isinstance(answer, str):
+            return answer, f" {mark}"
+        marked = {name: f"{answer[name]} {mark}" for name in ("risk", "reason") if name in answer}
+        return "", json.dumps(answer | marked)
+
+    def _pause(self, longest):
+        over = asyncio.Event()
+        asyncio.get_running_loop().call_later(self._chance.uniform(0.02, longest), over.set)
+        return over
+
+    async def _stream(self, http, wire, answer):
+        try:
+            response = await super()._stream(http, wire, answer)
+        except ConnectionError:  # the host was killed
+            return web.Response()
+        self._lives.cue("answered")
+        return response
