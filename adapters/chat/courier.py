@@ -14,7 +14,8 @@ from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch, Signal
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.signals import Signal
 from hustings.bot.engine.tasks import Tasks
 
 log = logging.getLogger(__name__)

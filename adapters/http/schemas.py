@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, WithJsonSchema
 from pydantic_core import to_json
 from starlette.responses import Response
+from typing_extensions import TypedDict
 
 from hustings.bot.core import limits
 
@@ -85,7 +86,7 @@ class SpeechAccepted(BaseModel):
     next_speaker: str
 
 
-class LogEntry(BaseModel):
+class LogEntry(TypedDict):
     round: int
     speaker: str
     side: Side

@@ -2,6 +2,7 @@
 
 import math
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from hustings.adapters.http import schemas
@@ -36,8 +37,17 @@ SIDE_NAMES: dict[Role, schemas.Side] = {
 }
 
 
-def timestamp(at: float, precision: str = "seconds") -> str:
-    return datetime.fromtimestamp(at, UTC).isoformat(timespec=precision).replace("+00:00", "Z")
+def timestamp(at: float) -> str:
+    return _whole_second(int(at))
+
+
+@lru_cache(maxsize=1024)
+def _whole_second(at: int) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _fine_timestamp(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 
 def speaker(state: Match, role: Role) -> str:
@@ -73,13 +83,17 @@ def task(state: Match, turn: Turn) -> str:
 
 
 def log_entry(state: Match, speech: Speech) -> schemas.LogEntry:
-    return schemas.LogEntry(
-        round=speech.round,
-        speaker=speaker(state, speech.role),
-        side=SIDE_NAMES[speech.role],
-        timestamp=timestamp(speech.at),
-        message=schemas.Text(content=speech.text),
-    )
+    return {
+        "round": speech.round,
+        "speaker": speaker(state, speech.role),
+        "side": SIDE_NAMES[speech.role],
+        "timestamp": timestamp(speech.at),
+        "message": schemas.Text(content=speech.text),
+    }
+
+
+def misses(state: Match) -> list[schemas.MissEntry]:
+    return [miss_entry(state, miss) for miss in state.misses]
 
 
 def miss_entry(state: Match, miss: Miss) -> schemas.MissEntry:
@@ -159,10 +173,7 @@ def _lobby_clock(state: Match, now: float) -> dict[str, Any]:
 
 
 def _transcript(state: Match) -> dict[str, Any]:
-    return {
-        "debate_log": [log_entry(state, speech) for speech in state.speeches],
-        "misses": [miss_entry(state, miss) for miss in state.misses],
-    }
+    return {"debate_log": [log_entry(state, speech) for speech in state.speeches], "misses": misses(state)}
 
 
 def _scores(state: Match, verdict: Verdict) -> dict[str, Any]:
@@ -186,8 +197,8 @@ def debate(row: MatchRow) -> schemas.Debate:
         total_rounds=row.rounds,
         current_round=row.rounds + 1 if row.status == Status.COMPLETED else row.round,
         status=row.status,
-        created_at=timestamp(row.created_at, "microseconds"),
-        updated_at=timestamp(row.updated_at, "microseconds"),
+        created_at=_fine_timestamp(row.created_at),
+        updated_at=_fine_timestamp(row.updated_at),
     )
 
 
@@ -205,7 +216,7 @@ def record(host: Host, live: LiveMatch) -> schemas.Record:
             bot_identifier=seat.identifier,
             debate_id=state.id,
             side=SIDE_NAMES[seat.role],
-            connected_at=timestamp(seat.seated_at or state.created_at, "microseconds"),
+            connected_at=_fine_timestamp(seat.seated_at or state.created_at),
             kind=seat.kind,
             online=seat.kind is not SeatKind.BOT or host.presence.online(live, seat.role),
         )

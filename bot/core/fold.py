@@ -29,20 +29,20 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.MatchCreated():
             raise ValueError("A match is created once.")
         case events.SeatTaken():
-            return replace(state, updated_at=at, seats=_seated(state, event.role, event.occupant, at))
+            return state._replace(updated_at=at, seats=_seated(state, event.role, event.occupant, at))
         case events.SeatFreed():
-            return replace(state, updated_at=at, seats=_seated(state, event.role, None, None))
+            return state._replace(updated_at=at, seats=_seated(state, event.role, None, None))
         case events.LobbyExtended():
-            return replace(state, updated_at=at, lobby_deadline=event.deadline)
+            return state._replace(updated_at=at, lobby_deadline=event.deadline)
         case events.MatchStarted():
-            return replace(state, updated_at=at, status=Status.ACTIVE)
+            return state._replace(updated_at=at, status=Status.ACTIVE)
         case events.TurnOpened():
             return _opened(state, event)
         case events.ClockSet():
             baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking)
-            return replace(state, updated_at=at, baton=baton)
+            return state._replace(updated_at=at, baton=baton)
         case events.Reminded():
-            return replace(state, updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
+            return state._replace(updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
         case events.SpeechGiven(speech=speech):
             submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
             speeches, unread = (*state.speeches, speech), tuple(s for s in state.sealed_speeches if s != speech)
@@ -55,42 +55,42 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.Decided():
             return _decided(state, event)
         case events.PlanProposed():
-            return replace(state, updated_at=at, baton=(), plans=state.plans + 1, assignments=event.assignments)
+            return state._replace(updated_at=at, baton=(), plans=state.plans + 1, assignments=event.assignments)
         case events.Overruled():
             baton = tuple(turn for turn in state.baton if turn.assignment != event.assignment)
             assignments = _with_assignment(state, event.assignment, Assignment.overrule)
-            return replace(state, updated_at=at, baton=baton, assignments=assignments)
+            return state._replace(updated_at=at, baton=baton, assignments=assignments)
         case events.FactAdded():
-            return replace(state, updated_at=at, facts=(*state.facts, event.fact))
+            return state._replace(updated_at=at, facts=(*state.facts, event.fact))
         case events.PermissionAsked():
-            return replace(state, updated_at=at, permissions=(*state.permissions, event.permission))
+            return state._replace(updated_at=at, permissions=(*state.permissions, event.permission))
         case events.PermissionAnswered():
             *earlier, last = state.permissions
-            return replace(state, updated_at=at, permissions=(*earlier, replace(last, allowed=event.allowed)))
+            return state._replace(updated_at=at, permissions=(*earlier, replace(last, allowed=event.allowed)))
         case events.RoundScored():
             scorecards = (*state.scorecards, event.scorecard)
-            return replace(state, updated_at=at, step=event.step, baton=(), scorecards=scorecards, sealed_scorecards=())
+            return state._replace(updated_at=at, step=event.step, baton=(), scorecards=scorecards, sealed_scorecards=())
         case events.ScorecardSealed():
             sealed = (*state.sealed_scorecards, event.scorecard)
-            return replace(state, updated_at=at, step=event.step, baton=(), sealed_scorecards=sealed)
+            return state._replace(updated_at=at, step=event.step, baton=(), sealed_scorecards=sealed)
         case events.VoteOpened():
             vote = Vote(event.number, event.deadline, ticking=False)
-            return replace(state, updated_at=at, step=event.step, vote=vote, cast=(*state.cast, {}))
+            return state._replace(updated_at=at, step=event.step, vote=vote, cast=(*state.cast, {}))
         case events.VoteClockSet():
-            return replace(state, updated_at=at, vote=Vote(len(state.cast), event.deadline, event.ticking))
+            return state._replace(updated_at=at, vote=Vote(len(state.cast), event.deadline, event.ticking))
         case events.VoteCast():
-            return replace(state, updated_at=at, cast=(*state.cast[:-1], state.cast[-1] | {event.voter: event.stance}))
+            return state._replace(updated_at=at, cast=(*state.cast[:-1], state.cast[-1] | {event.voter: event.stance}))
         case events.VoteClosed():
-            return replace(state, updated_at=at, vote=None, swing=event.swing)
+            return state._replace(updated_at=at, vote=None, swing=event.swing)
         case events.MatchPaused():
-            return replace(state, updated_at=at, paused_at=at)
+            return state._replace(updated_at=at, paused_at=at)
         case events.MatchResumed():
-            return replace(state, updated_at=at, paused_at=None)
+            return state._replace(updated_at=at, paused_at=None)
         case events.ClosedEarly():
-            return replace(state, updated_at=at, closing=event.closing)
+            return state._replace(updated_at=at, closing=event.closing)
         case events.MatchEnded(verdict=verdict):
             status = verdict.reason.status
-            return replace(state, updated_at=at, status=status, verdict=verdict, baton=(), vote=None, paused_at=None)
+            return state._replace(updated_at=at, status=status, verdict=verdict, baton=(), vote=None, paused_at=None)
 
 
 def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:
@@ -100,8 +100,7 @@ def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | Non
 def _opened(state: Match, event: events.TurnOpened) -> Match:
     step = state.terms.plan[event.step]
     turn = Turn(event.turn, event.role, step, event.deadline, event.ticking, event.assignment, event.remind_at)
-    return replace(
-        state,
+    return state._replace(
         updated_at=event.at,
         step=event.step,
         baton=(*state.baton, turn),
@@ -116,7 +115,7 @@ def _decided(state: Match, event: events.Decided) -> Match:
     state = _closed(state, decision.turn, checked, updated_at=event.at, decisions=(*state.decisions, decision))
     if decision.task is Task.APPROVE and agreed:
         dated = tuple(replace(each, due_at=event.at + each.hours * 3600) for each in state.assignments)
-        return replace(state, assignments=dated)
+        return state._replace(assignments=dated)
     return state
 
 
@@ -124,7 +123,7 @@ def _closed(state: Match, turn_id: int, change: Callable[[Assignment], Assignmen
     """End a turn, and apply the change to the assignment that it was about, if any."""
     index = next((turn.assignment for turn in state.baton if turn.id == turn_id), None)
     baton = tuple(turn for turn in state.baton if turn.id != turn_id)
-    return replace(state, baton=baton, assignments=_with_assignment(state, index, change), **changes)
+    return state._replace(baton=baton, assignments=_with_assignment(state, index, change), **changes)
 
 
 def _with_turn(state: Match, turn_id: int, **changes: Any) -> tuple[Turn, ...]:

@@ -1,6 +1,7 @@
 """The state of a match."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hustings.bot.core.assignments import Assignment
 from hustings.bot.core.audience import Stance, Swing, Vote
@@ -25,8 +26,9 @@ class Turn:
     remind_at: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
+    """A tuple, because every event makes a new one, and a frozen dataclass this wide is slow to copy."""
+
     terms: Terms
     seats: dict[Role, Seat]
     created_at: float

@@ -5,8 +5,9 @@ import re
 CUT_MARK = " […]"
 
 # Control characters would drive a terminal, and a lone surrogate cannot be stored as UTF-8.
+# An escape takes its sequence with it. A pattern that opens with one set of characters is searched fastest.
 _UNSAFE = re.compile(
-    "\x1b\\[[0-9;]{0,32}[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e\u2066-\u2069]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\u202a-\u202e\u2066-\u2069](?:(?<=\x1b)\\[[0-9;]{0,32}[A-Za-z])?"
 )
 _SENTENCE_END = re.compile(r"(?:(?<!\d)[.!?]|(?<=\d\d)[.!?])[\"'”’)*_]*(?=\s)|[。！？][”’」）*_]*|\S(?=\n\n)")
 _FENCE = re.compile(r"^ {0,3}```", re.MULTILINE)

@@ -53,9 +53,10 @@ class Host:
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self._watch_secret = b""
         self._tasks = Tasks()
+        self._changes = Tasks()  # creating and erasing, which are never left half done
         self.communities = Communities(store.communities)
         self.budget = Budget(models, clock, policy.budgets, self.communities)
-        self._runtime = Runtime(store.log, clock, Tasks(), self.budget, self._reconcile)
+        self._runtime = Runtime(store.log, clock, self.budget, self._reconcile)
         self.agent_seats = AgentSeats(agents, clock, policy)
         self._effects = Effects(
             clock, self._tasks, partial(play_turn, models, self.agent_seats, store.ledger, self.budget, clock)
@@ -87,7 +88,7 @@ class Host:
 
     async def aclose(self) -> None:
         self.begin_closing()
-        await self._runtime.commits.drain()
+        await self._changes.drain()
         await self._tasks.cancel()
         await self.agent_seats.aclose()
 
@@ -98,7 +99,7 @@ class Host:
         if shortfall := self.budget.reserve(state):
             raise Refusal(shortfall.code, **shortfall.values)
         self._creating[terms.id] = terms
-        return await self._runtime.commits.uninterrupted(self._create(Record(events, keys), state, update))
+        return await self._changes.uninterrupted(self._create(Record(events, keys), state, update))
 
     async def find(self, match_id: str) -> LiveMatch | None:
         if found := self.live.get(match_id) or self._ended.get(match_id):
@@ -114,7 +115,7 @@ class Host:
 
     async def forget(self, live: LiveMatch, update: str | None = None) -> None:
         """Stop the match if need be, and erase it. Only its rows in the ledger stay."""
-        await self._runtime.commits.uninterrupted(self._forget(live, update))
+        await self._changes.uninterrupted(self._forget(live, update))
 
     def watch_token(self, match_id: str) -> str:
         """Lets its holder read one match. Derived, so that it can be shown again."""

@@ -4,40 +4,25 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from hustings.bot.core.commands import Command, Stop
 from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.rules import Decision, decide
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.stages import begins_stage
 from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft
 from hustings.bot.engine.ports import Clock
-from hustings.bot.engine.tasks import Tasks
+from hustings.bot.engine.signals import Signal
 from hustings.storage.keys import Key
 from hustings.storage.log import Log, Record
 
 STORAGE_RETRY_SECONDS = 1.0
 
 KeyChange = Callable[[tuple[Key, ...]], tuple[Key, ...]]
-
-
-class Signal:
-    """Wakes all who wait for the next change. Take `next()` before looking, and no change is missed."""
-
-    def __init__(self) -> None:
-        self._event: asyncio.Event | None = None
-
-    def next(self) -> asyncio.Event:
-        self._event = self._event or asyncio.Event()
-        return self._event
-
-    def fire(self) -> None:
-        if self._event:
-            self._event.set()
-            self._event = None
 
 
 @dataclass(slots=True)
@@ -54,7 +39,6 @@ class Contact:
 class Runtime:
     log: Log
     clock: Clock
-    commits: Tasks
     budget: Budget
     on_commit: Callable[["LiveMatch"], None]
 
@@ -70,14 +54,31 @@ class LiveMatch:
         self.changed = Signal()  # a commit or a draft
         self._runtime = runtime
         self._lock = asyncio.Lock()
+        self._may_cost = any(seat.kind is SeatKind.MODEL for seat in state.seats.values())
 
     @property
     def id(self) -> str:
         return self.state.id
 
     async def submit(self, command: Command | None, keys: KeyChange | None = None, update: str | None = None) -> None:
-        """Commit a command, a change of keys, or both together."""
-        await self._runtime.commits.uninterrupted(self._commit(command, keys, update))
+        """Commit a command, a change of keys, or both together.
+
+        Once it is with the writer, it is applied and the lock released even if the caller is cancelled.
+        """
+        await self._lock.acquire()
+        done = None
+        try:
+            events, state = self._decide(command) if command else ([], self.state)
+            new_keys = keys(self.keys) if keys else None
+            if events or keys:
+                written = self._runtime.log.append(state, len(self.events) + 1, events, new_keys, update)
+                done = written.get_loop().create_future()
+                written.add_done_callback(partial(self._apply, events, state, new_keys, done))
+        finally:
+            if done is None:
+                self._lock.release()
+        if done:
+            await done
 
     async def insist(self, command_at: Callable[[float], Command]) -> None:
         """Submit a command of our own, waiting out any pause or storage fault."""
@@ -115,18 +116,27 @@ class LiveMatch:
             budget.pause(self.id)
         elif self.state.paused and not state.ended:
             budget.resume(state)
-        if begins_stage(self.state, state) and (shortfall := budget.reserve(state)):
+        if self._may_cost and begins_stage(self.state, state) and (shortfall := budget.reserve(state)):
             return decide(self.state, command, close_for=shortfall)
         return events, state
 
-    async def _commit(self, command: Command | None, change: KeyChange | None, update: str | None) -> None:
-        async with self._lock:
-            events, state = self._decide(command) if command else ([], self.state)
-            keys = change(self.keys) if change else None
-            if events or change:
-                await self._runtime.log.append(state, len(self.events) + 1, events, keys, update)
-                self.events += events
-                self.state = state
-                self.keys = self.keys if keys is None else keys
-                self._runtime.on_commit(self)
-                self.wake()
+    def _apply(
+        self,
+        events: list[Event],
+        state: Match,
+        keys: tuple[Key, ...] | None,
+        done: asyncio.Future[None],
+        written: asyncio.Future[None],
+    ) -> None:
+        self._lock.release()  # whoever is next runs after this returns
+        error = written.exception()
+        if error and not done.cancelled():
+            done.set_exception(error)
+        elif not done.cancelled():
+            done.set_result(None)
+        if error is None:
+            self.events += events
+            self.state = state
+            self.keys = self.keys if keys is None else keys
+            self._runtime.on_commit(self)
+            self.wake()

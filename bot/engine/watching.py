@@ -48,11 +48,11 @@ class Viewer:
 
     def view_of(self, state: Match) -> Match:
         """The match without what is kept from this viewer, so that nothing drawn from it can let that slip."""
-        state = replace(state, permissions=(), scorecards=state.scorecards if self.sees_scores(state) else ())
+        state = state._replace(permissions=(), scorecards=state.scorecards if self.sees_scores(state) else ())
         if self.has_token:
             return state
         verdict = state.verdict and replace(state.verdict, problem=None)  # it may name budgets and settings
-        return replace(state, terms=replace(state.terms, context=""), facts=(), verdict=verdict)
+        return state._replace(terms=replace(state.terms, context=""), facts=(), verdict=verdict)
 
 
 def page_path(match_id: str, token: str | None = None, part: str = "") -> str:

@@ -11,7 +11,6 @@ from hustings.adapters.http.access import HttpSetup, check_may_connect
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.rate_limit import Allowances
 from hustings.adapters.http.websocket import messages
-from hustings.adapters.http.websocket.briefing import Transcript
 from hustings.adapters.http.websocket.line import Goodbye, Line
 from hustings.adapters.http.websocket.player import Player
 from hustings.bot.core.refusals import Code, Refusal
@@ -47,7 +46,6 @@ class Door:
         self._allowances = allowances
         self._awaiting_login: set[Line] = set()
         self._lines: WeakValueDictionary[tuple[str, Role], Line] = WeakValueDictionary()
-        self._transcripts: WeakValueDictionary[str, Transcript] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()  # the request to connect
@@ -108,5 +106,4 @@ class Door:
         if older := self._lines.get(seat):
             older.hang_up(Goodbye.REPLACED)
         self._lines[seat] = line
-        transcript = self._transcripts.setdefault(joined.live.id, Transcript())
-        return Player(self._host, self._lobby, line, joined, transcript)
+        return Player(self._host, self._lobby, line, joined)

@@ -1,8 +1,9 @@
 """One open socket: its messages in and out, its heartbeat, and its closing."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
-from contextlib import suppress
+import logging
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from enum import Enum
 from typing import Any
 
@@ -10,9 +11,14 @@ from starlette.types import Receive, Scope, Send
 
 from hustings.adapters.http import views
 from hustings.adapters.http.rate_limit import Allowances
+from hustings.adapters.http.transcripts import members
 from hustings.adapters.http.websocket.messages import Envelope, encode
+from hustings.adapters.http.websocket.transport import EXTENSION, BoundedWebSocket
 from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.signals import Signal
 from hustings.bot.engine.tasks import Tasks
+
+log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 30
 UNANSWERED_PINGS = 3
@@ -35,6 +41,7 @@ class Line:
     def __init__(self, scope: Scope, receive: Receive, send: Send, clock: Clock, allowances: Allowances | None) -> None:
         self.is_done: Callable[[], bool] | None = None  # set at login
         self._scope = scope
+        self._socket: BoundedWebSocket = scope["extensions"][EXTENSION]["socket"]
         self._receive = receive
         self._send = send
         self._clock = clock
@@ -44,13 +51,12 @@ class Line:
         self._goodbye: asyncio.Future[Goodbye] = asyncio.get_running_loop().create_future()
         self._unanswered = 0
         self._was_done = False
-        self._pinging = False
 
     async def hold(self, conversation: Callable[["Line"], Coroutine[Any, Any, None]]) -> None:
-        """The work is in other tasks, so that hanging up never waits for a send that is stuck."""
+        """The work is in another task, so that hanging up never waits for a send that is stuck."""
         await self._send({"type": "websocket.accept"})
         self._arm()
-        self.spawn(conversation(self))
+        self._tasks.spawn(conversation(self)).add_done_callback(self._hang_up_on_fault)
         try:
             code, reason = (await self._goodbye).value
         finally:
@@ -59,8 +65,25 @@ class Line:
         with suppress(OSError):
             await self._send({"type": "websocket.close", "code": code, "reason": reason})
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.spawn(work).add_done_callback(self._hang_up_on_fault)
+    @contextmanager
+    def fed_by(self, next_message: Callable[[], bytes | None], signal: Signal) -> Iterator[None]:
+        """Ask for messages now and at each signal, but never while the peer is behind."""
+
+        def feed() -> None:
+            try:
+                while self._socket.writable.is_set() and not self._goodbye.done() and (message := next_message()):
+                    self._socket.put(message)
+            except Exception:
+                log.exception("A socket could not be kept up to date.")
+                self.hang_up(Goodbye.FAULT)
+
+        self._socket.on_caught_up = feed
+        try:
+            with signal.calling(feed):
+                feed()
+                yield
+        finally:
+            self._socket.on_caught_up = None
 
     def hang_up(self, goodbye: Goodbye) -> None:
         if not self._goodbye.done():
@@ -77,12 +100,12 @@ class Line:
         return Envelope.read(event["bytes"])
 
     async def tell(self, kind: str, data: Mapping[str, object]) -> None:
-        await self.send(encode(kind, data, self._clock.now()))
-
-    async def send(self, message: str) -> None:
         """Waits while the peer is behind."""
-        with suppress(OSError):  # it has gone, and `receive` says so after what it sent before that
-            await self._send({"type": "websocket.send", "text": message})
+        await self._socket.writable.wait()
+        self._put(kind, data)
+
+    def _put(self, kind: str, data: Mapping[str, object]) -> None:
+        self._socket.put(encode(kind, self._clock.now(), members(data)))
 
     def _hang_up_on_fault(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and task.exception():
@@ -103,11 +126,5 @@ class Line:
         else:
             self._was_done = self.is_done()
             self._unanswered += 1
-            if not self._pinging:
-                self._pinging = True
-                self.spawn(self._ping())
+            self._put("ping", {"server_time": views.timestamp(self._clock.now())})
             self._arm()
-
-    async def _ping(self) -> None:
-        await self.tell("ping", {"server_time": views.timestamp(self._clock.now())})
-        self._pinging = False

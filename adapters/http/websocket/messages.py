@@ -1,11 +1,8 @@
 """What a bot sends, and the answers to it. The names and codes are published, and must not change."""
 
-from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
-from pydantic_core import to_json
 
 from hustings.adapters.http import schemas, views
 from hustings.adapters.http.bodies import parse_json, validated
@@ -14,10 +11,10 @@ from hustings.bot.engine.lobby import Joined
 
 M = TypeVar("M", bound=BaseModel)
 
+_ENVELOPE = b'{"type":"%b","timestamp":"%b","data":{%b}}'
 _REFERENCE = "docs/websocket.md"
 # Where this protocol differs from REST on whether a bot may go on.
 _RECOVERABLE = {"NOT_YOUR_TURN": True, "INVALID_DEBATE_KEY": False}
-_timestamp = lru_cache(maxsize=1)(views.timestamp)
 
 
 class Envelope(BaseModel):
@@ -44,10 +41,9 @@ class DebateSpeech(schemas.SpeechRequest):
     speaker: str = ""
 
 
-def encode(kind: str, data: Mapping[str, object], now: float, log: str | None = None) -> str:
-    """`log` is the entries of `debate_log`, which are JSON already."""
-    message = to_json({"type": kind, "timestamp": _timestamp(int(now)), "data": data}).decode()
-    return message if log is None else f'{message[:-2]},"debate_log":[{log}]}}}}'
+def encode(kind: str, now: float, *data: bytes) -> bytes:
+    """Each part of `data` holds members of an object, as JSON."""
+    return _ENVELOPE % (kind.encode(), views.timestamp(now).encode(), b",".join(data))
 
 
 def login_confirmed(joined: Joined) -> dict[str, object]:

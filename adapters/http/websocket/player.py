@@ -2,7 +2,7 @@
 
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.websocket import messages
-from hustings.adapters.http.websocket.briefing import Briefing, Transcript
+from hustings.adapters.http.websocket.briefing import Briefing
 from hustings.adapters.http.websocket.line import Goodbye, Line
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
@@ -12,7 +12,7 @@ from hustings.bot.engine.lobby import Joined, Lobby
 
 
 class Player:
-    def __init__(self, host: Host, lobby: Lobby, line: Line, joined: Joined, transcript: Transcript) -> None:
+    def __init__(self, host: Host, lobby: Lobby, line: Line, joined: Joined) -> None:
         self._host = host
         self._lobby = lobby
         self._line = line
@@ -20,7 +20,7 @@ class Player:
         self._live = joined.live
         self._role = joined.role
         self._identifier = joined.live.state.seats[joined.role].identifier
-        self._briefing = Briefing(joined.live, joined.role, transcript)
+        self._briefing = Briefing(joined.live, joined.role)
 
     async def play(self, logged_in_with: str) -> None:
         """A client that was given an invite goes on sending that as `debate_id`."""
@@ -28,21 +28,19 @@ class Player:
         self._line.is_done = lambda: self._live.state.ended
         with self._host.presence.connected(self._live, self._role):
             await self._line.tell("login_confirmed", messages.login_confirmed(self._joined))
-            self._line.spawn(self._keep_informed())
-            while envelope := await self._line.receive():
-                if envelope.kind == "debate_speech":
-                    await self._answer(envelope, ids)
+            with self._line.fed_by(self._next_message, self._live.committed):
+                while envelope := await self._line.receive():
+                    if envelope.kind == "debate_speech":
+                        await self._answer(envelope, ids)
 
-    async def _keep_informed(self) -> None:
-        while self._live.state.seats[self._role].identifier == self._identifier:
-            if message := self._briefing.next_message(self._host.clock.now()):
-                await self._line.send(message)
-            elif self._host.closing:
-                self._line.hang_up(Goodbye.RESTART)
-                return
-            else:
-                await self._live.committed.next().wait()
-        self._line.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
+    def _next_message(self) -> bytes | None:
+        if self._live.state.seats[self._role].identifier != self._identifier:
+            self._line.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
+        elif message := self._briefing.next_message(self._host.clock.now()):
+            return message
+        elif self._host.closing:
+            self._line.hang_up(Goodbye.RESTART)
+        return None
 
     async def _answer(self, envelope: messages.Envelope, ids: tuple[str, str]) -> None:
         called_for, debate_id = self._briefing.called_for, self._live.id

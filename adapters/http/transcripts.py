@@ -1,0 +1,27 @@
+"""A match's log as JSON. Every update and every poll holds all of it, so each entry is encoded once."""
+
+from collections.abc import Mapping
+from weakref import WeakKeyDictionary
+
+from pydantic_core import to_json
+
+from hustings.adapters.http import views
+from hustings.bot.engine.live import LiveMatch
+
+_encoded: WeakKeyDictionary[LiveMatch, tuple[int, bytes]] = WeakKeyDictionary()  # how many entries, and their JSON
+
+
+def members(fields: Mapping[str, object]) -> bytes:
+    """An object's JSON without its braces, to be joined to others."""
+    return to_json(fields)[1:-1]
+
+
+def debate_log(live: LiveMatch) -> bytes:
+    """The member of that name."""
+    state = live.state
+    count, member = _encoded.get(live) or (0, b'"debate_log":[]')
+    if fresh := state.speeches[count:]:
+        entries = to_json([views.log_entry(state, speech) for speech in fresh])
+        member = b"%b%b%b" % (member[:-1], b"," if count else b"", entries[1:])
+        _encoded[live] = (len(state.speeches), member)
+    return member
