@@ -1,0 +1,95 @@
+"""From one bot sending its speech to the other hearing that it has the turn, on a host that is otherwise idle."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, closing
+from time import perf_counter
+
+import aiohttp
+
+from benchmarks import peer
+from benchmarks.bots import SPEECH, Bot, Json, seated_pair
+from benchmarks.figures import Figure, percentile
+from benchmarks.hosts import fresh_host
+
+DEBATES, ROUNDS = 10, 10  # one after another
+PAUSE_SECONDS = 0.02  # before each speech, so that the other's poll is already being held
+MOST_MS = 5
+
+
+async def measure() -> list[Figure]:
+    async with fresh_host() as host:
+        figures = [
+            await _figure("By WebSocket", _by_socket, host.url),
+            await _figure("By long poll", _by_long_poll, host.url),
+        ]
+    if not peer.PROGRAM:
+        return [*figures, peer.ABSENT]
+    async with peer.fresh_peer() as other:
+        theirs = await _figure("The original server, by WebSocket", _by_socket, other.url)
+    return [*figures, Figure(theirs.name, theirs.measured)]
+
+
+async def _figure(name: str, debate: Callable[[str], Awaitable[list[float]]], url: str) -> Figure:
+    times = [seconds * 1000 for _ in range(DEBATES) for seconds in await debate(url)]
+    middle = percentile(times, 0.5)
+    measured = f"p50 {middle:.1f} ms, p99 {percentile(times, 0.99):.1f} ms, of {len(times)}"
+    return Figure(name, measured, f"p50 under {MOST_MS} ms", middle < MOST_MS)
+
+
+async def _by_long_poll(url: str) -> list[float]:
+    speaker, listener = await seated_pair(url, total_rounds=ROUNDS)
+    times = []
+    with closing(speaker), closing(listener):
+        for turn in range(1, 2 * ROUNDS):
+            held = asyncio.create_task(_named_at(listener))
+            await asyncio.sleep(PAUSE_SECONDS)
+            sent = perf_counter()
+            await speaker.speak(turn)
+            times.append(await held - sent)
+            speaker, listener = listener, speaker
+        await speaker.speak(2 * ROUNDS)
+    return times
+
+
+async def _named_at(bot: Bot) -> float:
+    if (await bot.poll(wait=10))["next_speaker"] != bot.identifier:
+        raise ConnectionError("A held poll came back without the turn.")
+    return perf_counter()
+
+
+async def _by_socket(url: str) -> list[float]:
+    times = []
+    async with aiohttp.ClientSession(url) as session, AsyncExitStack() as stack:
+        async with session.post("/api/debate/create", json={"topic": "A benchmark", "total_rounds": ROUNDS}) as created:
+            debate_id = (await created.json())["debate_id"]
+        bots = {}
+        for name in ("first", "second"):
+            socket = await stack.enter_async_context(session.ws_connect("/debate"))
+            login = {"bot_name": name, "bot_uuid": str(uuid.uuid4()), "debate_id": debate_id}
+            await socket.send_json({"type": "bot_login", "data": login})
+            seat = await _next(socket, "login_confirmed")
+            bots[seat["bot_identifier"]] = (socket, seat["debate_key"])
+        speaker = (await _next(socket, "debate_start"))["next_speaker"]
+        for given in range(1, 2 * ROUNDS + 1):
+            (socket, key), listener = bots[speaker], next(other for other in bots if other != speaker)
+            message = {"format": "markdown", "content": f"{given} {SPEECH}"}
+            speech = {"debate_id": debate_id, "debate_key": key, "speaker": speaker, "message": message}
+            await asyncio.sleep(PAUSE_SECONDS)
+            sent = perf_counter()
+            await socket.send_json({"type": "debate_speech", "data": speech})
+            if given < 2 * ROUNDS:
+                await _next(bots[listener][0], "debate_update", next_speaker=listener)
+                times.append(perf_counter() - sent)
+                await _next(socket, "debate_update", next_speaker=listener)
+            speaker = listener
+        await _next(socket, "debate_end")
+    return times
+
+
+async def _next(socket: aiohttp.ClientWebSocketResponse, kind: str, **fields: str) -> Json:
+    while True:
+        message = await socket.receive_json(timeout=10)
+        if message["type"] == kind and fields.items() <= message["data"].items():
+            return message["data"]
