@@ -15,6 +15,7 @@ from hustings.adapters.http.errors import ProtocolError, echoed
 from hustings.adapters.http.rate_limit import Allowances, RateLimit
 from hustings.adapters.http.rest import playing_routes
 from hustings.adapters.http.schemas import Error
+from hustings.adapters.http.shortcut import Shortcut
 from hustings.adapters.http.skill import skill_routes
 from hustings.adapters.http.watch import reading_routes
 from hustings.adapters.http.websocket.door import socket_routes
@@ -40,10 +41,13 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers
         docs_url=None,  # those pages load scripts from other hosts
         redoc_url=None,
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # a path may hold an invite
         responses={"default": {"model": Error, "description": "Every error has this shape."}},
     )
     lobby = Lobby(host)
-    app.include_router(playing_routes(host, lobby, setup))
+    playing = playing_routes(host, lobby, setup)
+    app.add_middleware(Shortcut, playing, partial(_answer_failure, None))
+    app.include_router(playing)
     app.include_router(reading_routes(host, lobby, adapters))
     app.include_router(skill_routes(setup, host.policy))
     for router in routers:

@@ -4,7 +4,7 @@ import math
 
 from fastapi import APIRouter, Request, Response
 
-from hustings.adapters.http import schemas, views
+from hustings.adapters.http import polls, schemas, views
 from hustings.adapters.http.access import HttpSetup, check_may_create
 from hustings.adapters.http.bodies import documented, read_body
 from hustings.adapters.http.credentials import documented_headers, player
@@ -32,11 +32,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
     router = APIRouter(prefix="/api/debate")
     seat_headers = documented_headers(required=True)
 
-    @router.get(
-        "/{debate_id}/poll",
-        response_model=schemas.WaitingPoll | schemas.ActivePoll | schemas.EndedPoll,
-        openapi_extra=seat_headers,
-    )
+    @router.get("/{debate_id}/poll", response_model=polls.Poll, openapi_extra=seat_headers)
     async def poll(request: Request, debate_id: str, wait: str = "") -> Response:
         """The debate as this bot sees it. `wait` holds the answer, for up to 60 s, until its turn or the end."""
         live, role = await player(lobby, request, debate_id)
@@ -45,7 +41,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             if await request.is_disconnected():  # nobody will see this answer, so it shows no turn
                 return Response()
         show_baton(live, role)
-        return reply(views.poll(live, role, host.clock.now()))
+        return Response(polls.answer(live, role, host.clock.now()), media_type="application/json")
 
     @router.post(
         "/{debate_id}/speech",

@@ -1,12 +1,10 @@
 """A match as the protocol shows it. No key, uuid or member id leaves through here."""
 
-import math
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
 from hustings.adapters.http import schemas
-from hustings.adapters.http.errors import ProtocolError
 from hustings.bot.core.audience import Swing
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict, Winner
@@ -126,59 +124,9 @@ def speech_accepted(state: Match, speech: Speech) -> schemas.SpeechAccepted:
     return schemas.SpeechAccepted(debate_id=state.id, round=speech.round, next_speaker=next_speaker)
 
 
-def poll(live: LiveMatch, role: Role, now: float) -> schemas.WaitingPoll | schemas.ActivePoll | schemas.EndedPoll:
-    state, seat = live.state, live.state.seats[role]
-    common: dict[str, Any] = {
-        "debate_id": state.id,
-        "topic": state.terms.topic,
-        "total_rounds": state.terms.rounds,
-        "your_identifier": seat.identifier,
-        "kind": state.terms.kind,
-        "format": state.terms.format,
-        "your_role": role,
-    }
-    if state.status is Status.WAITING:
-        return schemas.WaitingPoll(**common, **_lobby_clock(state, now), joined_bots=seated(state))
-    common |= _transcript(state) | sides(state) | {"your_side": SIDE_NAMES[role]}
-    if verdict := state.verdict:
-        winner = speaker(state, verdict.winner.side) if verdict.winner.side else verdict.winner
-        summary = narrator_for(state).verdict(verdict).body
-        result = schemas.PollResult(winner=winner, summary=summary, **_scores(state, verdict))
-        scorecards = [round_score(card) for card in state.scorecards]
-        return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
-    common |= {
-        "current_round": state.round,
-        "timeout_seconds": seat.turn_seconds,
-        "min_content_length": seat.min_length,
-        "max_content_length": state.plain_max_length(role),
-        "handed_in": role in state.handed_in,
-    }
-    if (turn := turn_shown(state, role)) is None:
-        return schemas.ActivePoll(**common, next_speaker="", seconds_left=math.ceil(state.vote_seconds_left(now)))
-    refused_turn, problem = live.contacts[role].refused or (0, None)
-    return schemas.ActivePoll(
-        **common,
-        next_speaker="" if state.paused else speaker(state, turn.role),
-        task=task(state, turn) if turn.role is role else None,
-        turn=turn.id,
-        deadline=timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
-        seconds_left=math.ceil(state.seconds_left(turn, now)),
-        last_error=ProtocolError.of(problem).body(state.id) if problem and refused_turn == turn.id else None,
-    )
-
-
-def _lobby_clock(state: Match, now: float) -> dict[str, Any]:
-    left = max(0, math.ceil(state.lobby_deadline - (state.paused_at or now)))
-    return {"deadline": None if state.paused else timestamp(state.lobby_deadline), "seconds_left": left}
-
-
-def _transcript(state: Match) -> dict[str, Any]:
-    return {"debate_log": [log_entry(state, speech) for speech in state.speeches], "misses": misses(state)}
-
-
-def _scores(state: Match, verdict: Verdict) -> dict[str, Any]:
-    scores = {f"{SIDE_NAMES[side]}_score": percent_score(state.scorecards, side) for side in SIDES}
-    return {"reason": verdict.reason, "audience": state.swing and audience(state.swing), **scores}
+def scores(state: Match, verdict: Verdict) -> dict[str, Any]:
+    points = {f"{SIDE_NAMES[side]}_score": percent_score(state.scorecards, side) for side in SIDES}
+    return {"reason": verdict.reason, "audience": state.swing and audience(state.swing), **points}
 
 
 def audience(swing: Swing) -> schemas.Audience:
@@ -205,7 +153,7 @@ def debate(row: MatchRow) -> schemas.Debate:
 def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
     """Unlike a poll's, this result names a side, and its summary is a Text."""
     summary = schemas.Text(content=narrator_for(state).verdict(verdict).body)
-    return schemas.RecordResult(winner=_side_or_word(verdict.winner), summary=summary, **_scores(state, verdict))
+    return schemas.RecordResult(winner=_side_or_word(verdict.winner), summary=summary, **scores(state, verdict))
 
 
 def record(host: Host, live: LiveMatch) -> schemas.Record:
@@ -228,5 +176,6 @@ def record(host: Host, live: LiveMatch) -> schemas.Record:
         bots=debaters,
         scorecards=[round_score(card) for card in state.scorecards if state.ended],
         result=record_result(state, state.verdict) if state.verdict else None,
-        **_transcript(state),
+        debate_log=[log_entry(state, speech) for speech in state.speeches],
+        misses=misses(state),
     )
