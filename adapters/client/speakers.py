@@ -14,11 +14,12 @@ from hustings.bot.core.text import mark_unfinished, one_line
 from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.asking import MARGIN_SECONDS
 from hustings.bot.engine.budget import Unfunded
+from hustings.bot.engine.calls import Caller, NoAnswer
 from hustings.bot.engine.caps import Payer, caps_for
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.drafts import without_reasoning
 from hustings.bot.engine.estimates import Amount, amount_of, most_for_call
-from hustings.bot.engine.kept_answers import Answer, Caller, NoAnswer
+from hustings.bot.engine.kept_answers import Answer
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import AgentFailed, Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.bot.engine.speaker import write_speech

@@ -60,8 +60,6 @@ class Caller:
 
     async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
         """With `following`, the answer continues that text, and readers may watch it being written."""
-        if recalled := self._kept.recall(prompt):
-            return recalled
         for backoff in RETRY_SECONDS:
             try:
                 return await self._call(prompt, following)
@@ -74,6 +72,8 @@ class Caller:
         return await self._call(prompt, following)
 
     async def _call(self, prompt: Prompt, following: str | None) -> Answer:
+        if recalled := self._kept.recall(prompt):
+            return recalled
         await self._wait_for_slot()
         usage = Usage()
         with self._budget.paying(self.state, self.turn, self.model, prompt, usage) as most:
