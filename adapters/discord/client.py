@@ -1,6 +1,7 @@
 """Connects to Discord, and passes what arrives to the desk."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -43,6 +44,15 @@ class DiscordSetup:
 def configure_library(setup: DiscordSetup) -> None:
     discord.http.Route.BASE = setup.api_url
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
+    logging.getLogger("discord.shard").addFilter(_as_plain_warning)
+
+
+def _as_plain_warning(record: logging.LogRecord) -> bool:
+    """discord.py logs each try at reconnecting as an error, with a traceback."""
+    if str(record.msg).startswith("Attempting a reconnect"):
+        record.msg, record.args, record.exc_info = "Discord can't be reached. Hustings keeps trying.", (), None
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
+    return True
 
 
 def invite_link(client: discord.Client) -> str:
