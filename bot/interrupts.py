@@ -1,4 +1,4 @@
-"""Ctrl+C and SIGTERM for a command that holds one match. It imports little, so that it can be set up first."""
+"""Ctrl+C and SIGTERM. It imports little, so that it can be set up first."""
 
 import os
 import select
@@ -10,6 +10,7 @@ from contextlib import suppress
 
 INTERRUPTED = 130
 _GRACE_SECONDS = 0.5
+CLOSING_SECONDS = 4.5
 
 
 def on_interrupt(act: Callable[[], object]) -> None:
@@ -31,6 +32,18 @@ def leave_at_once() -> None:
 def leave_soon() -> None:
     """Once all is saved. Closing down would wait for a thread that is stuck, such as on a name server."""
     timer = threading.Timer(_GRACE_SECONDS, leave_at_once)
+    timer.daemon = True
+    timer.start()
+
+
+def leave_on_sigterm() -> None:
+    """While a host is loading, and has nothing to save."""
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+
+
+def leave_in_time(number: int) -> None:
+    """After this signal, even if closing hangs on a name server or a database. All that was acknowledged is stored."""
+    timer = threading.Timer(CLOSING_SECONDS, os._exit, [INTERRUPTED if number == signal.SIGINT else 0])
     timer.daemon = True
     timer.start()
 

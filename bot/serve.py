@@ -21,6 +21,7 @@ from hustings.bot.app import running_host
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.supervisor import Supervisor
+from hustings.bot.interrupts import leave_in_time
 from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
 from hustings.bot.tuning import run_tuned
@@ -107,6 +108,7 @@ def _next_signal() -> asyncio.Future[int]:
     def on_signal(number: int) -> None:
         with suppress(asyncio.InvalidStateError):  # a second signal
             received.set_result(number)
+            leave_in_time(number)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         try:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hustings.bot.commands.common import FAILED, WRONG_USAGE, Verbose, plain_errors
+from hustings.bot.interrupts import leave_on_sigterm
 
 commands = typer.Typer()
 
@@ -17,6 +18,7 @@ NewLink = Annotated[bool, typer.Option("--new-link", help="Revoke every link to 
 @commands.command()
 def serve(host: Address = None, port: Port = None, new_link: NewLink = False, verbose: Verbose = False) -> None:
     """Run the host: the web room and HTTP always, and Discord and Telegram when their tokens are set."""
+    leave_on_sigterm()
     with plain_errors():
         from hustings.bot.app import prepare
         from hustings.bot.serve import serve
