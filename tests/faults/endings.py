@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ import aiohttp
 from tests.faults.cable import Cable, cable_to, chat_settings
 from tests.support.clock import ManualClock, settle, until
 from tests.support.discord_server import DiscordStandIn
-from tests.support.process import HUSTINGS, serving, started
+from tests.support.process import started
 from tests.support.provider import Provider, Say
 from tests.support.rest import Api
 from tests.support.socket_bot import connected, socket_bot
@@ -20,6 +21,13 @@ from tests.support.telegram_server import TelegramStandIn
 from tests.support.web_room import admin_of
 
 HALF_A_REQUEST = b"POST /api/debate/join HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 100\r\n\r\n{"
+# The host's last resort is put off, so that it can't hide a part that hangs.
+_PROGRAM = """
+from hustings.bot import entry, interrupts
+interrupts.CLOSING_SECONDS = 3600
+entry.main()
+"""
+_serve = partial(started, sys.executable, "-c", _PROGRAM, "serve", "--port", "0")
 
 
 @asynccontextmanager
@@ -33,7 +41,8 @@ async def _busy(mishap, *, from_the_start=False):
         provider.will("pro", *[Say("It never", asyncio.Event())] * 3)
         for cable in cables if from_the_start else ():
             mishap(cable)
-        host = await enter(serving(**provider_settings(provider), **chat_settings(discord, telegram)))
+        host = await enter(_serve(**provider_settings(provider), **chat_settings(discord, telegram)))
+        host.url, host.port = (await host.printed(r"listening on (http://[\d.]+:(\d+)) ")).groups()
         admin = await enter(admin_of(host.url, (await host.printed(r"(\S+/room#\S+)\n"))[1]))
         await admin.say(f"/debate {TOPIC}")
         if from_the_start:
@@ -86,10 +95,9 @@ async def _hold_connections(stack, host, admin):
 @asynccontextmanager
 async def _starting(sign):
     """As soon as it has opened a socket, which is before it loads the SDKs, or else its database."""
-    async with Provider().running() as provider:
-        async with started(HUSTINGS, "serve", "--port", "0", **provider_settings(provider)) as host:
-            await until(lambda: any(sign in name for name in _open_files(host)), 90)
-            yield host
+    async with Provider().running() as provider, _serve(**provider_settings(provider)) as host:
+        await until(lambda: any(sign in name for name in _open_files(host)), 90)
+        yield host
 
 
 def _open_files(host):
@@ -97,6 +105,10 @@ def _open_files(host):
         yield from (
             str(each.readlink()) for each in Path(f"/proc/{host.process.pid}/fd").iterdir() if int(each.name) > 2
         )
+
+
+def is_clean(ended):
+    return ended.code == 0 and "Traceback" not in ended.err and "ERROR" not in ended.err
 
 
 SITUATIONS = {

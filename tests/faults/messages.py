@@ -13,7 +13,7 @@ def _on_record(world, state):
 
 def _subject(card):
     """The notice that a blind speech is in has the speech's own heading."""
-    return card.place, card.heading, "handed in" in card.text
+    return card.place, card.heading, "is in, and sealed" in card.text
 
 
 def repeated_messages(world, match, state, counts):

@@ -48,6 +48,7 @@ async def test_a_provider_in_trouble_harms_only_its_own_matches(stage, discord, 
         await clock.run_until(lambda: all(live.state.ended for live in stuck), step=10)
         assert {live.state.verdict.reason for live in stuck} == {Reason.INTERRUPTED}
         assert {miss.cause for live in stuck for miss in live.state.misses} == {Cause.PROVIDER}
+        cable.cut()  # to be rid of the requests that were given up
         cable.mend()
         ailing.refuses = lambda _body: None
         assert (await stage.finished(rounds=1, pro="openai:m")).status is Status.COMPLETED

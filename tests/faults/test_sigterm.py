@@ -5,13 +5,14 @@ import sys
 
 import pytest
 
-from tests.faults.endings import SITUATIONS
+from tests.faults.endings import SITUATIONS, is_clean
 from tests.support.process import started
 
-WITH_A_STUCK_THREAD = """
+STUCK_IN_CLOSING = """
 import threading
+from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.entry import main
-threading.Thread(target=threading.Event().wait).start()
+Catalogue.aclose = lambda _self: threading.Event().wait()
 main()
 """
 
@@ -21,15 +22,11 @@ main()
 @pytest.mark.parametrize("situation", SITUATIONS)
 async def test_it_ends_cleanly(situation):
     async with SITUATIONS[situation]() as host:
-        import time
-
-        t = time.time()
         ended = await host.finish(signal.SIGTERM)
-        print("TOOK", situation, time.time() - t)
-    assert (ended.code, "Traceback" in ended.err, "ERROR" in ended.err) == (0, False, False), ended.err
+    assert is_clean(ended), ended.err
 
 
-async def test_it_ends_even_with_a_thread_that_is_stuck():
-    async with started(sys.executable, "-c", WITH_A_STUCK_THREAD, "serve", "--port", "0") as host:
+async def test_it_ends_even_if_closing_hangs():
+    async with started(sys.executable, "-c", STUCK_IN_CLOSING, "serve", "--port", "0") as host:
         await host.printed("/room#")
         assert (await host.finish(signal.SIGTERM)).code == 0
