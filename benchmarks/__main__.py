@@ -1,13 +1,13 @@
 """Runs the named benchmarks, or all of them, and prints each figure beside its target."""
 
 import argparse
-import asyncio
 import os
 import resource
 import sys
 from importlib import import_module
 from pathlib import Path
 
+from hustings.bot.tuning import run_tuned
 from tests.support.environment import isolate
 
 # Each is a module with `async def measure() -> list[Figure]`.
@@ -31,7 +31,7 @@ def main() -> int:
     missed = 0
     for name in asked.names or BENCHMARKS:
         print(f"\n{name}", flush=True)
-        for figure in asyncio.run(import_module(f"benchmarks.{name}").measure()):
+        for figure in run_tuned(import_module(f"benchmarks.{name}").measure()):
             verdict = figure.target and f"  [{'met' if figure.met else 'MISSED'}: {figure.target}]"
             print(f"  {figure.name}: {figure.measured}{verdict}", flush=True)
             missed += not figure.met

@@ -15,17 +15,15 @@ Json = dict[str, Any]
 
 
 class Bot:
-    """It has one connection, which it keeps alive."""
+    """It keeps its connection alive."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, address: str) -> None:
-        self._reader, self._writer = reader, writer
-        self._headers = f"Host: {address}\r\n"
+    def __init__(self, url: str) -> None:
+        self._address = urlsplit(url)
+        self._headers = f"Host: {self._address.netloc}\r\n"
         self._debate = self.identifier = ""
 
-    @classmethod
-    async def connect(cls, url: str) -> "Bot":
-        address = urlsplit(url)
-        return cls(*await asyncio.open_connection(address.hostname, address.port), address.netloc)
+    async def connect(self) -> None:
+        self._reader, self._writer = await asyncio.open_connection(self._address.hostname, self._address.port)
 
     def close(self) -> None:
         self._writer.close()
@@ -58,7 +56,9 @@ class Bot:
 
 async def seated_pair(url: str, **options: object) -> tuple[Bot, Bot]:
     """Pro and con of a new debate."""
-    pro, con = await Bot.connect(url), await Bot.connect(url)
+    pro, con = Bot(url), Bot(url)
+    await pro.connect()
+    await con.connect()
     debate_id = await pro.create(**options)
     await pro.join(debate_id)
     await con.join(debate_id)

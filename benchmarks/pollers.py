@@ -23,6 +23,7 @@ class Crowd:
         self.errors: Counter[str] = Counter()
         self._url = url
         self._chance = random.Random(1)
+        self._bots: list[Bot] = []
         self._playing: list[asyncio.Task[None]] = []
 
     async def seat(self, debates: int) -> None:
@@ -30,7 +31,12 @@ class Crowd:
             pair = await seated_pair(self._url, total_rounds=20, timeout_seconds=3600)
             for turn in range(SPEECHES_AT_FIRST):
                 await pair[turn % 2].speak(turn + 1)
-            self._playing += (asyncio.create_task(self._play(bot)) for bot in pair)
+            for bot in pair:
+                bot.close()
+                self._bots.append(bot)
+
+    def begin(self) -> None:
+        self._playing = [asyncio.create_task(self._play(bot)) for bot in self._bots]
 
     async def leave(self) -> None:
         for task in self._playing:
@@ -40,14 +46,16 @@ class Crowd:
     async def _play(self, bot: Bot) -> None:
         due = monotonic() + self._chance.uniform(0, POLL_SECONDS)
         try:
+            await asyncio.sleep(due - monotonic())
+            await bot.connect()
             while True:
-                await asyncio.sleep(due - monotonic())
                 poll = await bot.poll()
                 self.waits.append(monotonic() - due)
                 if poll.get("next_speaker") == bot.identifier and self._chance.random() < CHANCE_TO_SPEAK:
                     await bot.speak(poll["turn"])
                     self.speeches += 1
                 due += POLL_SECONDS
+                await asyncio.sleep(due - monotonic())
         except (OSError, EOFError) as error:
             self.errors[repr(error)] += 1
         finally:
@@ -55,9 +63,10 @@ class Crowd:
 
 
 async def measure() -> list[Figure]:
-    async with fresh_host() as host, asyncio.timeout(600):
+    async with fresh_host() as host, asyncio.timeout(300):
         crowd = Crowd(host.url)
         await asyncio.gather(*(crowd.seat(BOTS // 2 // SEATED_AT_ONCE) for _ in range(SEATED_AT_ONCE)))
+        crowd.begin()
         await asyncio.sleep(2 * POLL_SECONDS)
         crowd.waits, crowd.speeches, cpu_before = [], 0, cpu_seconds(host)
         await asyncio.sleep(MEASURED_SECONDS)
