@@ -6,6 +6,7 @@ import time
 from bisect import bisect
 from collections import Counter, defaultdict
 from contextlib import suppress
+from pathlib import Path
 
 import aiohttp
 
@@ -13,7 +14,7 @@ from tests.support.clock import settle, until
 from tests.support.process import HUSTINGS, started
 
 # How often each comes. The last two aim at the few milliseconds between an outside effect and its commit.
-MOMENTS = {"starting": 1, "recovering": 1, "busy": 4, "answered": 2, "sent": 3}
+MOMENTS = {"starting": 1, "recovering": 1, "reconnecting": 1, "busy": 4, "answered": 2, "sent": 3}
 BUSY_SECONDS = (0.2, 1.6)
 PATIENCE_SECONDS = 90
 
@@ -89,6 +90,10 @@ class Lives:
         elif moment == "starting":
             await asyncio.sleep(share * (self._start_seconds or 1))
         elif moment == "recovering":
+            before = self._last_write()
+            await self._until(lambda: self._last_write() != before or self.url, process)
+            await asyncio.sleep(lag * 5)
+        elif moment == "reconnecting":
             await self._until(lambda: self.url, process)
             await asyncio.sleep(pause / 2)
         else:
@@ -99,6 +104,10 @@ class Lives:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._cues[moment].wait(), 2)
                 await asyncio.sleep(lag)
+
+    def _last_write(self):
+        with suppress(FileNotFoundError):
+            return Path(f"{self._database}-wal").stat().st_mtime_ns
 
     async def _until(self, condition, process):
         await until(lambda: condition() or process.process.returncode is not None, PATIENCE_SECONDS)
