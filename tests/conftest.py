@@ -1,11 +1,13 @@
 """Fixtures for every test: a clean environment, a supplied clock, stand-ins and a host."""
 
+import asyncio
 import logging
 import os
 from contextlib import aclosing
 from unittest.mock import patch
 
 import pytest
+import uvloop
 from hypothesis import settings
 
 from tests.support.clock import ManualClock
@@ -18,6 +20,13 @@ from tests.support.telegram_server import TelegramStandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_asyncio_loop_factories(config, item):
+    """`serve` runs on uvloop, and the library and the terminal on Python's own loop."""
+    if item.path.parent.name in ("audit", "library", "models", "play", "running"):
+        return {"asyncio": asyncio.new_event_loop}
+    return {"uvloop": uvloop.new_event_loop}
 
 
 @pytest.fixture(autouse=True)

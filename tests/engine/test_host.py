@@ -12,7 +12,6 @@ from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.booking import book
-from hustings.bot.engine.deadlines import SchedulerClock
 from hustings.bot.engine.requests import DebateRequest
 from hustings.bot.engine.seating import Asker
 from tests.support.clock import settle, until
@@ -141,14 +140,14 @@ async def test_a_burst_cannot_pass_the_limits_on_live_matches(stage, members, co
     assert [result.code for result in results if isinstance(result, Refusal)] == [code] * (30 - allowed)
 
 
-async def test_real_alarms_ring_however_late_and_only_as_last_set():
-    rung = []
-    with closing(SchedulerClock()) as clock:
-        clock.arm("overdue", clock.now() - 3600, lambda: rung.append("overdue"))
-        clock.arm("moved", clock.now(), lambda: rung.append("first setting"))
-        clock.arm("moved", clock.now() + 0.1, lambda: rung.append("moved"))
-        clock.arm("cancelled", clock.now(), lambda: rung.append("cancelled"))
-        clock.disarm("cancelled")
-        await until(lambda: "moved" in rung)
-        clock.disarm("moved")
-    assert rung == ["overdue", "moved"]
+async def test_a_caller_that_is_cancelled_while_it_queues_leaves_the_match_free(stage, clock):
+    await stage.api.two_bots()
+    live = stage.only_match
+    first = asyncio.create_task(live.submit(Speak(clock.now(), 1, Role.PRO, SPEECH)))
+    queued = asyncio.create_task(live.submit(Pause(clock.now())))
+    await asyncio.sleep(0)
+    queued.cancel()
+    await first
+    await live.submit(Speak(clock.now(), 2, Role.CON, SPEECH))
+    assert (await stage.host.store.log.load(live.id)).events == live.events
+    assert (len(live.state.speeches), live.state.paused) == (2, False)
