@@ -1,6 +1,6 @@
 """The tokens and cost of every model call."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -45,6 +45,7 @@ class Debit:
 class Ledger:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
+        self.on_finish: Callable[[CallRow], None] = lambda _call: None
 
     async def begin(self, call: CallRow) -> None:
         """Written before the request is sent, so that a call cut off by a crash is still on record."""
@@ -52,6 +53,7 @@ class Ledger:
         await self._writer.run(lambda connection: connection.execute(CALLS.insert(), values))
 
     async def finish(self, call: CallRow) -> None:
+        self.on_finish(call)
         statement = CALLS.update().where(CALLS.c.id == call.id).values(call.model_dump())
         await self._writer.run(lambda connection: connection.execute(statement))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -36,6 +37,11 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
+        self.on_commit: Callable[[float], None] = lambda _seconds: None
+
+    @property
+    def queued(self) -> int:
+        return len(self._waiting)
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         """Return once the work is committed. It is done even if the caller is cancelled meanwhile."""
@@ -66,7 +72,9 @@ class Writer:
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
+            began = time.perf_counter()
             await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+            self.on_commit(time.perf_counter() - began)
             for job in batch:
                 if job.future.cancelled():
                     continue

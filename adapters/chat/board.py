@@ -28,6 +28,7 @@ def is_later(message_id: str, than: str) -> bool:
 
 class Board:
     def __init__(self, host: Host, port: ChatPort, match_id: str, posts: Iterable[PostRow], *, resumed: bool) -> None:
+        self.stalled = False  # a call failed, and is being tried again. A rate limit is no failure
         self._host = host
         self._port = port
         self._match_id = match_id
@@ -75,12 +76,16 @@ class Board:
 
     async def patiently(self, call: Callable[[], Awaitable[T]]) -> T:
         wait = FIRST_RETRY_SECONDS
-        while True:
-            try:
-                return await call()
-            except ChatUnavailable as unavailable:
-                await self._wait_out(unavailable, wait)
-                wait = min(wait * 2, LONGEST_RETRY_SECONDS)
+        try:
+            while True:
+                try:
+                    return await call()
+                except ChatUnavailable as unavailable:
+                    self.stalled = unavailable.retry_after is None
+                    await self._wait_out(unavailable, wait)
+                    wait = min(wait * 2, LONGEST_RETRY_SECONDS)
+        finally:
+            self.stalled = False
 
     async def _wait_out(self, unavailable: ChatUnavailable, backoff: float) -> None:
         if unavailable.retry_after is None:

@@ -13,6 +13,7 @@ from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefuse
 from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
 from hustings.bot.core.refusals import Refusal
+from hustings.bot.engine.chats import Backlog
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch, Signal
 from hustings.bot.engine.tasks import Tasks
@@ -32,6 +33,10 @@ class Courier:
         self._loading: set[str] = set()
         self._loaded = Signal()
         self._tellers: dict[str, Teller] = {}
+        host.chats[port.platform] = self
+
+    def backlogs(self) -> list[Backlog]:
+        return [teller.backlog for teller in self._tellers.values()]
 
     async def aclose(self) -> None:
         await self.lost_touch()

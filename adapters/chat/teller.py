@@ -19,6 +19,7 @@ from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Turn
+from hustings.bot.engine.chats import Backlog
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.watching import link_for_the_chat
@@ -61,6 +62,10 @@ class Teller:
     def cards(self) -> Cards:
         page = link_for_the_chat(self._host, self._live.state.terms)
         return Cards(self._live.state, self._port, in_own_thread=self.place != self._chat, page=page)
+
+    @property
+    def backlog(self) -> Backlog:
+        return Backlog(len(self._live.events) - self._cursor.seq, self._board.stalled)
 
     async def run(self) -> None:
         await self._open()

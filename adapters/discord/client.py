@@ -85,7 +85,8 @@ class _Client(discord.AutoShardedClient):
 
     async def on_shard_ready(self, _shard_id: int) -> None:
         await self.desk.courier.catch_up()
-        self._report(True)
+        # This shard may have dropped again meanwhile, and others may be down.
+        self._report(sum(not shard.is_closed() for shard in self.shards.values()) == self.shard_count)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         await self.on_shard_ready(shard_id)

@@ -5,7 +5,7 @@ import hmac
 import logging
 import secrets
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -18,6 +18,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget
+from hustings.bot.engine.chats import Chats
 from hustings.bot.engine.communities import Communities
 from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.live import LiveMatch, Runtime
@@ -49,6 +50,8 @@ class Host:
         self.closing = False
         self.address: Address | None = None  # once it is served over HTTP
         self.streams = OpenStreams()
+        self.chats: dict[str, Chats] = {}  # by platform
+        self.on_end: Callable[[LiveMatch], object] = lambda _live: None
         self._creating: dict[str, Terms] = {}
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self._watch_secret = b""
@@ -116,6 +119,11 @@ class Host:
         """Stop the match if need be, and erase it. Only its rows in the ledger stay."""
         await self._runtime.commits.uninterrupted(self._forget(live, update))
 
+    def drop_ended(self, match_ids: Iterable[str]) -> None:
+        """From memory, once they are erased."""
+        for match_id in match_ids:
+            self._ended.pop(match_id, None)
+
     def watch_token(self, match_id: str) -> str:
         """Lets its holder read one match. Derived, so that it can be shown again."""
         return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
@@ -177,6 +185,7 @@ class Host:
                 self._tasks.spawn(self.agent_seats.dismiss(live.id))
             log.info("%s ended: %s.", live.id, live.state.verdict.reason)
             self._remember(live)
+            self.on_end(live)
 
     def _remember(self, live: LiveMatch) -> None:
         self._ended[live.id] = live

@@ -21,6 +21,10 @@ class Presence:
         self._watched: dict[str, set[Role]] = {}
         self._connections: Counter[tuple[str, Role]] = Counter()
 
+    @property
+    def connections(self) -> int:
+        return self._connections.total()
+
     def touch(self, live: LiveMatch, role: Role) -> None:
         live.contacts[role].last_seen = self._clock.now()
 

@@ -14,6 +14,10 @@ class OpenStreams:
     def __init__(self) -> None:
         self._open: Counter[str] = Counter()
 
+    @property
+    def total(self) -> int:
+        return self._open.total()
+
     def has_room(self, match_id: str) -> bool:
         return self._open[match_id] < STREAMS_PER_MATCH and self._open.total() < STREAMS_PER_HOST
 
