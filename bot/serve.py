@@ -12,6 +12,7 @@ from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.metrics import metrics_routes
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.web.pages import page_routes
@@ -20,6 +21,7 @@ from hustings.adapters.web.room.routes import room_routes
 from hustings.bot.app import running_host
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.retention import retention
 from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
@@ -58,7 +60,10 @@ async def _serve(settings: Settings, models: Catalogue, listener: socket.socket,
     ) as host:
         supervisor = Supervisor(host.clock)
         room = await Room.open(host, settings.http.address, new_link=new_link)
-        async with http_server(host, settings.http, supervisor, room).serving(listener):
+        async with (
+            http_server(host, settings.http, supervisor, room).serving(listener),
+            retention(host, room.timeline.reload),
+        ):
             announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
             announce(f"Database: {settings.database or 'in memory'}")
             await _start_chats(settings, host, supervisor)
@@ -73,6 +78,7 @@ async def _serve(settings: Settings, models: Catalogue, listener: socket.socket,
 
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
     routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
+    routers.append(metrics_routes(host, setup, supervisor.states))
     return HttpServer(host, setup, supervisor.states, routers)
 
 

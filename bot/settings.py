@@ -38,6 +38,7 @@ _POLICY_MAXIMA = {
     "matches_per_member": 1_000_000,
     "matches_per_community": 1_000_000,
     "matches_per_host": 1_000_000,
+    "retention_days": 36_500,
 }
 
 

@@ -1,6 +1,6 @@
 """The open database, as one object."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
 from hustings.storage.log import Log
 from hustings.storage.results import Results
+from hustings.storage.retention import Expired
 from hustings.storage.room import RoomMembers, RoomMessages
 from hustings.storage.writer import Writer
 
@@ -25,6 +26,7 @@ class Store:
     cursors: Cursors
     claims: Claims
     communities: Communities
+    expired: Expired
     facts: Facts
     inbox: Inbox
     room_members: RoomMembers
@@ -35,6 +37,13 @@ class Store:
     @property
     def writable(self) -> bool:
         return self._writer.writable
+
+    @property
+    def queued(self) -> int:
+        return self._writer.queued
+
+    def time_commits(self, note_seconds: Callable[[float], None]) -> None:
+        self._writer.on_commit = note_seconds
 
 
 @asynccontextmanager
@@ -47,6 +56,7 @@ async def open_store(path: Path | None) -> AsyncIterator[Store]:
                 Cursors(writer),
                 Claims(writer),
                 Communities(writer),
+                Expired(writer),
                 Facts(writer),
                 Inbox(writer),
                 RoomMembers(writer),

@@ -11,7 +11,7 @@ from hustings.bot.engine.policy import Address
 
 _FORWARDING = re.compile(r"forwarded|via|x-forwarded-.*|x-real-ip|x-original-forwarded-for|.*(?:connecting|client)-ip")
 _HOST_HEADER = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^:]+))(?::\d+)?")
-_GO_PUBLIC = "To create debates from elsewhere, set HUSTINGS_API_TOKEN and send it as `Authorization: Bearer`."
+_GO_PUBLIC = "To do this from elsewhere, set HUSTINGS_API_TOKEN and send it as `Authorization: Bearer`."
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -219,5 +219,5 @@ class Record(BaseModel):
 
 
 class Health(BaseModel):
-    status: Literal["ok", "degraded"]
+    status: Literal["ok", "degraded", "unavailable", "standby"]
     adapters: dict[str, str]

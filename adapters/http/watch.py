@@ -7,6 +7,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 
 from hustings.adapters.http import schemas, views
 from hustings.adapters.http.credentials import documented_headers, reader
+from hustings.adapters.http.health import health_of
 from hustings.adapters.http.schemas import reply
 from hustings.adapters.http.stream import open_stream
 from hustings.bot.core.outcomes import Status
@@ -53,10 +54,14 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
         live = await reader(host, lobby, request, debate_id, token)
         return open_stream(host, live, last_event_id, Viewer.of(host, live.id, token))
 
-    @router.get("/healthz", response_model=schemas.Health)
+    @router.get(
+        "/healthz",
+        response_model=schemas.Health,
+        responses={503: {"model": schemas.Health, "description": "The host can't store, or is a standby."}},
+    )
     async def health() -> Response:
-        """Whether each chat adapter is connected."""
-        well = all(state == "ok" for state in adapters.values())
-        return reply(schemas.Health(status="ok" if well else "degraded", adapters=dict(adapters)))
+        """Whether the database takes writes, and the state of each chat adapter."""
+        found = health_of(host, adapters)
+        return reply(found, 503 if found.status == "unavailable" else 200, {"Cache-Control": "no-store"})
 
     return router

@@ -27,6 +27,7 @@ class _Answer:
     status: int
     instance: str | None
     location: str | None
+    health: str | None
     adapters: dict[str, str]
 
 
@@ -54,8 +55,11 @@ async def _check_port(setup: HttpSetup, port: asyncio.Lock) -> AsyncIterator[Fin
             yield failed(key, host=setup.host, port=setup.port)
         elif running := await _running_host(setup):
             yield ok("port_ours", url=setup.local_url)
-            for name in (name for name, state in running.adapters.items() if state != "ok"):
-                yield warning("host_not_connected", platform=name.title())
+            if running.health == "unavailable":
+                yield failed("host_not_storing")
+            for name, state in running.adapters.items():
+                if state != "ok":
+                    yield warning("host_stalled" if state == "stalled" else "host_not_connected", platform=name.title())
         else:
             yield failed("port_taken", port=setup.port)
     else:
@@ -77,7 +81,7 @@ async def _check_public_url(setup: HttpSetup, url: str, port: asyncio.Lock) -> A
         return
     if answer is None:
         yield off("url_unchecked")
-    elif answer.instance == instance and answer.status in (200, 429):
+    elif answer.instance == instance and (answer.health or answer.status in (200, 429)):
         yield warning("url_private", **where) if _is_this_machine(url) else ok("url_reaches", **where)
     elif answer.instance == instance:
         yield failed("url_wrong_path", **where)
@@ -129,9 +133,10 @@ async def _health(url: str, *, through_proxy: bool = True) -> _Answer:
         session.get(f"{url}/healthz", params=fresh, allow_redirects=False) as response,
     ):
         instance = response.headers.get(INSTANCE_HEADER)
-        has_health = instance and response.ok and response.content_type == "application/json"
-        adapters = (await response.json())["adapters"] if has_health else {}
-        return _Answer(response.status, instance, response.headers.get("Location"), adapters)
+        has_health = instance and response.content_type == "application/json"
+        body = await response.json() if has_health else {}
+        location = response.headers.get("Location")
+        return _Answer(response.status, instance, location, body.get("status"), body.get("adapters", {}))
 
 
 def _own_url(setup: HttpSetup) -> str:

@@ -33,6 +33,7 @@ class Policy:
     matches_per_member: int = 3
     matches_per_community: int = 20
     matches_per_host: int = 10_000
+    retention_days: int | None = None  # None keeps everything
     budgets: Budgets = field(default_factory=Budgets)
 
 
