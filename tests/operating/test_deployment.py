@@ -26,9 +26,12 @@ def instruction(name):
 
 
 def enters_the_image(path):
-    ignore_all, *exceptions = re.findall(r"(?m)^[^#\n].*", (PROJECT / ".dockerignore").read_text())
-    assert (ignore_all, {line[0] for line in exceptions}) == ("*", {"!"})
-    return any(fnmatchcase(path, line[1:].replace("**/", "")) for line in exceptions)
+    """The last line that matches the file, or a folder above it, decides."""
+    for line in reversed(re.findall(r"(?m)^[^#\n].*", (PROJECT / ".dockerignore").read_text())):
+        pattern = line.removeprefix("!").replace("**/", "*")
+        if fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*"):
+            return line.startswith("!")
+    return True
 
 
 @needs("git")

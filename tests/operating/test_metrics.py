@@ -37,13 +37,11 @@ async def test_speeches_and_misses_count_once_however_often_they_are_read(stage,
     assert (await scrape(stage))["speeches_total"] == 0
 
     live = stage.only_match
-    await con.sees(next_speaker=con.identifier)
-    assert (await con.speak())["status"] == "speech_accepted"
+    await con.speak()
     clock.advance(stage.host.policy.turn_seconds)
     await until(lambda: live.state.misses)
     assert (await scrape(stage))["misses_total timeout"] == 1
-    await con.sees(next_speaker=con.identifier)
-    assert (await con.speak())["status"] == "speech_accepted"
+    await con.speak(f"In closing: {SPEECH}")
     await until(lambda: live.state.ended)
     seen = await scrape(stage)
     assert (seen["speeches_total"], seen["misses_total timeout"], seen["matches_ended_total completed"]) == (2, 1, 1)
