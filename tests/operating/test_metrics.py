@@ -30,7 +30,7 @@ async def test_in_public_mode_it_needs_the_token(stage):
 
 
 async def test_speeches_and_misses_count_once_however_often_they_are_read(stage, clock):
-    pro, con = await stage.api.two_bots(rounds=2)
+    pro, con = await stage.api.two_bots(total_rounds=2)
     await pro.speak()
     assert [(await scrape(stage))["speeches_total"] for _ in range(2)] == [1, 1]
     await stage.restart()
