@@ -30,6 +30,11 @@ class Store:
     room_members: RoomMembers
     room_messages: RoomMessages
     results: Results
+    _writer: Writer
+
+    @property
+    def writable(self) -> bool:
+        return self._writer.writable
 
 
 @asynccontextmanager
@@ -47,4 +52,5 @@ async def open_store(path: Path | None) -> AsyncIterator[Store]:
                 RoomMembers(writer),
                 RoomMessages(writer),
                 Results(writer),
+                writer,
             )

@@ -31,6 +31,7 @@ class _Job:
 
 class Writer:
     def __init__(self, connection: Connection) -> None:
+        self.writable = True
         self._connection = connection
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[_Job] = []
@@ -85,12 +86,14 @@ class Writer:
                         continue
                     for job in jobs:
                         job.result = work(self._connection)
+            self.writable = True
         except Exception as error:
             if len(batch) > 1:  # one bad job must not fail the others
                 for job in batch:
                     self._commit([job])
             elif isinstance(error, OperationalError):
                 log.error("The database refused a commit: %s. Check its disk.", error.orig)
+                self.writable = False
                 batch[0].error = Refusal(Code.STORAGE_DOWN)
             else:
                 batch[0].error = error
