@@ -14,6 +14,7 @@ from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agents
 from hustings.bot.logs import configure_logging
 from hustings.bot.settings import Settings, load_settings
+from hustings.storage.location import Location
 from hustings.storage.store import open_store
 
 
@@ -28,7 +29,7 @@ def prepare(overrides: dict[str, str | None], log_level: int, *, timestamps: boo
 
 @asynccontextmanager
 async def running_host(
-    database: Path | None, models: Catalogue, agents: Agents, policy: Policy, resume: Callable[[Terms], bool]
+    database: Location | None, models: Catalogue, agents: Agents, policy: Policy, resume: Callable[[Terms], bool]
 ) -> AsyncIterator[Host]:
     with closing(SchedulerClock()) as clock:
         async with (

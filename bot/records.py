@@ -1,7 +1,6 @@
 """`hustings list`, `export` and `standings`: what a database holds, read without changing it."""
 
 import json
-import os
 import shutil
 import sys
 import unicodedata
@@ -11,6 +10,7 @@ from pathlib import Path
 from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.database_flag import locate
 from hustings.bot.locales import Words
 from hustings.bot.output_file import write
 from hustings.bot.report.data import in_full, outline
@@ -19,13 +19,14 @@ from hustings.bot.report.listing import listing
 from hustings.bot.report.ratings import Ratings, game_of
 from hustings.bot.report.standings import as_columns, as_data
 from hustings.storage.archive import Archive, open_archive
+from hustings.storage.location import Location
 from hustings.storage.results import Scope
 
 _MOST_CANDIDATES = 5
 
 
-def list_matches(database: Path | None, limit: int | None, *, as_json: bool) -> None:
-    path = _locate(database)
+def list_matches(database: str | None, limit: int | None, *, as_json: bool) -> None:
+    path = locate(database)
     with open_archive(path) as archive:
         matches, count = archive.newest(limit), archive.count()
     if as_json:
@@ -38,8 +39,8 @@ def list_matches(database: Path | None, limit: int | None, *, as_json: bool) -> 
         print(f"The newest {len(matches):,} of {count:,}. For more, use -n N or --all.", file=sys.stderr)
 
 
-def export_match(database: Path | None, written_id: str, output: Path | None, *, as_json: bool) -> None:
-    path = _locate(database)
+def export_match(database: str | None, written_id: str, output: Path | None, *, as_json: bool) -> None:
+    path = locate(database)
     with open_archive(path) as archive:
         match_id = _find(archive, written_id, path)
         events, calls = archive.events(match_id), archive.calls(match_id)
@@ -51,8 +52,8 @@ def export_match(database: Path | None, written_id: str, output: Path | None, *,
         _save(text, output, path)
 
 
-def show_standings(database: Path | None, *, as_json: bool) -> None:
-    path, words = _locate(database), Words()
+def show_standings(database: str | None, *, as_json: bool) -> None:
+    path, words = locate(database), Words()
     with open_archive(path) as archive:
         names = (None, *archive.communities())
         games = {name: list(filter(None, map(game_of, archive.results(Scope(name))))) for name in names}
@@ -70,17 +71,7 @@ def show_standings(database: Path | None, *, as_json: bool) -> None:
         print(f"{path} holds no rated debate yet.", words("standings.what_counts"), file=sys.stderr)
 
 
-def _locate(database: Path | None) -> Path:
-    if database:
-        return database
-    from hustings.bot.settings import load_settings  # slow to import, and of no use with --db
-
-    if configured := load_settings(os.environ, Path(".env")).database:
-        return configured
-    raise SetupError("HUSTINGS_DATABASE_URL names a database in memory, which keeps nothing. Use --db FILE.")
-
-
-def _find(archive: Archive, written: str, path: Path) -> str:
+def _find(archive: Archive, written: str, path: Location) -> str:
     prefix = one_line(unicodedata.normalize("NFKC", written)).strip("`'\" .").casefold()
     found = archive.ids_starting(prefix, _MOST_CANDIDATES + 1) if prefix else []
     if not found:
@@ -95,8 +86,8 @@ def _json(value: object) -> str:
     return clean(json.dumps(value, ensure_ascii=False, indent=2))
 
 
-def _save(text: str, output: Path, database: Path) -> None:
-    parts = (f"{database.resolve()}{suffix}" for suffix in ("", "-wal", "-shm"))
+def _save(text: str, output: Path, database: Location) -> None:
+    parts = [f"{database.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")] if isinstance(database, Path) else []
     for part in parts:
         with suppress(OSError):  # either is not there
             if output.samefile(part):

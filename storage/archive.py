@@ -4,22 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
-from sqlite3 import connect
 
-from sqlalchemy import Connection, NullPool, create_engine, func, inspect, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import Connection, func, inspect, select
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import SetupError
 from hustings.storage import codec
+from hustings.storage.inspection import reading
 from hustings.storage.ledger import CALLS, PICODOLLARS
+from hustings.storage.location import Location
 from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.results import BATCH, Result, Scope, communities, decided_ids, read_results
 from hustings.storage.tables import CallRow, MatchRow
-
-_MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
-_CURE = "Name a Hustings database with --db FILE, or set HUSTINGS_DATABASE_URL as the host has it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,35 +74,7 @@ class Archive:
 
 
 @contextmanager
-def open_archive(path: Path) -> Iterator[Archive]:
+def open_archive(location: Location) -> Iterator[Archive]:
     """Everything read from it is of one moment."""
-    try:
-        before = path.stat()
-        if not path.is_file():
-            raise SetupError(f"{path} is not a file. {_CURE}")
-        # With no log beside it nobody has it open, and SQLite would leave one behind, which the host might not own.
-        at_rest = not Path(f"{path.resolve()}-wal").exists()
-        uri = f"{path.resolve().as_uri()}?mode=ro&immutable={at_rest:d}"
-        engine = create_engine("sqlite://", creator=lambda: connect(uri, uri=True), poolclass=NullPool)
-        with engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
-            _check_schema(connection, path)
-            yield Archive(connection)
-        if at_rest and path.stat().st_mtime_ns != before.st_mtime_ns:
-            raise SetupError(f"{path} changed while it was being read. Run the command again.")
-    except FileNotFoundError:
-        raise SetupError(
-            f"There is no database at {path}. `hustings serve` makes one, and so does a match with --db FILE. {_CURE}"
-        ) from None
-    except (OSError, DBAPIError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error.strerror
-        raise SetupError(f"The database {path} can't be read: {cause}. {_CURE}") from None
-
-
-def _check_schema(connection: Connection, path: Path) -> None:
-    if not {"alembic_version", "matches", "events", "cursors"} <= set(inspect(connection).get_table_names()):
-        raise SetupError(f"{path} is not a Hustings database. {_CURE}")
-    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    # The files' names give the revisions, and Alembic is slow to import.
-    if f"v{revision}" not in {file.name.partition("_")[0] for file in _MIGRATIONS.iterdir()}:
-        raise SetupError(f"{path} was written by a newer Hustings. Upgrade Hustings to read it.")
+    with reading(location) as connection:
+        yield Archive(connection)

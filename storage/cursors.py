@@ -17,13 +17,14 @@ class Cursors:
     async def owed(self, platform: str) -> list[str]:
         """The matches whose chat has yet to hear the end."""
         query = select(CURSORS.c.match_id).where(CURSORS.c.platform == platform, CURSORS.c.done.is_(False))
+        query = query.join(MATCHES).order_by(MATCHES.c.created_at)
         return await self._writer.run(lambda connection: list(connection.scalars(query)))
 
     async def load(self, match_id: str) -> tuple[CursorRow, list[PostRow]]:
         def read(connection: Connection) -> tuple[CursorRow, list[PostRow]]:
             cursor = connection.execute(CURSORS.select().where(CURSORS.c.match_id == match_id)).mappings().one()
             posts = connection.execute(POSTS.select().where(POSTS.c.match_id == match_id)).mappings()
-            return CursorRow(**cursor), [PostRow(**post) for post in posts]
+            return CursorRow(**cursor), sorted((PostRow(**post) for post in posts), key=lambda post: post.slot)
 
         return await self._writer.run(read)
 

@@ -13,12 +13,16 @@ class Facts:
         self._writer = writer
 
     async def get(self, name: str) -> str | None:
-        query = select(FACTS.c.value).where(FACTS.c.name == name)
-        return await self._writer.first(query)
+        return await self._writer.run(lambda connection: read_fact(connection, name))
 
     async def put(self, name: str, value: str) -> None:
-        def write(connection: Connection) -> None:
-            connection.execute(FACTS.delete().where(FACTS.c.name == name))
-            connection.execute(FACTS.insert(), {"name": name, "value": value})
+        await self._writer.run(lambda connection: put_fact(connection, name, value))
 
-        await self._writer.run(write)
+
+def read_fact(connection: Connection, name: str) -> str | None:
+    return connection.scalar(select(FACTS.c.value).where(FACTS.c.name == name))
+
+
+def put_fact(connection: Connection, name: str, value: str) -> None:
+    if not connection.execute(FACTS.update().where(FACTS.c.name == name).values(value=value)).rowcount:
+        connection.execute(FACTS.insert(), {"name": name, "value": value})

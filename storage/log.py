@@ -31,6 +31,11 @@ class Log:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
 
+    @property
+    def downtime(self) -> float:
+        """The seconds for which nothing could be appended, since the host started."""
+        return self._writer.outages.seconds
+
     def append(
         self,
         state: Match,
@@ -59,6 +64,8 @@ class Log:
         """Empty the write-ahead log, which keeps old pages, and have all that is deleted from now on overwritten."""
 
         def checkpoint(connection: Connection) -> None:
+            if connection.dialect.name != "sqlite":  # a server's files are its own
+                return
             connection.exec_driver_sql("PRAGMA secure_delete=ON").close()
             # This is refused after another job in the same commit, and the writer then runs it alone.
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import JSON, ColumnElement, Connection, case, cast, func, select
 
 from hustings.bot.core.events import SeatTaken
 from hustings.bot.core.outcomes import Status, Winner
@@ -17,12 +18,6 @@ BATCH = 200  # matches in one read, so that no commit waits long behind it
 
 _SEATS, _TAKEN = TypeAdapter(tuple[Seat, ...]), TypeAdapter(SeatTaken)
 _DECIDED = (MATCHES.c.kind == Kind.DEBATE) & MATCHES.c.winner.in_([Winner.PRO, Winner.CON, Winner.DRAW])
-# Folding whole matches would take many times as long.
-_PART = case(
-    (EVENTS.c.type == "match_created", func.json_extract(EVENTS.c.payload, "$.terms.seats")),
-    (EVENTS.c.type == "seat_taken", EVENTS.c.payload),
-    (EVENTS.c.type == "round_scored", func.json_extract(EVENTS.c.payload, "$.scorecard.unjudged")),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +47,7 @@ class Result:
 
 def decided_ids(connection: Connection, scope: Scope) -> str:
     """With spaces between them: one text is far quicker to fetch, and to compare with the last."""
-    return connection.scalar(select(func.group_concat(MATCHES.c.id, " ")).where(scope.condition)) or ""
+    return connection.scalar(select(func.aggregate_strings(MATCHES.c.id, " ")).where(scope.condition)) or ""
 
 
 def read_results(connection: Connection, match_ids: Sequence[str]) -> list[Result]:
@@ -61,7 +56,10 @@ def read_results(connection: Connection, match_ids: Sequence[str]) -> list[Resul
         match_id: Result(match_id, ended_at, Winner(winner), status == Status.TIMEOUT, {})
         for match_id, ended_at, winner, status in connection.execute(summaries.where(MATCHES.c.id.in_(match_ids)))
     }
-    parts = select(EVENTS.c.match_id, EVENTS.c.type, _PART).where(EVENTS.c.match_id.in_(match_ids), _PART.is_not(None))
+    wanted = _part(connection.dialect.name)
+    parts = select(EVENTS.c.match_id, EVENTS.c.type, wanted).where(
+        EVENTS.c.match_id.in_(match_ids), wanted.is_not(None)
+    )
     for match_id, name, part in connection.execute(parts.order_by(EVENTS.c.match_id, EVENTS.c.seq)).all():
         result = results[match_id]
         if name == "match_created":
@@ -74,9 +72,26 @@ def read_results(connection: Connection, match_ids: Sequence[str]) -> list[Resul
     return list(results.values())
 
 
+@cache
+def _part(dialect: str) -> ColumnElement[str]:
+    """The little that a result needs of an event. Folding whole matches would take many times as long."""
+
+    def within(*path: str) -> ColumnElement[str]:
+        if dialect == "sqlite":
+            return func.json_extract(EVENTS.c.payload, ".".join(("$", *path)))
+        readable = func.replace(EVENTS.c.payload, r"\u0000", r"\ufffd")  # PostgreSQL's JSON functions refuse it
+        return func.json_extract_path_text(cast(readable, JSON), *path)
+
+    return case(
+        (EVENTS.c.type == "match_created", within("terms", "seats")),
+        (EVENTS.c.type == "seat_taken", EVENTS.c.payload),
+        (EVENTS.c.type == "round_scored", within("scorecard", "unjudged")),
+    )
+
+
 def communities(connection: Connection) -> list[str]:
     named = select(MATCHES.c.community).where(MATCHES.c.community.is_not(None))
-    return list(connection.scalars(named.distinct().order_by(MATCHES.c.community)))
+    return sorted(connection.scalars(named.distinct()))  # here, since a server's order depends on its locale
 
 
 class Results:

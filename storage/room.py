@@ -19,8 +19,9 @@ class RoomMembers:
         self._writer = writer
 
     async def all(self) -> list[RoomMemberRow]:
+        query = MEMBERS.select().order_by(MEMBERS.c.id)
         return await self._writer.run(
-            lambda connection: [RoomMemberRow(**row) for row in connection.execute(MEMBERS.select()).mappings()]
+            lambda connection: [RoomMemberRow(**row) for row in connection.execute(query).mappings()]
         )
 
     async def put(self, member: RoomMemberRow) -> None:
@@ -44,7 +45,9 @@ class RoomMessages:
             match = select(MATCHES.c.id).where(MATCHES.c.id == message.match_id)
             if message.match_id and not connection.scalar(match):
                 return None
-            return connection.execute(MESSAGES.insert(), message.model_dump(exclude={"id"})).lastrowid, True
+            added = connection.execute(MESSAGES.insert(), message.model_dump(exclude={"id"})).inserted_primary_key
+            assert added
+            return added[0], True
 
         return await self._writer.run(write)
 

@@ -1,20 +1,23 @@
 """The open database, as one object."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from hustings.storage.claims import Claims
 from hustings.storage.communities import Communities
 from hustings.storage.cursors import Cursors
-from hustings.storage.database import connect
 from hustings.storage.facts import Facts
+from hustings.storage.file_link import file_link
 from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
+from hustings.storage.location import Location, Server
 from hustings.storage.log import Log
+from hustings.storage.probe import probing
 from hustings.storage.results import Results
 from hustings.storage.room import RoomMembers, RoomMessages
+from hustings.storage.server_link import server_link
 from hustings.storage.writer import Writer
 
 
@@ -34,13 +37,20 @@ class Store:
 
     @property
     def writable(self) -> bool:
-        return self._writer.writable
+        """True to within a few seconds, even when nothing else is written."""
+        return not (self._writer.outages.ongoing or self.superseded.done())
+
+    @property
+    def superseded(self) -> asyncio.Future[str]:
+        """Gives the cause, if ever the database is not as this host left it. From then on all is refused."""
+        return self._writer.superseded
 
 
 @asynccontextmanager
-async def open_store(path: Path | None) -> AsyncIterator[Store]:
-    with connect(path) as connection:
-        async with aclosing(Writer(connection)) as writer:
+async def open_store(location: Location | None) -> AsyncIterator[Store]:
+    """With none, the database is in memory."""
+    with server_link(location) if isinstance(location, Server) else file_link(location) as link:
+        async with aclosing(Writer(link)) as writer, probing(writer):
             yield Store(
                 Log(writer),
                 Ledger(writer),

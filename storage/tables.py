@@ -1,10 +1,17 @@
 """The tables. Times are Unix seconds. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Double, Index, LargeBinary, Table, Text
+from typing import Any
+
+from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, text
 from sqlmodel import Field, SQLModel
+
+from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
 
 UNFINISHED = "unfinished"
 FAILED = "failed"
+
+_WIDE: Any = BigInteger().with_variant(Integer, "sqlite")  # 64 bits in both, for numbers that come from outside
+_LATER = text(BEYOND_THE_FIRST_KINDS)
 
 
 class MatchRow(SQLModel, table=True):
@@ -12,7 +19,7 @@ class MatchRow(SQLModel, table=True):
 
     __tablename__ = "matches"
     __table_args__ = (
-        Index("ix_matches_status", "status"),
+        Index("ix_matches_status", "status", "updated_at"),
         Index("ix_matches_public", "public", "created_at"),
         Index("ix_matches_chat", "community", "chat", "created_at"),
     )
@@ -38,6 +45,7 @@ def _match_key() -> str:
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "events"
+    __table_args__ = (Index("ix_events_later_kinds", "type", "version", sqlite_where=_LATER, postgresql_where=_LATER),)
 
     match_id: str = _match_key()
     seq: int = Field(primary_key=True)
@@ -99,16 +107,16 @@ class CallRow(SQLModel, table=True):
     model: str
     started_at: float = Field(sa_type=Double)
     outcome: str = UNFINISHED
-    duration_ms: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
+    duration_ms: int = Field(default=0, sa_type=_WIDE)
+    input_tokens: int = Field(default=0, sa_type=_WIDE)
+    output_tokens: int = Field(default=0, sa_type=_WIDE)
+    cache_read_tokens: int = Field(default=0, sa_type=_WIDE)
+    cache_write_tokens: int = Field(default=0, sa_type=_WIDE)
     estimated: bool = False
     picodollars: int | None = Field(default=None, sa_type=BigInteger)  # whole, so sums are exact; unset if unknown
     # The most that it could take, which is what a budget counts if the call is cut off.
     most_picodollars: int | None = Field(default=None, sa_type=BigInteger)
-    most_tokens: int = 0
+    most_tokens: int = Field(default=0, sa_type=_WIDE)
 
 
 class CommunityRow(SQLModel, table=True):
@@ -153,7 +161,7 @@ class RoomMemberRow(SQLModel, table=True):
 
     __tablename__ = "room_members"
 
-    id: int = Field(primary_key=True)
+    id: int = Field(primary_key=True, sa_type=_WIDE)
     name: str  # empty until they choose one
     digest: str | None  # of their link's token; unset once it is revoked
 
@@ -169,11 +177,11 @@ class RoomMessageRow(SQLModel, table=True):
         {"sqlite_autoincrement": True},  # an erased message's id is never used again
     )
 
-    id: int = Field(primary_key=True)
+    id: int = Field(primary_key=True, sa_type=_WIDE)
     key: str  # the same on every try at sending it
     place: str
     match_id: str | None = Field(foreign_key="matches.id", ondelete="CASCADE")
-    author: int | None  # unset for our own
+    author: int | None = Field(sa_type=_WIDE)  # unset for our own
     sent_at: float = Field(sa_type=Double)
     content: str = Field(sa_type=Text)  # JSON
     file: bytes | None = Field(default=None, sa_type=LargeBinary)

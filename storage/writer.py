@@ -1,20 +1,20 @@
 """The one thread that uses the database. Jobs that wait together share a commit, and so a disk sync."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select
-from sqlalchemy.exc import OperationalError
 
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.storage.link import Link, Superseded, Unavailable, cause_of, is_hold_up, is_outage
+from hustings.storage.outages import Outages
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_WAITING_JOBS = 100_000
@@ -30,9 +30,10 @@ class _Job:
 
 
 class Writer:
-    def __init__(self, connection: Connection) -> None:
-        self.writable = True
-        self._connection = connection
+    def __init__(self, link: Link) -> None:
+        self.outages = Outages()
+        self.superseded: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # with the cause
+        self._link = link
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
@@ -48,6 +49,12 @@ class Writer:
 
     async def first(self, query: Select[str]) -> str | None:
         return await self.run(lambda connection: connection.scalar(query))
+
+    async def mend(self) -> None:
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._link.mend)
+        except (Unavailable, Superseded) as error:
+            raise self._refusal_for(error) from None
 
     async def aclose(self) -> None:
         if self._draining:
@@ -66,34 +73,57 @@ class Writer:
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+            try:
+                if self.superseded.done():
+                    raise Superseded
+                self._link.check()
+            except (Unavailable, Superseded) as error:
+                _fail(batch, error)
+            else:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
             for job in batch:
+                error_given = job.error and (self._refusal_for(job.error) if is_outage(job.error) else job.error)
                 if job.future.cancelled():
                     continue
-                if job.error:
-                    job.future.set_exception(job.error)
+                if error_given:
+                    job.future.set_exception(error_given)
                 else:
                     job.future.set_result(job.result)
         self._draining = None
 
     def _commit(self, batch: list[_Job]) -> None:
         try:
-            with self._connection.begin():
-                for work, neighbours in groupby(batch, attrgetter("work")):
-                    jobs = list(neighbours)
-                    if jobs[0].item is not None:
-                        work(self._connection, [job.item for job in jobs])
-                        continue
-                    for job in jobs:
-                        job.result = work(self._connection)
-            self.writable = True
+            self._link.commit(partial(_work_through, batch))
+        except (Unavailable, Superseded) as error:
+            _fail(batch, error)
         except Exception as error:
-            if len(batch) > 1:  # one bad job must not fail the others
-                for job in batch:
-                    self._commit([job])
-            elif isinstance(error, OperationalError):
-                log.error("The database refused a commit: %s. Check its disk.", error.orig)
-                self.writable = False
-                batch[0].error = Refusal(Code.STORAGE_DOWN)
-            else:
-                batch[0].error = error
+            if len(batch) == 1 or is_hold_up(error):
+                _fail(batch, error)
+                return
+            for place, job in enumerate(batch):  # one bad job must not fail the others, nor a full disk the reads
+                self._commit([job])
+                if isinstance(job.error, Unavailable | Superseded):
+                    _fail(batch[place:], job.error)
+                    return
+
+    def _refusal_for(self, error: Exception) -> Refusal:
+        if isinstance(error, Superseded) and not self.superseded.done():
+            self.superseded.set_result(str(error))
+        if not self.superseded.done():
+            self.outages.note(cause_of(error))
+        return Refusal(Code.STORAGE_DOWN)
+
+
+def _work_through(batch: list[_Job], connection: Connection) -> None:
+    for work, neighbours in groupby(batch, attrgetter("work")):
+        jobs = list(neighbours)
+        if jobs[0].item is not None:
+            work(connection, [job.item for job in jobs])
+            continue
+        for job in jobs:
+            job.result = work(connection)
+
+
+def _fail(jobs: list[_Job], error: Exception) -> None:
+    for job in jobs:
+        job.error = error

@@ -1,4 +1,4 @@
-"""`hustings list` and `hustings export`."""
+"""`hustings list`, `export`, `backup` and `restore`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,7 @@ from hustings.bot.commands.common import plain_errors
 commands = typer.Typer()
 
 Database = Annotated[
-    Path | None, typer.Option("--db", metavar="FILE", help="The database to read. [default: the host's]")
+    str | None, typer.Option("--db", metavar="DATABASE", help="A file, or a postgresql:// URL. [default: the host's]")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="As JSON, for programs.")]
 
@@ -44,3 +44,24 @@ def export(
         from hustings.bot import records
 
         records.export_match(db, match_id, output, as_json=as_json)
+
+
+@commands.command()
+def backup(file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file.")], db: Database = None) -> None:
+    """Copy the database into one SQLite file. It is safe beside a running host."""
+    with plain_errors():
+        from hustings.bot import backups
+
+        backups.back_up(db, file)
+
+
+@commands.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup, or a stopped host's SQLite file.")],
+    db: Database = None,
+) -> None:
+    """Put a backup into an empty database, SQLite or PostgreSQL."""
+    with plain_errors():
+        from hustings.bot import backups
+
+        backups.restore(file, db)
