@@ -23,6 +23,7 @@ from hustings.bot.env_file import read_env_file, tidy_value
 from hustings.bot.named_agents import agent_setup
 from hustings.bot.named_models import named_models
 from hustings.bot.source import Source, home_path, items, with_api_path
+from hustings.storage.location import FILE_PREFIX, Location, Server, names_a_server, server_at
 
 _MODEL_FORMS = "sonnet, opus, haiku, claude-…, openai:MODEL or local"
 _POLICY_MAXIMA = {
@@ -44,7 +45,7 @@ _POLICY_MAXIMA = {
 @dataclass(frozen=True, slots=True)
 class Settings:
     config: Path | None
-    database: Path | None
+    database: Location | None
     policy: Policy
     models: ModelSetup
     agents: AgentSetup
@@ -66,11 +67,11 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
     source = Source(saved | given)
     config_path = source.read("HUSTINGS_CONFIG", home_path, None) or _if_there(env_file.with_name("hustings.toml"))
     config = read_config(config_path)
+    database = source.read("HUSTINGS_DATABASE_URL", _database, platformdirs.user_data_path("hustings") / "hustings.db")
+    source.secrets += database.secrets if isinstance(database, Server) else ()
     settings = Settings(
         config=config_path,
-        database=source.read(
-            "HUSTINGS_DATABASE_URL", _database, platformdirs.user_data_path("hustings") / "hustings.db"
-        ),
+        database=database,
         policy=_policy(source),
         models=_models(source, config),
         agents=agent_setup(config, source, (config_path or env_file).absolute().parent),
@@ -170,10 +171,12 @@ def _command(value: str) -> str:
     return value.removeprefix("/")
 
 
-def _database(value: str) -> Path | None:
-    path = value.removeprefix("sqlite:///")
+def _database(value: str) -> Location | None:
+    if names_a_server(value):
+        return server_at(value)
+    path = value.removeprefix(FILE_PREFIX)
     if path == value or not path:
-        raise ValueError("a SQLite file, as in sqlite:///hustings.db or sqlite:////var/lib/hustings.db")
+        raise ValueError("sqlite:///FILE, as in sqlite:////var/lib/hustings.db, or postgresql://USER@HOST/DATABASE")
     return None if path == ":memory:" else home_path(path)
 
 
