@@ -1,6 +1,6 @@
 """What the host remembers about itself between runs."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from hustings.storage.tables import FactRow, table_of
 from hustings.storage.writer import Writer
@@ -20,7 +20,8 @@ class Facts:
 
 
 def read_fact(connection: Connection, name: str) -> str | None:
-    return connection.scalar(select(FACTS.c.value).where(FACTS.c.name == name))
+    query: Select[str] = select(FACTS.c.value).where(FACTS.c.name == name)
+    return connection.scalar(query)
 
 
 def put_fact(connection: Connection, name: str, value: str) -> None:

@@ -17,7 +17,7 @@ SETTLED_SECONDS = 2  # a file that was written more lately may be half copied
 class FileLink:
     def __init__(self, connection: Connection, path: Path | None) -> None:
         self._connection = connection
-        self._files = (path.absolute(), Path(f"{path.resolve()}-wal")) if path else ()
+        self._files = [path.absolute(), Path(f"{path.resolve()}-wal")] if path else []
         self._opened = self._identities()
 
     def check(self) -> None:

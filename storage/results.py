@@ -56,10 +56,8 @@ def read_results(connection: Connection, match_ids: Sequence[str]) -> list[Resul
         match_id: Result(match_id, ended_at, Winner(winner), status == Status.TIMEOUT, {})
         for match_id, ended_at, winner, status in connection.execute(summaries.where(MATCHES.c.id.in_(match_ids)))
     }
-    wanted = _part(connection.dialect.name)
-    parts = select(EVENTS.c.match_id, EVENTS.c.type, wanted).where(
-        EVENTS.c.match_id.in_(match_ids), wanted.is_not(None)
-    )
+    piece = _part(connection.dialect.name)
+    parts = select(EVENTS.c.match_id, EVENTS.c.type, piece).where(EVENTS.c.match_id.in_(match_ids), piece.is_not(None))
     for match_id, name, part in connection.execute(parts.order_by(EVENTS.c.match_id, EVENTS.c.seq)).all():
         result = results[match_id]
         if name == "match_created":

@@ -53,6 +53,7 @@ class ServerLink:
             raise Unavailable(self._cause)
 
     def commit(self, work: Callable[[Connection], None]) -> None:
+        self.check()
         try:
             self._commit(work)
         except Unavailable:
@@ -73,8 +74,8 @@ class ServerLink:
                 connection.close()
 
     def _commit(self, work: Callable[[Connection], None]) -> None:
-        if (connection := self._connection) is None:
-            raise Unavailable(self._cause)
+        connection = self._connection
+        assert connection
         stamps = {"last": self._stamp, "next": _new_stamp()}
         self._unanswered = None
         try:
