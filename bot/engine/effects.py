@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from hustings.bot.core.commands import Expire
+from hustings.bot.core.commands import Command, Expire, Recover, StartClock
 from hustings.bot.core.pending import pending
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.live import LiveMatch
@@ -34,7 +34,7 @@ class Effects:
         for turn_id in current.deadlines.keys() - owed.deadlines.keys():
             self._clock.disarm(f"{live.id}/{turn_id}")
         for turn_id, deadline in owed.deadlines.items() - current.deadlines.items():
-            self._clock.arm(f"{live.id}/{turn_id}", deadline, partial(self._expire, live, deadline))
+            self._clock.arm(f"{live.id}/{turn_id}", deadline, partial(self._expire, live, deadline, live.downtime))
         current.deadlines = owed.deadlines
 
         for turn_id in current.calls.keys() - {turn.id for turn in owed.calls}:
@@ -46,6 +46,21 @@ class Effects:
         if live.state.ended:
             del self._under_way[live.id]
 
-    def _expire(self, live: LiveMatch, deadline: float) -> None:
-        # The system's clock may have been set back since the alarm rang.
-        self._tasks.spawn(live.insist(lambda now: Expire(max(now, deadline))))
+    def _expire(self, live: LiveMatch, deadline: float, downtime_then: float) -> None:
+        self._tasks.spawn(self._ring(live, deadline, downtime_then))
+
+    async def _ring(self, live: LiveMatch, deadline: float, downtime_then: float) -> None:
+        """A clock that ran while nothing could be stored is set again, as after a restart."""
+
+        def command_at(now: float) -> Command:
+            lost = live.downtime - downtime_then
+            # The system's clock may have been set back since the alarm rang.
+            return Recover(now, now - lost) if lost else Expire(max(now, deadline))
+
+        calling = [turn.id for turn in pending(live.state).calls if turn.ticking]
+        await live.insist(command_at)
+        if live.downtime != downtime_then:
+            recovered_at = max(self._clock.now(), deadline)
+            for turn_id in calling:  # unlike a restart, this has not ended their calls
+                await live.insist(partial(StartClock, turn=turn_id))
+            await live.insist(lambda _now: Expire(recovered_at))  # a reminder is still due

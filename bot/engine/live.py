@@ -60,6 +60,10 @@ class LiveMatch:
     def id(self) -> str:
         return self.state.id
 
+    @property
+    def downtime(self) -> float:
+        return self._runtime.log.downtime
+
     async def submit(self, command: Command | None, keys: KeyChange | None = None, update: str | None = None) -> None:
         """Commit a command, a change of keys, or both together.
 
