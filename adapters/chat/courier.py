@@ -12,7 +12,7 @@ from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
-from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.signals import Signal
@@ -111,8 +111,9 @@ class Courier:
         while True:
             try:
                 await self._tell(match_id, resumed)
-            except Exception:
-                log.exception("Posting %s failed, and is tried again in %d s.", match_id, RESTART_SECONDS)
+            except Exception as error:
+                if not (isinstance(error, Refusal) and error.code is Code.STORAGE_DOWN):  # that is logged once for all
+                    log.exception("Posting %s failed, and is tried again in %d s.", match_id, RESTART_SECONDS)
                 await self._host.clock.sleep(RESTART_SECONDS)
                 resumed = True
             else:
