@@ -12,6 +12,7 @@ from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.app import build_app
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.web.pages import page_routes
@@ -74,7 +75,8 @@ async def _serve(settings: Settings, models: Catalogue, listener: socket.socket,
 
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
     routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
-    return HttpServer(host, setup, supervisor.states, routers)
+    host.address = setup.address
+    return HttpServer(build_app(host, setup, supervisor.states, routers), setup)
 
 
 async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:

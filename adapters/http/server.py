@@ -4,18 +4,16 @@ import asyncio
 import os
 import secrets
 import socket
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
-from fastapi import APIRouter
+from starlette.types import ASGIApp
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.http.app import build_app
 from hustings.adapters.http.bodies import MAX_BODY_BYTES
 from hustings.adapters.http.websocket.transport import BoundedWebSocket
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.engine.host import Host
 
 BACKLOG = 4096
 SHUTDOWN_SECONDS = 2
@@ -41,11 +39,9 @@ def listen(setup: HttpSetup) -> socket.socket:
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(
-        self, host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers: Sequence[APIRouter] = ()
-    ) -> None:
+    def __init__(self, app: ASGIApp, setup: HttpSetup) -> None:
         config = uvicorn.Config(
-            build_app(host, setup, adapters, routers),
+            app,
             log_config=None,
             access_log=False,  # a path may hold an invite
             server_header=False,
@@ -62,7 +58,6 @@ class HttpServer(uvicorn.Server):
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
-        host.address = setup.address
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
