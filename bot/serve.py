@@ -12,6 +12,7 @@ from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.app import build_app
 from hustings.adapters.http.metrics import metrics_routes
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.models.catalogue import Catalogue
@@ -80,7 +81,8 @@ async def _serve(settings: Settings, models: Catalogue, listener: socket.socket,
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
     routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
     routers.append(metrics_routes(host, setup, supervisor.states))
-    return HttpServer(host, setup, supervisor.states, routers)
+    host.address = setup.address
+    return HttpServer(build_app(host, setup, supervisor.states, routers), setup)
 
 
 async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
