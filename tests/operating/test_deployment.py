@@ -49,8 +49,7 @@ def test_a_build_gets_the_whole_package_and_nothing_private():
 def test_the_settings_that_they_give_exist_and_agree(tmp_path, caplog):
     in_the_image = dict(pair.split("=") for pair in instruction("ENV").split())
     service = yaml.safe_load((PROJECT / "deploy/compose.yaml").read_text())["services"]["hustings"]
-    composed = {name: value for name, value in service["environment"].items() if name != "HUSTINGS_DATABASE_URL"}
-    for environment in (in_the_image, composed):
+    for environment in (in_the_image, service["environment"]):
         http = load_settings(environment, tmp_path / ".env").http
         assert (http.mode, str(http.port)) == ("public", instruction("EXPOSE"))
         assert service["ports"] == [f"127.0.0.1:{http.port}:{http.port}"]

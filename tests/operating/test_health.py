@@ -21,7 +21,7 @@ async def comes_to(stage, adapter, state, step=0):
     await until(reached)
 
 
-async def test_a_host_that_cannot_store_answers_503_until_it_can(stage, doctor, clock, caplog):
+async def test_a_host_that_cannot_store_answers_503_until_it_can(stage, doctor, caplog):
     async with refusing_writes(stage, caplog):
         assert (await stage.api.create()).error == (503, "UNAVAILABLE")
         answer = await stage.api.get("/healthz")
@@ -30,7 +30,7 @@ async def test_a_host_that_cannot_store_answers_503_until_it_can(stage, doctor, 
         printed = await doctor("--port", str(stage.http.port), HUSTINGS_PUBLIC_URL=stage.http.local_url)
         assert "can't write to its database" in printed.said("failed", "Port")
         assert "reaches this host" in printed.out
-    await clock.run_until(lambda: stage.host.store.writable)  # with no request, which a load balancer would withhold
+    await until(lambda: stage.host.store.writable)  # with no request, which a load balancer would withhold
     assert (await stage.api.get("/healthz"))["status"] == "ok"
 
 
