@@ -16,6 +16,8 @@ from hustings.storage.keys import KEYS, Key, Purpose, read_keys
 from hustings.storage.tables import EventRow, MatchRow, table_of
 from hustings.storage.writer import Writer
 
+SCRUB_WAIT_MS = 100  # for a reader such as a backup, while every match waits for us
+
 MATCHES = table_of(MatchRow)
 EVENTS = table_of(EventRow)
 _LIVE = MATCHES.c.status.in_([Status.WAITING, Status.ACTIVE])
@@ -67,8 +69,12 @@ class Log:
             if connection.dialect.name != "sqlite":  # a server's files are its own
                 return
             connection.exec_driver_sql("PRAGMA secure_delete=ON").close()
-            # This is refused after another job in the same commit, and the writer then runs it alone.
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            usual_wait = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={SCRUB_WAIT_MS}").close()
+            try:  # this is refused after another job in the same commit, and the writer then runs it alone
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={usual_wait}").close()
 
         await self._writer.run(checkpoint)
 
