@@ -71,6 +71,12 @@ class Terminal:
 @asynccontextmanager
 async def in_terminal(*arguments, columns=80, rows=24, stdout=None, **settings):
     terminal, loop = Terminal(columns, rows), asyncio.get_running_loop()
+
+    def take_terminal():
+        """So that a typed Ctrl+C is a signal."""
+        os.setsid()
+        fcntl.ioctl(terminal.theirs, termios.TIOCSCTTY, 0)
+
     inherited = {name: value for name, value in os.environ.items() if "COLOR" not in name}
     terminal.process = await asyncio.create_subprocess_exec(
         HUSTINGS,
@@ -79,8 +85,7 @@ async def in_terminal(*arguments, columns=80, rows=24, stdout=None, **settings):
         stdin=terminal.theirs,
         stdout=stdout or terminal.theirs,
         stderr=terminal.theirs,
-        start_new_session=True,
-        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),  # so that a typed Ctrl+C is a signal
+        preexec_fn=take_terminal,
     )
     loop.add_reader(terminal.ours, terminal.read)
     try:
