@@ -9,6 +9,7 @@ from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.open_turns import OpenTurns
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.telling import Telling
+from hustings.bot.engine.chats import Backlog
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 
@@ -24,6 +25,10 @@ class Teller:
         self._telling = Telling(live, outlet, floor)
         self._open_turns = OpenTurns(host, live, outlet, floor, listening)
         self._replies_missed = True
+
+    @property
+    def backlog(self) -> Backlog:
+        return Backlog(len(self._live.events) - self.outlet.cursor.seq, self.outlet.board.stalled)
 
     async def run(self) -> None:
         await self._open()
