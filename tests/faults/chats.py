@@ -115,10 +115,8 @@ class OnTelegram:
         """Telegram keeps a press for us, so it is made once, whether the host is up or not."""
         query = {"id": secrets.token_hex(), "from": _ON_TELEGRAM.get(by, self._by), "chat_instance": "1"}
         self._chat.push(callback_query=query | {"message": card.raw, "data": card.buttons[label]})
-        toasts = self._chat.toasts
-        # A kill may take the answer, and then the card's buttons go without one.
-        await until(lambda: query["id"] in toasts or not on_telegram.buttons(card.raw), seconds=None)
-        return toasts.get(query["id"], "")
+        await until(lambda: query["id"] in self._chat.toasts, seconds=None)
+        return self._chat.toasts[query["id"]]
 
 
 class InTheRoom:

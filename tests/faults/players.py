@@ -22,16 +22,17 @@ def _speech():
 
 async def attend(world, match):
     """Answer each baton card and vote once, however often it is posted, until the chat has heard the end."""
-    answered = set()
+    answered = {}
     async with asyncio.TaskGroup() as acts:
         while not world.stored.is_told(match.id):
             for card in match.chat.shown():
                 voting, holding = STANCES[0] in card.buttons, "has the baton" in card.heading
                 ask = (card.heading, "Approve" in card.buttons)
                 if (voting or (holding and "turn is over" not in card.text)) and ask not in answered:
-                    answered.add(ask)
-                    acts.create_task((_vote if voting else _take_turn)(world, match, card))
+                    answered[ask] = acts.create_task((_vote if voting else _take_turn)(world, match, card))
             await asyncio.sleep(0.1)
+        for act in answered.values():  # a kill may have taken the answer that it waits for
+            act.cancel()
 
 
 def _still_offers(match, card, label):
