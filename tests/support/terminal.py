@@ -80,7 +80,7 @@ async def in_terminal(*arguments, columns=80, rows=24, stdout=None, **settings):
         stdout=stdout or terminal.theirs,
         stderr=terminal.theirs,
         start_new_session=True,
-        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),  # so that a typed Ctrl+C is a signal
+        preexec_fn=lambda: fcntl.ioctl(terminal.theirs, termios.TIOCSCTTY, 0),  # so that a typed Ctrl+C is a signal
     )
     loop.add_reader(terminal.ours, terminal.read)
     try:
