@@ -9,6 +9,7 @@ from typing import Protocol, runtime_checkable
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.errors import ProtocolError, echoed
@@ -51,7 +52,7 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers
     allowances = None if setup.is_local else Allowances(host.clock, setup.requests_per_minute)
     app.router.routes.extend(socket_routes(host, lobby, setup, allowances))
     pages = next((router for router in routers if isinstance(router, HasErrorPage)), None)
-    for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, Exception):
+    for kind in (ProtocolError, Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, partial(_answer_failure, pages))
     if allowances:
         app.add_middleware(RateLimit, allowances)
@@ -85,5 +86,7 @@ def _as_protocol_error(request: Request, failure: Exception) -> ProtocolError:
             return ProtocolError("METHOD_NOT_ALLOWED", message, failure.headers)
         case HTTPException():
             return ProtocolError("NOT_FOUND", "There is no such route. /openapi.json lists them.")
+        case ClientDisconnect():  # it has gone, or its connection has refused it, so nobody reads this
+            return ProtocolError("INVALID_MESSAGE_FORMAT", "The body did not all arrive.")
         case _:
             return ProtocolError.of(Problem(Code.INTERNAL, {}))

@@ -6,20 +6,23 @@ import secrets
 import socket
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 
 import uvicorn
 from fastapi import APIRouter
 
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
-from hustings.adapters.http.bodies import MAX_BODY_BYTES
+from hustings.adapters.http.connection import SWEEP_SECONDS, BoundedConnection
+from hustings.adapters.http.entrance import Entrance
 from hustings.adapters.http.websocket.transport import BoundedWebSocket
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.engine.bodies import MAX_BODY_BYTES
 from hustings.bot.engine.host import Host
 
 BACKLOG = 4096
 SHUTDOWN_SECONDS = 2
-KEEP_ALIVE_SECONDS = 30  # well above the usual 5 s between polls, or the two would race
+TICKS_PER_SECOND = 10  # of uvicorn's own loop
 INSTANCE_HEADER = "Hustings-Instance"  # new at each start, so that `doctor` can tell which host a URL reaches
 
 
@@ -51,6 +54,7 @@ class HttpServer(uvicorn.Server):
             server_header=False,
             headers=[(INSTANCE_HEADER, secrets.token_hex(8))],
             lifespan="off",
+            http=BoundedConnection,
             ws=BoundedWebSocket,
             ws_max_size=MAX_BODY_BYTES,
             ws_per_message_deflate=False,
@@ -58,11 +62,29 @@ class HttpServer(uvicorn.Server):
             backlog=BACKLOG,
             proxy_headers=bool(setup.trusted_proxies),
             forwarded_allow_ips=list(setup.trusted_proxies),
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
         host.address = setup.address
+        connect = partial(BoundedConnection, config, self.server_state, {})
+        self._entrance = Entrance(connect, self.server_state.connections)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([listener for listener in sockets or () if not self._entrance.open(listener)])
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % (SWEEP_SECONDS * TICKS_PER_SECOND) == 0:
+            self.sweep()
+        return await super().on_tick(counter)
+
+    def sweep(self) -> None:
+        for connection in list(self.server_state.connections):
+            if isinstance(connection, BoundedConnection):  # a WebSocket has a heartbeat of its own
+                connection.sweep()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._entrance.aclose()
+        await super().shutdown(sockets)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from jinja2 import StrictUndefined, Template
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.http.bodies import MAX_BODY_BYTES
+from hustings.bot.engine.bodies import MAX_BODY_BYTES
 from hustings.bot.engine.policy import Policy
 
 

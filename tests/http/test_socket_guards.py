@@ -6,10 +6,10 @@ import socket
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from hustings.adapters.http.bodies import MAX_BODY_BYTES
 from hustings.adapters.http.websocket import door
 from hustings.adapters.http.websocket.line import BEAT_SECONDS
 from hustings.bot.core.seats import Role
+from hustings.bot.engine.bodies import MAX_BODY_BYTES
 from tests.support.clock import settle, until
 
 

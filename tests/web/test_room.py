@@ -112,7 +112,6 @@ async def test_what_is_too_large_too_fast_or_malformed_is_refused_with_the_cause
     for sent, status, cause in (
         ({"text": "x" * 20_001}, 400, "1 to 20,000 characters"),
         ({"text": " \x00 "}, 400, "this has 0"),
-        ({"text": "x" * guard.MAX_BODY_BYTES}, 413, "128 KiB"),
         ({"text": 5}, 400, "couldn't be read"),
         ({"text": "Hi", "id": 10**30}, 400, "couldn't be read"),
         ({"text": "Hi", "id": 99}, 404, "is gone"),

@@ -1,20 +1,17 @@
-"""What a request must pass: it comes from our own page, and is neither too large nor too frequent."""
+"""What a request must pass: it comes from our own page, and is not too frequent."""
 
-import asyncio
 import math
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from fastapi import Request
-from pydantic import BaseModel, ValidationError
-from starlette.requests import ClientDisconnect
+from pydantic import BaseModel
 
+from hustings.bot.engine.bodies import MAX_DEPTH, TooDeep, read_json
 from hustings.bot.engine.ports import Clock
 
 M = TypeVar("M", bound=BaseModel)
 
-MAX_BODY_BYTES = 128 * 1024
-BODY_SECONDS = 30
 POSTS_AT_ONCE = 30
 POSTS_PER_SECOND = 1
 
@@ -46,15 +43,11 @@ async def read_body(request: Request, model: type[M]) -> M:
     """Only as JSON, which no other site's page can send without asking first."""
     if request.headers.get("content-type", "").partition(";")[0].strip().casefold() != "application/json":
         raise TurnedAway(415, "unreadable")
-    body = bytearray()
     try:
-        async with asyncio.timeout(BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise TurnedAway(413, "too_large", limit=MAX_BODY_BYTES // 1024)
-        return model.model_validate_json(body)
-    except (TimeoutError, ClientDisconnect, ValidationError):
+        return model.model_validate(read_json(await request.body()))
+    except TooDeep:
+        raise TurnedAway(400, "too_deep", limit=MAX_DEPTH) from None
+    except ValueError:
         raise TurnedAway(400, "unreadable") from None
 
 

@@ -20,17 +20,20 @@ export function address(route, values = {}) {
   return `room/${route}?${new URLSearchParams({ thread: place(), lang, member, ...values })}`;
 }
 
+const refusal = (key) => ({ refused: true, html: element("p", {}, say(key)).outerHTML });
+
 /** Never throws. `html` is the host's own, with all text escaped, and `refused` says that nothing was done. */
 export async function post(route, body = {}) {
   try {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(address(route), { method: "POST", headers, body: JSON.stringify(body) });
+    if (response.status === 413) return refusal("too_large");
     const answer = await response.json();
     if (response.ok || answer.html) return answer;
   } catch {
     // The host is away, or a proxy answered for it.
   }
-  return { refused: true, html: element("p", {}, say("not_sent")).outerHTML };
+  return refusal("not_sent");
 }
 
 const keyFor = (name) => `hustings ${$("[data-member]").dataset.member} ${name}`;
