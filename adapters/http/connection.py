@@ -22,7 +22,7 @@ def last_words(error: ProtocolError, status: int | None = None) -> bytes:
     """A whole answer that ends its connection."""
     response = error.response()
     headers = b"".join(b"%b: %b\r\n" % header for header in response.raw_headers)
-    return b"%b%bconnection: close\r\n\r\n%b" % (STATUS_LINE[status or response.status_code], headers, response.body)
+    return STATUS_LINE[status or response.status_code] + headers + b"connection: close\r\n\r\n" + response.body
 
 
 class _Cut(Exception):
@@ -37,8 +37,8 @@ def _body_too_large() -> _Cut:
 
 
 def _head_too_large() -> _Cut:
-    limits = f"{MAX_HEAD_BYTES // 1024} KiB and {MAX_HEADERS} headers"
-    return _Cut("REQUEST_TOO_LARGE", f"All but the body is over the limit of {limits}. Send less.", 431)
+    limits = f"{MAX_HEAD_BYTES // 1024} KiB for the URL, headers and chunk sizes, or of {MAX_HEADERS} headers"
+    return _Cut("REQUEST_TOO_LARGE", f"The request is over the limit of {limits}. Send less.", 431)
 
 
 class BoundedConnection(HttpToolsProtocol):
@@ -126,6 +126,12 @@ class BoundedConnection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._drop_running()  # uvicorn tells only the last of several, so a stream before it would never end
         super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        if self.flow.write_paused or self._arriving_cycle():  # the host doesn't wait for a slow peer
+            self.transport.abort()
+        else:
+            super().shutdown()
 
     def sweep(self) -> None:
         """Called every SWEEP_SECONDS."""
