@@ -1,9 +1,10 @@
 """Reads a command as people type it on a phone: no space before Chinese, long dashes and curly quotes."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
+
+from hustings.bot.core.text import normalised
 
 FLAGS = ("deliver", "vote")  # may stand with no value
 FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no need of quotes
@@ -43,7 +44,7 @@ def read_options(text: str, names: Collection[str]) -> tuple[str, dict[str, str]
 
 def read_settings(text: str) -> dict[str, str]:
     """With no topic, a value runs to the next name. Text before the first name is returned as a name with no value."""
-    stray, *rest = _SETTING.split(unicodedata.normalize("NFKC", text))
+    stray, *rest = _SETTING.split(normalised(text))
     found = {stray: ""} if (stray := stray.strip(_BETWEEN_SETTINGS)) else {}
     for before_equals, after_dash, value in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         found[(before_equals or after_dash).lower().replace("-", "_")] = value.strip(_BETWEEN_SETTINGS)

@@ -3,11 +3,11 @@
 import hmac
 import re
 import secrets
-import unicodedata
 from collections.abc import Callable
 
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import normalised
 from hustings.bot.engine.host import Host
 from hustings.storage.tables import ClaimRow
 
@@ -19,7 +19,7 @@ def _new_code() -> str:
 
 
 def _letters(code: str) -> bytes:
-    return re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", code).upper()).encode()
+    return re.sub("[^A-Z0-9]", "", normalised(code).upper()).encode()
 
 
 class Gate:

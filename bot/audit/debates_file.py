@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +13,7 @@ from hustings.bot.core.languages import guess_language
 from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
-from hustings.bot.core.text import clean, one_line, shorten
+from hustings.bot.core.text import clean, normalised, one_line, shorten
 from hustings.bot.locales import Words
 
 T = TypeVar("T")
@@ -107,7 +106,7 @@ def _string(fields: dict[str, Any], name: str) -> str:
 
 
 def _choice(fields: dict[str, Any], name: str, choices: Mapping[str, T]) -> T:
-    word = unicodedata.normalize("NFKC", one_line(_string(fields, name))).rstrip(".。")
+    word = normalised(one_line(_string(fields, name))).rstrip(".。")
     if word.casefold() not in choices:
         raise ValueError(f'"{name}" can\'t be "{shorten(word, 40)}". Use one of: {", ".join(choices)}.')
     return choices[word.casefold()]

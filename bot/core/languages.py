@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import normalised
 
 AUTO = "auto"
 ENGLISH = "en"
@@ -48,7 +49,7 @@ _KANA = re.compile("[\u3040-\u30fa]")
 
 def language_code(written: str) -> str:
     """Read `zh`, `zh-CN`, `Chinese` or `中文` as `zh`."""
-    folded = unicodedata.normalize("NFKC", written).strip().casefold()
+    folded = normalised(written).strip().casefold()
     if folded == AUTO:
         return AUTO
     if code := _CODES.get(folded) or _CODES.get(re.split("[-_]", folded)[0]):
@@ -61,7 +62,7 @@ def language_name(code: str) -> str | None:
 
 
 def guess_language(topic: str) -> str:
-    folded = _PLACE_NAME.sub("", unicodedata.normalize("NFKC", topic)).casefold()
+    folded = _PLACE_NAME.sub("", normalised(topic)).casefold()
     english = len(_ENGLISH_WORDS.findall(folded))
     kana, han = len(_KANA.findall(folded)), len(_HAN.findall(folded))
     latin_words = len(re.findall("[a-z]+", folded))

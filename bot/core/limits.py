@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.text import one_line
+from hustings.bot.core.text import normalised, one_line
 
 TOPIC_CHARACTERS = 500
 NAME_CHARACTERS = 64
@@ -32,7 +32,7 @@ def line_of_text(value: str, field: str, limit: int) -> str:
 
 def whole_number(value: object, field: str, highest: int, lowest: int = 1) -> int:
     """Read 3, 3.0, "3" and a full-width "３" alike."""
-    digits = unicodedata.normalize("NFKC", str(value)).strip().removesuffix(".0")
+    digits = normalised(str(value)).strip().removesuffix(".0")
     if digits.isdecimal() and len(digits) < 12 and lowest <= int(digits) <= highest:
         return int(digits)
     raise Refusal(Code.OUT_OF_RANGE, field=field, lowest=lowest, highest=highest)
@@ -40,5 +40,5 @@ def whole_number(value: object, field: str, highest: int, lowest: int = 1) -> in
 
 def amount_in_dollars(written: str) -> Decimal | None:
     """Read 2, 2.00, $2, 2 USD and 1,000 as they are meant."""
-    found = _DOLLARS.fullmatch(unicodedata.normalize("NFKC", written).strip().upper())
+    found = _DOLLARS.fullmatch(normalised(written).strip().upper())
     return Decimal(found[1].replace(",", "")) if found else None

@@ -1,8 +1,10 @@
 """Cleaning and cutting untrusted text. Lengths are in code points."""
 
 import re
+import unicodedata
 
 CUT_MARK = " […]"
+LONGEST_NORMALISED = 1000
 
 # Control characters would drive a terminal, and a lone surrogate cannot be stored as UTF-8.
 _UNSAFE = re.compile(
@@ -19,6 +21,11 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(clean(text).split())
+
+
+def normalised(text: str) -> str:
+    """A full-width "３" as "3". Time grows with the square of a run of accents, so a long text is left as it is."""
+    return unicodedata.normalize("NFKC", text) if len(text) <= LONGEST_NORMALISED else text
 
 
 def shorten(text: str, limit: int) -> str:

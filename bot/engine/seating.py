@@ -1,6 +1,5 @@
 """The one grammar of seats, for every route."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +7,7 @@ from hustings.bot.core import limits
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat, SeatKind
 from hustings.bot.core.terms import Origin
-from hustings.bot.core.text import one_line, shorten
+from hustings.bot.core.text import normalised, one_line, shorten
 from hustings.bot.engine.agent_access import agent_as_occupant, agent_name, check_allowed
 from hustings.bot.engine.credentials import member_as_occupant, new_identifier
 from hustings.bot.engine.policy import Policy
@@ -41,7 +40,7 @@ class Asker:
 
 
 def tidy(written: object) -> str:
-    return "" if written is None else one_line(unicodedata.normalize("NFKC", str(written))).strip("\"'“”‘’`")
+    return "" if written is None else one_line(normalised(str(written))).strip("\"'“”‘’`")
 
 
 def keyword(written: object) -> str:

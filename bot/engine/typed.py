@@ -1,7 +1,6 @@
 """What a person means by the text that they type on their turn."""
 
 import re
-import unicodedata
 
 from hustings.bot.core.assignments import MAX_ASSIGNMENTS, Assignment
 from hustings.bot.core.brevity import is_acknowledgement, weight
@@ -11,6 +10,7 @@ from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match
+from hustings.bot.core.text import normalised
 from hustings.bot.locales import LANGUAGES, Words
 
 _DUE = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(?:(d|days?|天)|h|hours?|小时)?")
@@ -49,7 +49,7 @@ def _assignment(line: str) -> Assignment:
     needs_action = len(cells) > 1 and cells[-1].casefold() in _NEEDS_ACTION
     cells = cells[:-1] if needs_action else cells
     names = {Words(language)(f"role.{role}").casefold(): role for language in LANGUAGES for role in Role}
-    due = _DUE.fullmatch(unicodedata.normalize("NFKC", cells[-1]).casefold())
+    due = _DUE.fullmatch(normalised(cells[-1]).casefold())
     if len(cells) != 4 or cells[0].casefold() not in names or due is None:
         raise Refusal(Code.BAD_PLAN, limit=MAX_ASSIGNMENTS)
     return Assignment(

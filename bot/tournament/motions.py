@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hustings.bot.core.limits import TOPIC_CHARACTERS
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.text import one_line
+from hustings.bot.core.text import LONGEST_NORMALISED, normalised, one_line
 from hustings.bot.env_file import read_text
 
 _HEADINGS = ("motion", "motions", "motion text", "topic", "topics", "resolution", "辩题", "题目", "议题")  # best first
@@ -35,7 +35,8 @@ def read_motions(path: Path) -> list[str]:
     motions = []
     try:
         for line, written in _found(_INVISIBLE.sub("", read_text(path)), path.suffix.casefold()):
-            motions.append(unicodedata.normalize("NFC", one_line(written)))
+            motion = one_line(written)
+            motions.append(unicodedata.normalize("NFC", motion) if len(motion) <= LONGEST_NORMALISED else motion)
             if len(motions[-1]) > TOPIC_CHARACTERS:
                 raise _Unreadable(line, f"has {len(motions[-1]):,} characters. Shorten it to {TOPIC_CHARACTERS}.")
     except _Unreadable as error:
@@ -89,7 +90,7 @@ def _under(value: object, heading: str) -> object:
 
 
 def _heading(cell: str) -> str:
-    return one_line(unicodedata.normalize("NFKC", cell).replace("_", " ")).casefold().strip(" :*")
+    return one_line(normalised(cell).replace("_", " ")).casefold().strip(" :*")
 
 
 Rows = list[tuple[int, list[str]]]
