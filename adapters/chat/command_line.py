@@ -1,6 +1,7 @@
 """Reads a command as people type it on a phone: no space before Chinese, long dashes and curly quotes."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no 
 _COMMAND = re.compile(r"\s*[/／](?P<name>[A-Za-z]\w*)(?:@(?P<bot>\w+))?(?![\w/])", re.ASCII)
 _QUOTES = {'"': '"”', "“": '”"“', "”": "”", "„": "“”", "'": "'’", "‘": "’'", "「": "」", "『": "』", "«": "»"}
 _GAP = re.compile(r"[\s,，]*")
-_WORD = re.compile(r"[^\s,，]*")
+_WORD_END = r"[\s,，]"
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false|on|off|是|否)(?![^\s,，])", re.IGNORECASE)
 _SETTING = re.compile(r"(?<![\w:/.@-])(?:[-—–]{0,2}([A-Za-z][\w-]*)\s*=|[-—–]{1,2}([A-Za-z][\w-]*))", re.ASCII)
 _BETWEEN_SETTINGS = " \t\r\n,;、。"
@@ -52,8 +53,12 @@ def read_settings(text: str) -> dict[str, str]:
 
 
 class _Reader:
+    """Any option may be the first after the topic. Trying each is quick only because nothing is read twice."""
+
     def __init__(self, text: str, names: Collection[str]) -> None:
         self.text = text
+        self._passed: set[int] = set()  # options after the topic that led to something else
+        self._places: dict[str, list[int]] = {}  # by pattern
         # Phones turn -- into a long dash, which is also ordinary punctuation. So only a known name counts.
         self.key = re.compile(
             rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>{'|'.join(map(re.escape, names))})"
@@ -63,7 +68,11 @@ class _Reader:
 
     def options_from(self, position: int, *, after_topic: bool) -> tuple[dict[str, str], int]:
         options = {}
-        while key := self.key.match(self.text, position := self._end_of(_GAP, position)):
+        while key := self.key.match(self.text, position := self._after_gap(position)):
+            if position in self._passed:
+                break
+            if after_topic:
+                self._passed.add(position)
             options[key["name"].lower()], position = self._value(key, after_topic)
         return options, position
 
@@ -74,8 +83,8 @@ class _Reader:
     def quoted_at(self, position: int) -> tuple[str, int] | None:
         closers = _QUOTES.get(self.text[position : position + 1])
         # A letter after the mark makes it an apostrophe.
-        closer = re.compile(f"[{closers}](?![A-Za-z])").search(self.text, position + 1) if closers else None
-        return (self.text[position + 1 : closer.start()], closer.end()) if closer else None
+        closer = self._next(f"[{closers}](?![A-Za-z])", position + 1) if closers else len(self.text)
+        return (self.text[position + 1 : closer], closer + 1) if closer < len(self.text) else None
 
     def _value(self, key: re.Match[str], after_topic: bool) -> tuple[str, int]:
         name, start = key["name"].lower(), key.end()
@@ -86,9 +95,15 @@ class _Reader:
         following = self.key.search(self.text, start)
         end = following.start() if following else len(self.text)
         if not (after_topic and name in FREE_TEXT) and end > start:
-            end = self._end_of(_WORD, start)
+            end = self._next(_WORD_END, start)
         return self.text[start:end].strip(), end
 
-    def _end_of(self, pattern: re.Pattern[str], position: int) -> int:
-        found = pattern.match(self.text, position)
+    def _next(self, pattern: str, position: int) -> int:
+        """Where it is next found, or else the end."""
+        if pattern not in self._places:
+            self._places[pattern] = [*(found.start() for found in re.finditer(pattern, self.text)), len(self.text)]
+        return self._places[pattern][bisect_left(self._places[pattern], position)]
+
+    def _after_gap(self, position: int) -> int:
+        found = _GAP.match(self.text, position)
         return found.end() if found else position
