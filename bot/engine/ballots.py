@@ -19,7 +19,7 @@ MAX_POINTS = 4
 _LISTS = ("pro_strengths", "con_strengths", "key_moments")
 _NUMBER = r"-?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(rf"({_NUMBER})(?:\s*/\s*{MAX_SCORE})?")
-_LABEL = r"""["']({0})["']\s*:|^\W*({0})\b(?=[\s*]*(?:[:：(]|$))"""
+_LABEL = r"""["']({0})["']\s*:|^[^\w\n]*({0})\b(?=[\s*]*(?:[:：(]|$))"""
 
 
 def ballot_schema(labels: Iterable[str], *, bounded: bool) -> dict[str, Any]:
