@@ -13,6 +13,7 @@ from functools import reduce
 
 from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions, seals, voting
 from hustings.bot.core.fold import apply, replay
+from hustings.bot.core.limits import MAX_SPEECH_CHARACTERS, RAW_CHARACTERS
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
@@ -153,17 +154,20 @@ def _speak(state: Match, command: commands.Speak) -> events.Event:
     if turn.role is not command.role:
         raise Refusal(Code.NOT_YOUR_TURN)
     seat, text = state.seats[turn.role], as_recorded(state, turn.role, command.text)
+    if len(text) > seat.max_length:
+        raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
     if state.terms.kind is Kind.BRAINSTORM:
         _check_brevity(text, state.terms.brief_length if turn.step.task in BRIEF_TASKS else None)
     if len(text) < seat.min_length:
         raise Refusal(Code.TOO_SHORT, length=len(text), limit=seat.min_length)
-    if len(text) > seat.max_length:
-        raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
     return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
 
 
 def as_recorded(state: Match, speaker: Role, text: str) -> str:
-    return brevity.without_marks(text, speaker) if state.terms.kind is Kind.BRAINSTORM else clean(text)
+    """A text that will be too long whatever is taken out is spared the work."""
+    text = clean(text) if len(text) <= RAW_CHARACTERS else text
+    has_marks = state.terms.kind is Kind.BRAINSTORM and len(text) <= MAX_SPEECH_CHARACTERS
+    return brevity.without_marks(text, speaker) if has_marks else text
 
 
 def _check_brevity(text: str, limit: int | None) -> None:

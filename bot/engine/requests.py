@@ -13,7 +13,6 @@ from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role, Seat, SeatKind, opponent
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Terms
-from hustings.bot.core.text import clean
 from hustings.bot.engine.agent_access import agent_name, check_company
 from hustings.bot.engine.modes import fill_seats
 from hustings.bot.engine.policy import Policy
@@ -155,9 +154,7 @@ def _yes_or_no(written: object, field: str, choices: str) -> bool | None:
 
 
 def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> dict[str, Any]:
-    context = clean(request.context or "")
-    if len(context) > limits.CONTEXT_CHARACTERS:
-        raise Refusal(Code.OVER_LIMIT, field="context", length=len(context), limit=limits.CONTEXT_CHARACTERS)
+    context = limits.context_text(request.context or "")
     named = {Role.STRATEGIST: request.strategist, Role.EXECUTOR: request.executor, Role.CHAIR: request.chair}
     filling = fill_seats(named, request.mode, seating)
     seats = filling.seats
