@@ -14,14 +14,14 @@ _CURLY_QUOTED = re.compile(r"[“”‘’](.*)[“”‘’]")
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff]")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_BYTES, limit: str = "1 MiB") -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise SetupError(f"{path} can't be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise SetupError(f"{path} is over the limit of 1 MiB. Is it the right file?")
+    if len(data) > most_bytes:
+        raise SetupError(f"{path} is over the limit of {limit}. Is it the right file?")
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell's `>` writes
     try:
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from hustings.adapters.library.stream import Bridge, EventStream
 from hustings.adapters.library.turns import Approver, Speaker
+from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
@@ -103,6 +104,7 @@ async def _hold(order: _Order, bridge: Bridge) -> None:
     speakers = {role: seat for role, seat in order.seats.items() if callable(seat)}
     written: dict[str, Any] = {role: "me" if role in speakers else seat for role, seat in order.seats.items()}
     try:
+        limits.check_early(order.options["topic"], *map(order.options.get, ("rounds", "seconds", "context")))
         async with AsyncExitStack() as stack:
             with STARTING:
                 from hustings.adapters.agents.roster import Roster

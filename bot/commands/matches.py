@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
+from hustings.bot.core import limits
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def debate(
     """Hold a judged debate, and print it as it goes."""
     on_interrupt(leave_at_once)
     with plain_errors():
+        limits.check_early(" ".join(topic), rounds)
         from hustings.bot.engine.requests import DebateRequest
         from hustings.bot.hold import Options
 
@@ -94,15 +96,23 @@ def brainstorm(
     """Hold a chaired brainstorm, and print it as it goes."""
     on_interrupt(leave_at_once)
     with plain_errors():
+        background = _read_context(context) if context else None
+        limits.check_early(" ".join(topic), rounds, context=background)
         from hustings.bot.engine.requests import BrainstormRequest
-        from hustings.bot.env_file import read_text
         from hustings.bot.hold import Options
 
         _keep_apart(output, db, context)
-        seats, background = (strategist, executor, chair), read_text(context) if context else None
+        seats = (strategist, executor, chair)
         mode = "simulated" if model and mode == "auto" else mode
         request = BrainstormRequest(" ".join(topic), rounds, *seats, mode, deliver, background, language=language)
         _hold(_settings(model, base_url, seats, verbose), request, Options(db, output, json, approve_all=yes))
+
+
+def _read_context(path: Path) -> str:
+    from hustings.bot.env_file import read_text
+
+    most_bytes = 8 * limits.CONTEXT_CHARACTERS  # twice the widest encoding, for what trimming removes
+    return read_text(path, most_bytes, f"{limits.CONTEXT_CHARACTERS:,} characters")
 
 
 def _keep_apart(output: Path | None, *inputs: Path | None) -> None:
