@@ -15,6 +15,7 @@ from hustings.adapters.terminal.looks import Heading, colour
 from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
 from hustings.bot.core.commands import AnswerPermission, Command, Decide, StartClock, Stop
+from hustings.bot.core.limits import RAW_CHARACTERS
 from hustings.bot.core.outcomes import Choice, Permission
 from hustings.bot.core.plan import CHOICES, StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
@@ -42,6 +43,7 @@ class Keyboard:
         self._screen = screen
         self._approve_all = approve_all
         self._lines: asyncio.Queue[str | None] | None = None
+        self._overflowing = False
 
     async def take_turn(self, live: LiveMatch, turn: Turn) -> None:
         """Returns once the turn is over, whether by an answer or by its clock."""
@@ -142,8 +144,15 @@ class Keyboard:
             self._lines = asyncio.Queue(1)
             threading.Thread(target=_read_lines, args=(self._lines, asyncio.get_running_loop()), daemon=True).start()
         typed: list[str] = []
+        size = 0
         while (line := await self._lines.get()) is not None:
+            if self._overflowing:  # the rest of a text that was refused must not pass for the next
+                self._overflowing = bool(line.strip())
+                continue
             typed += filter(None, [line.strip()])
+            if (size := size + len(line)) > RAW_CHARACTERS and typed:
+                self._overflowing = not one_line and bool(line.strip())
+                break
             if typed and (one_line or not line.strip()):
                 break
         return "\n".join(typed) or None
@@ -157,4 +166,7 @@ def _read_lines(lines: asyncio.Queue[str | None], loop: asyncio.AbstractEventLoo
         os.fdopen(os.dup(0), encoding=encoding, errors="replace") as source,
     ):
         while True:
-            asyncio.run_coroutine_threadsafe(lines.put(source.readline() or None), loop).result()
+            line = source.readline(RAW_CHARACTERS + 1)
+            asyncio.run_coroutine_threadsafe(lines.put(line or None), loop).result()
+            while len(line) > RAW_CHARACTERS and not line.endswith("\n"):
+                line = source.readline(RAW_CHARACTERS + 1)

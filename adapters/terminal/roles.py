@@ -15,6 +15,8 @@ from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
 
+_LONGEST_ANSWER = 1024  # bytes
+
 
 def ask_who_plays(words: Words, role: Role, agents: list[str]) -> str | None:
     """None once the input has ended."""
@@ -35,7 +37,7 @@ def _next_line() -> str:
     line = b""
     with suppress(OSError):
         while not line.endswith(b"\n") and (byte := os.read(0, 1)):
-            line += byte
+            line = line[-_LONGEST_ANSWER:] + byte
     return line.decode("utf-8-sig", errors="replace")
 
 
