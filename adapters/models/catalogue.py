@@ -1,7 +1,6 @@
 """Which models there are, which are the defaults, and which the operator offers to others."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from hustings.adapters.models import prices
 from hustings.adapters.models.local_files import LocalSetup
 from hustings.adapters.models.remote import Endpoint, RemoteSetup
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.text import normalised
 from hustings.bot.engine.ports import Model, Progress, Usage
 
 LOCAL = "local"
@@ -31,7 +31,7 @@ def is_model(written: str) -> bool:
 
 
 def full_name(written: str) -> str:
-    folded = unicodedata.normalize("NFKC", written).casefold()
+    folded = normalised(written).casefold()
     if line := ALIASES.get(folded):
         priced = (name for name in line if prices.price(Usage(), name, prices.ANTHROPIC_URL) is not None)
         return next(priced, line[0])
