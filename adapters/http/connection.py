@@ -15,7 +15,7 @@ MAX_PIPELINED = 16
 PATIENCE_SECONDS = 30  # well above the usual 5 s between polls, or the two would race
 LINGER_SECONDS = 5
 SWEEP_SECONDS = 5
-_SLICE_BYTES = 4096  # the parser keeps whatever it is fed, so it gets no more than this between checks
+SLICE_BYTES = 4096  # a parser keeps whatever it is fed, so it gets no more than this between checks
 
 
 def last_words(error: ProtocolError, status: int | None = None) -> bytes:
@@ -54,7 +54,7 @@ class BoundedConnection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         start = 0
         while start < len(data) and self._last_words is None:
-            piece = data[start : start + _SLICE_BYTES]
+            piece = data[start : start + SLICE_BYTES]
             self._head_bytes += len(piece)
             try:
                 self.parser.feed_data(piece)
@@ -71,7 +71,7 @@ class BoundedConnection(HttpToolsProtocol):
                 return
             if self._head_bytes >= MAX_HEAD_BYTES or len(self.headers or ()) > MAX_HEADERS:
                 self._refuse(_head_too_large())
-            start += _SLICE_BYTES
+            start += SLICE_BYTES
 
     def _without_upgrade(self) -> bytes:
         """Java's client offers HTTP/2 with every request, and the parser would skip the body of such a one."""

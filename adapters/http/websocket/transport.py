@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from uvicorn.protocols.utils import ClientDisconnected
@@ -10,8 +11,10 @@ from websockets.frames import Frame
 from websockets.http11 import Request
 from websockets.protocol import State
 
+from hustings.adapters.http.connection import LINGER_SECONDS, SLICE_BYTES
+
 EXTENSION = "hustings.socket"  # in the scope, where the application finds this
-LOOSE_FRAGMENTS = 1024
+MAX_FRAGMENTS = 4096  # small ones would take seconds to reach the limit on size, and empty ones never would
 
 
 class BoundedWebSocket(WebSocketsSansIOProtocol):
@@ -38,7 +41,7 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             self.transport.abort()
         else:
             await self.writable.wait()
-        if self.transport.is_closing():
+        if self.transport.is_closing() or self.close_sent:
             raise ClientDisconnected
         await super().send(message)
 
@@ -53,9 +56,26 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
         self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
 
     def handle_cont(self, event: Frame) -> None:
-        if len(self.frames) > LOOSE_FRAGMENTS:  # empty ones never reach the limit on size
-            self.frames = [b"".join(self.frames)]
-        super().handle_cont(event)
+        if len(self.frames) < MAX_FRAGMENTS:
+            super().handle_cont(event)
+        elif not self.close_sent:
+            self.conn.fail(1009, f"message exceeds limit of {MAX_FRAGMENTS:,} fragments")
+            self.handle_parser_exception()
+
+    def data_received(self, data: bytes) -> None:
+        for start in range(0, len(data), SLICE_BYTES):
+            if not (self.transport.is_closing() or (self.close_sent and self.conn.eof_sent)):
+                super().data_received(data[start : start + SLICE_BYTES])
+
+    def handle_parser_exception(self) -> None:
+        """What still comes is dropped. Closing on it would reset the connection, and the reason would be lost."""
+        self.close_sent, self.read_paused = True, False
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": 1006})
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self.transport.resume_reading()
+        with suppress(OSError, RuntimeError):  # the peer has gone, as each kind of loop says it
+            self.transport.write_eof()
+        self.close_timer = self.close_timer or self.loop.call_later(LINGER_SECONDS, self.transport.abort)
 
     def handle_ping(self) -> None:
         if self.writable.is_set() and not self.close_sent:
