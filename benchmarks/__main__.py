@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.support.environment import isolate
 
 # Each is a module with `async def measure() -> list[Figure]`.
-BENCHMARKS = ("speeches", "handoff", "pollers", "chats", "overhead", "history", "crashes")
+BENCHMARKS = ("speeches", "handoff", "pollers", "chats", "overhead", "history", "crashes", "refusals")
 
 
 def main() -> int:
