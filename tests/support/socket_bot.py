@@ -68,6 +68,13 @@ class SocketBot:
         await asyncio.wait_for(self.socket.wait_closed(), 20)
         return self.socket.close_code
 
+    async def refused(self, first_message):
+        """What the error or the close frame says."""
+        with suppress(ConnectionClosed):
+            await self.socket.send(first_message)
+        await self.closed()
+        return " ".join([*(data["message"] for _, data in self.heard), self.socket.close_reason])
+
     async def log_in(self, debate_id=None, name="socket", bot_uuid=None):
         self.uuid = bot_uuid or str(uuid.uuid4())
         await self.send("bot_login", bot_name=name, bot_uuid=self.uuid, debate_id=debate_id, version="2.0")

@@ -1,0 +1,111 @@
+"""How long the slowest refusal takes by each door, and what refusing costs the host in memory."""
+
+import statistics
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import aiohttp
+
+from benchmarks.figures import Figure
+from benchmarks.hosts import fresh_host, peak_megabytes
+from hustings import UsageError, run_brainstorm, run_debate
+from hustings.adapters.library.stream import EventStream
+from tests.support import excess
+from tests.support.process import HUSTINGS, Process, run
+from tests.support.rest import Api
+from tests.support.socket_bot import connected
+from tests.support.web_room import Visitor, admin_of
+from tests.support.wire import wire_to
+
+TARGET_MS = 100
+TARGET_MEGABYTES = 32
+TRIES = 3
+
+Cases = list[tuple[str, Callable[[], Awaitable[str]], str]]  # a name, what gets the refusal, and the limit in it
+
+
+async def measure() -> list[Figure]:
+    async with fresh_host() as host, aiohttp.ClientSession(host.url) as session:
+        pro, _ = await Api(session).two_bots(timeout_seconds=3600)
+        async with admin_of(host.url, (await host.printed(r"\S+/room#\S+"))[0]) as admin:
+            before = peak_megabytes(host)
+            members = [await admin.friend(f"member {number}") for number, _ in enumerate(excess.in_the_room())]
+            doors: dict[str, Cases] = {
+                "HTTP": [(name, partial(_ask, host, sent), named) for name, sent, _, named in excess.over_the_wire()],
+                "REST": [(name, partial(_ask, host, sent), named) for name, sent, _, named in excess.in_a_body(pro)],
+                "WebSocket": [(name, partial(_send, host, sent), named) for name, sent, named in excess.on_a_socket()],
+                "room and chat commands": [  # a member each, or their pace would be what is refused
+                    (name, partial(_say, member, sent), named)
+                    for member, (name, sent, named) in zip(members, excess.in_the_room(), strict=True)
+                ],
+            }
+            figures = [await _slowest(door, cases) for door, cases in doors.items()]
+        grown = peak_megabytes(host) - before
+        target = f"under {TARGET_MEGABYTES} MB"
+        figures.append(Figure("growth of the host's peak memory", f"{grown:.0f} MB", target, grown < TARGET_MEGABYTES))
+        return [*figures, await _slowest("library", _in_the_library()), *await _in_the_terminal()]
+
+
+async def _milliseconds(refuse: Callable[[], Awaitable[str]], named: str) -> float:
+    times = []
+    for _ in range(TRIES):
+        began = time.perf_counter()
+        said = await refuse()
+        times.append((time.perf_counter() - began) * 1000)
+        if named not in said:
+            raise RuntimeError(f"Expected {named!r}, and got {said[:300]!r}.")
+    return statistics.median(times)
+
+
+async def _slowest(door: str, cases: Cases, start_up: float = 0) -> Figure:
+    slowest, name = max([(await _milliseconds(refuse, named) - start_up, name) for name, refuse, named in cases])
+    measured = f"{slowest:.0f} ms ({name})"
+    return Figure(f"{door}, slowest of {len(cases)}", measured, f"under {TARGET_MS} ms", slowest < TARGET_MS)
+
+
+async def _ask(host: Process, request: bytes) -> str:
+    async with wire_to(host.port) as wire:
+        return (await wire.ask(request)).message
+
+
+async def _send(host: Process, message: object) -> str:
+    async with connected(host.url) as bot:
+        return await bot.refused(message)
+
+
+async def _say(member: Visitor, text: str) -> str:
+    return (await member.say(text))["html"]
+
+
+def _in_the_library() -> Cases:
+    async def refusal(start: Callable[[], EventStream]) -> str:
+        try:
+            return repr(await anext(aiter(start())))
+        except UsageError as error:
+            return str(error)
+
+    vast = "word " * 20_000_000
+    return [
+        ("a topic of 100 MB", partial(refusal, partial(run_debate, vast)), "500"),
+        ("a topic of words", partial(refusal, partial(run_debate, excess.filled("a "))), "500"),
+        ("a context of 100 MB", partial(refusal, partial(run_brainstorm, "Cars", context=vast)), "8,000"),
+        ("rounds", partial(refusal, partial(run_debate, "Cars", rounds=10**5000)), "1 to 20"),
+    ]
+
+
+async def _in_the_terminal() -> list[Figure]:
+    async def printed(*arguments: str) -> str:
+        finished = await run(HUSTINGS, *arguments)
+        return finished.out + finished.err
+
+    start_up = await _milliseconds(partial(printed, "--version"), "")
+    cases: Cases = [
+        ("a topic", partial(printed, "debate", "x" * 100_000), "500"),
+        ("rounds", partial(printed, "debate", "Cars", "-r", "21"), "1 to 20"),
+        ("an endless context", partial(printed, "brainstorm", "Cars", "--context", "/dev/zero"), "8,000"),
+    ]
+    return [
+        Figure("terminal, start-up alone (--version)", f"{start_up:.0f} ms"),
+        await _slowest("terminal, beyond start-up", cases, start_up),
+    ]
