@@ -36,7 +36,7 @@ async def measure() -> list[Figure]:
                 "REST": [(name, partial(_ask, host, sent), named) for name, sent, _, named in excess.in_a_body(pro)],
                 "WebSocket": [(name, partial(_send, host, sent), named) for name, sent, named in excess.on_a_socket()],
                 "room and chat commands": [  # a member each, or their pace would be what is refused
-                    (name, partial(_say, member, sent), named)
+                    (name, partial(_say, admin if sent.startswith("/settings") else member, sent), named)
                     for member, (name, sent, named) in zip(members, excess.in_the_room(), strict=True)
                 ],
             }
