@@ -7,7 +7,7 @@ from typing import Any
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine.layers import object_with, objects_in, string_by_pattern, strings_by_pattern
+from hustings.bot.engine.layers import object_with, objects_in, string_by_pattern, strings_by_pattern, without_strings
 
 REASON_CHARACTERS = 600
 QUOTE_CHARACTERS = 300
@@ -17,6 +17,7 @@ SHORTEST_POINT = 30
 MAX_POINTS = 4
 
 _LISTS = ("pro_strengths", "con_strengths", "key_moments")
+_TEXTS = ("quote", "reason")
 _NUMBER = r"-?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(rf"({_NUMBER})(?:\s*/\s*{MAX_SCORE})?")
 _LABEL = r"""["']({0})["']\s*:|^[^\w\n]*({0})\b(?=[\s*]*(?:[:：(]|$))"""
@@ -77,7 +78,7 @@ def _marks(side: Role, given: object) -> Marks | None:
 def _ballot_by_pattern(text: str, wanted: Sequence[str]) -> dict[str, Any]:
     # Any label of the same make ends a section, or one side's marks could be read as the other's.
     make = re.sub(r"\d+", r"\\d+", wanted[0])
-    labels = list(re.finditer(_LABEL.format(make), text, re.IGNORECASE | re.MULTILINE))
+    labels = list(re.finditer(_LABEL.format(make), without_strings(text, *_TEXTS), re.IGNORECASE | re.MULTILINE))
     if not labels:
         return {wanted[0]: _marks_by_pattern(text, "{" in text)} if len(wanted) == 1 else {}
     ends = [label.start() for label in labels[1:]] + [len(text)]
@@ -90,10 +91,10 @@ def _ballot_by_pattern(text: str, wanted: Sequence[str]) -> dict[str, Any]:
 def _marks_by_pattern(section: str, is_json: bool) -> dict[str, str]:
     # In JSON that was cut off, a last "1" may be half of "10": a score is whole only if something follows.
     end = r"(?=[\"']?\s*[,}\n]|\s)" if is_json else r"(?!\d|\.\d|\s*/)"
-    fields = {name: string_by_pattern(section, name) for name in ("quote", "reason")}
+    fields, bare = {name: string_by_pattern(section, name) for name in _TEXTS}, without_strings(section, *_TEXTS)
     for dimension in DIMENSIONS:
         label = rf"""["']{dimension}["']\s*:\s*["']?""" if is_json else rf"\b{dimension}[\s*]*[:：=][\s*]*"
-        values = set(re.findall(rf"{label}({_NUMBER})(?:\s*/\s*{MAX_SCORE})?{end}", section, re.IGNORECASE))
+        values = set(re.findall(rf"{label}({_NUMBER})(?:\s*/\s*{MAX_SCORE})?{end}", bare, re.IGNORECASE))
         if len(values) == 1:
             fields[dimension] = values.pop()
     return fields

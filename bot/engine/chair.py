@@ -16,7 +16,7 @@ from hustings.bot.engine import agenda
 from hustings.bot.engine.asking import ask_and_read
 from hustings.bot.engine.ballots import object_schema, text_schema
 from hustings.bot.engine.calls import Caller
-from hustings.bot.engine.layers import object_with, string_by_pattern
+from hustings.bot.engine.layers import object_with, string_by_pattern, without_strings
 
 # The reason comes first, so that the choice follows from it.
 _DECISION_KEYS = {Task.GO_ON: ("disagreement", "another_round"), Task.CHECK: ("reason", "accepted")}
@@ -36,7 +36,8 @@ def read_decision(text: str, task: Task) -> tuple[Choice, str] | None:
     remark_key, flag_key = _DECISION_KEYS[task]
     found = object_with(text, flag_key)
     if found is None:
-        flags = set(re.findall(rf"""{flag_key}["']?\s*:\s*["']?(true|false)\b""", text.casefold()))
+        bare = without_strings(text, remark_key).casefold()
+        flags = set(re.findall(rf"""{flag_key}["']?\s*:\s*["']?(true|false)\b""", bare))
         found = {remark_key: string_by_pattern(text, remark_key), flag_key: flags.pop() if len(flags) == 1 else None}
     agreed = {"true": True, "false": False}.get(str(found[flag_key]).casefold())
     remark = one_line(str(found.get(remark_key) or ""))

@@ -27,6 +27,12 @@ def object_with(text: str, key: str) -> dict[str, Any] | None:
     return next((found for found in objects_in(text) if key in found), None)
 
 
+def without_strings(text: str, *keys: str) -> str:
+    """These keys' texts as spaces, since one may quote a speech that imitates a field."""
+    pattern = rf'("(?:{"|".join(keys)})"\s*:\s*")((?:[^"\\]|\\.)*)'
+    return re.sub(pattern, lambda found: found[1] + " " * len(found[2]), text, flags=re.DOTALL | re.IGNORECASE)
+
+
 def string_by_pattern(text: str, key: str) -> str:
     found = re.search(rf'"?{key}"?\s*[:：]\s*{_STRING_BODY}', text, re.DOTALL | re.IGNORECASE)
     if found:
