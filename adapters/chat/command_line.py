@@ -61,7 +61,7 @@ class _Reader:
         self._places: dict[str, list[int]] = {}  # by pattern
         # Phones turn -- into a long dash, which is also ordinary punctuation. So only a known name counts.
         self.key = re.compile(
-            rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>{'|'.join(map(re.escape, names))})"
+            rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>(?a:{'|'.join(map(re.escape, names))}))"
             r"(?:\s*(?P<equals>[=＝])\s*|(?(dash)(?![A-Za-z_-])\s*|(?!)))",
             re.IGNORECASE,
         )
