@@ -3,11 +3,12 @@
 import re
 
 # An underscore inside a word and a lone `<` are harmless in CommonMark, but not in every chat's dialect.
-_SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]|(?:(?<=^\d)|(?<=^\d\d))\.(?!\d)")
+_SPECIAL = re.compile(r"[\\`*_~|\[\]<>]|&(?=#?\w+;)|^[#+-]")
+_LIST_NUMBER = re.compile(r"^\d{1,9}(?=\)|\.(?!\d))")
 
 
 def literal(text: str) -> str:
-    return _SPECIAL.sub(lambda found: "\\" + found[0], text)
+    return _LIST_NUMBER.sub(r"\g<0>\\", _SPECIAL.sub(lambda found: "\\" + found[0], text))
 
 
 def code_block(text: str) -> str:
