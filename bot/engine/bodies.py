@@ -1,11 +1,16 @@
 """The limits on JSON from outside, by whatever route it comes."""
 
 import json
-from typing import Any
+import re
+from itertools import accumulate
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_DEPTH = 32
 MAX_DIGITS = 100  # reading a number, or showing it, takes time by the square of its length
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # 1 and -1, as signed bytes
+_NOT_BRACKETS = bytes(set(range(128)) - set(b"[{]}"))
 
 
 class TooDeep(ValueError):
@@ -14,18 +19,16 @@ class TooDeep(ValueError):
 
 def read_json(body: bytes) -> object:
     """Or a ValueError. A byte-order mark is understood."""
-    try:
-        parsed = _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass"))
-    except RecursionError:
-        raise TooDeep from None
-    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
-        return parsed
-    containers: list[Any] = [[parsed]]
-    for _ in range(MAX_DEPTH + 1):
-        items = (item for each in containers if each for item in (each.values() if type(each) is dict else each))
-        if not (containers := [item for item in items if type(item) in (dict, list)]):
-            return parsed
-    raise TooDeep
+    text = body.decode(json.detect_encoding(body), "surrogatepass")
+    if text.count("[") + text.count("{") > MAX_DEPTH and _depth(text) > MAX_DEPTH:
+        raise TooDeep
+    return _DECODER.decode(text)
+
+
+def _depth(text: str) -> int:
+    """By its brackets alone, so that nothing is built from a text that is refused."""
+    steps = _STRING.sub("", text).encode("ascii", "ignore").translate(_STEPS, _NOT_BRACKETS)
+    return max(accumulate(memoryview(steps).cast("b"), initial=0))
 
 
 def _integer(digits: str) -> int:

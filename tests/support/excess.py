@@ -17,6 +17,7 @@ SLOW_JSON = {
     "many lists": ("[" + "[]," * (FULL // 3) + DEEP + "]", "32 deep"),
     "many objects": ("[" + '{"":[]},' * (FULL // 8) + DEEP + "]", "32 deep"),
     "many numbers": ("[" + "1," * (FULL // 2) + DEEP + "]", "32 deep"),
+    "many strings": ("[" + '"",' * (FULL // 3) + DEEP + "]", "32 deep"),
     "many towers": ("[" + ("[" * 30 + "]" * 30 + ",") * (FULL // 61) + DEEP + "]", "32 deep"),
 }
 

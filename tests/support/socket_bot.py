@@ -70,7 +70,7 @@ class SocketBot:
 
     async def refused(self, first_message):
         """What the error or the close frame says."""
-        with suppress(ConnectionClosed):
+        with suppress(ConnectionClosed, AttributeError):  # asyncio in 3.11 can't abort what closed while it was writing
             await self.socket.send(first_message)
         await self.closed()
         return " ".join([*(data["message"] for _, data in self.heard), self.socket.close_reason])
