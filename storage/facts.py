@@ -1,6 +1,6 @@
 """What the host remembers about itself between runs."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from hustings.storage.tables import FactRow, table_of
 from hustings.storage.writer import Writer
@@ -13,12 +13,17 @@ class Facts:
         self._writer = writer
 
     async def get(self, name: str) -> str | None:
-        query = select(FACTS.c.value).where(FACTS.c.name == name)
-        return await self._writer.first(query)
+        return await self._writer.run(lambda connection: read_fact(connection, name))
 
     async def put(self, name: str, value: str) -> None:
-        def write(connection: Connection) -> None:
-            connection.execute(FACTS.delete().where(FACTS.c.name == name))
-            connection.execute(FACTS.insert(), {"name": name, "value": value})
+        await self._writer.run(lambda connection: put_fact(connection, name, value))
 
-        await self._writer.run(write)
+
+def read_fact(connection: Connection, name: str) -> str | None:
+    query: Select[str] = select(FACTS.c.value).where(FACTS.c.name == name)
+    return connection.scalar(query)
+
+
+def put_fact(connection: Connection, name: str, value: str) -> None:
+    if not connection.execute(FACTS.update().where(FACTS.c.name == name).values(value=value)).rowcount:
+        connection.execute(FACTS.insert(), {"name": name, "value": value})
