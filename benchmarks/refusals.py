@@ -99,13 +99,13 @@ async def _in_the_terminal() -> list[Figure]:
         finished = await run(HUSTINGS, *arguments)
         return finished.out + finished.err
 
-    start_up = await _milliseconds(partial(printed, "--version"), "")
+    start_up = await _milliseconds(partial(printed, "debate", "-r", "1"), "Missing argument")
     cases: Cases = [
         ("a topic", partial(printed, "debate", "x" * 100_000), "500"),
         ("rounds", partial(printed, "debate", "Cars", "-r", "21"), "1 to 20"),
         ("an endless context", partial(printed, "brainstorm", "Cars", "--context", "/dev/zero"), "8,000"),
     ]
     return [
-        Figure("terminal, start-up alone (--version)", f"{start_up:.0f} ms"),
+        Figure("terminal, starting Python and reading the arguments", f"{start_up:.0f} ms"),
         await _slowest("terminal, beyond start-up", cases, start_up),
     ]
