@@ -4,6 +4,7 @@ import asyncio
 import os
 import secrets
 import socket
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
@@ -20,7 +21,6 @@ from hustings.bot.engine.bodies import MAX_BODY_BYTES
 
 BACKLOG = 4096
 SHUTDOWN_SECONDS = 2
-TICKS_PER_SECOND = 10  # of uvicorn's own loop
 INSTANCE_HEADER = "Hustings-Instance"  # new at each start, so that `doctor` can tell which host a URL reaches
 
 
@@ -61,6 +61,7 @@ class HttpServer(uvicorn.Server):
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
+        self._swept_at = time.monotonic()
         connect = partial(BoundedConnection, config, self.server_state, {})
         self._entrance = Entrance(connect, self.server_state.connections)
 
@@ -68,7 +69,8 @@ class HttpServer(uvicorn.Server):
         await super().startup([listener for listener in sockets or () if not self._entrance.open(listener)])
 
     async def on_tick(self, counter: int) -> bool:
-        if counter % (SWEEP_SECONDS * TICKS_PER_SECOND) == 0:
+        if time.monotonic() - self._swept_at >= SWEEP_SECONDS:
+            self._swept_at = time.monotonic()
             self.sweep()
         return await super().on_tick(counter)
 
