@@ -77,7 +77,7 @@ def on_a_socket():
     """Each is a name, a first message or its fragments, and the limit that the error or the close frame names."""
     yield "a vast frame", FLOOD, "262144 bytes"
     yield "large fragments", [b" " * 2**16] * 64, "262144 bytes"
-    yield "tiny fragments", [b" "] * 5000, "4,096 fragments"
+    yield "tiny fragments", bytearray(b"\x02\x81mask." + b"\x00\x81mask." * 2**19), "4,096 fragments"
     yield from ((name, text, named) for name, (text, named) in SLOW_JSON.items())
     for name, unit in SLOW_TEXTS.items():
         login = {"type": "bot_login", "data": {"bot_name": filled(unit), "bot_uuid": "1"}}

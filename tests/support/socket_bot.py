@@ -69,9 +69,12 @@ class SocketBot:
         return self.socket.close_code
 
     async def refused(self, first_message):
-        """What the error or the close frame says."""
+        """What the error or the close frame says. A bytearray is frames that are ready for the wire."""
         with suppress(ConnectionClosed, AttributeError):  # asyncio in 3.11 can't abort what closed while it was writing
-            await self.socket.send(first_message)
+            if isinstance(first_message, bytearray):
+                self.socket.transport.write(first_message)
+            else:
+                await self.socket.send(first_message)
         await self.closed()
         return " ".join([*(data["message"] for _, data in self.heard), self.socket.close_reason])
 
