@@ -1,5 +1,6 @@
 """How long the slowest refusal takes by each door, and what refusing costs the host in memory."""
 
+import resource
 import statistics
 import time
 from collections.abc import Awaitable, Callable
@@ -22,6 +23,7 @@ TARGET_MS = 100
 TARGET_MEGABYTES = 32
 TRIES = 3
 
+Clock = Callable[[], float]
 Cases = list[tuple[str, Callable[[], Awaitable[str]], str]]  # a name, what gets the refusal, and the limit in it
 
 
@@ -47,19 +49,19 @@ async def measure() -> list[Figure]:
         return [*figures, await _slowest("library", _in_the_library()), *await _in_the_terminal()]
 
 
-async def _milliseconds(refuse: Callable[[], Awaitable[str]], named: str) -> float:
+async def _milliseconds(refuse: Callable[[], Awaitable[str]], named: str, clock: Clock) -> float:
     times = []
     for _ in range(TRIES):
-        began = time.perf_counter()
+        began = clock()
         said = await refuse()
-        times.append((time.perf_counter() - began) * 1000)
+        times.append((clock() - began) * 1000)
         if named not in said:
             raise RuntimeError(f"Expected {named!r}, and got {said[:300]!r}.")
     return statistics.median(times)
 
 
-async def _slowest(door: str, cases: Cases, start_up: float = 0) -> Figure:
-    slowest, name = max([(await _milliseconds(refuse, named) - start_up, name) for name, refuse, named in cases])
+async def _slowest(door: str, cases: Cases, clock: Clock = time.perf_counter, start_up: float = 0) -> Figure:
+    slowest, name = max([(await _milliseconds(refuse, named, clock) - start_up, name) for name, refuse, named in cases])
     measured = f"{slowest:.0f} ms ({name})"
     return Figure(f"{door}, slowest of {len(cases)}", measured, f"under {TARGET_MS} ms", slowest < TARGET_MS)
 
@@ -94,18 +96,24 @@ def _in_the_library() -> Cases:
     ]
 
 
+def _childrens_cpu_seconds() -> float:
+    """The difference between two start-ups is lost in the noise of wall time."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
 async def _in_the_terminal() -> list[Figure]:
     async def printed(*arguments: str) -> str:
         finished = await run(HUSTINGS, *arguments)
         return finished.out + finished.err
 
-    start_up = await _milliseconds(partial(printed, "debate", "-r", "1"), "Missing argument")
+    start_up = await _milliseconds(partial(printed, "debate", "-r", "1"), "Missing argument", _childrens_cpu_seconds)
     cases: Cases = [
         ("a topic", partial(printed, "debate", "x" * 100_000), "500"),
         ("rounds", partial(printed, "debate", "Cars", "-r", "21"), "1 to 20"),
         ("an endless context", partial(printed, "brainstorm", "Cars", "--context", "/dev/zero"), "8,000"),
     ]
     return [
-        Figure("terminal, starting Python and reading the arguments", f"{start_up:.0f} ms"),
-        await _slowest("terminal, beyond start-up", cases, start_up),
+        Figure("terminal, CPU time to start and read the arguments", f"{start_up:.0f} ms"),
+        await _slowest("terminal, CPU time beyond that", cases, _childrens_cpu_seconds, start_up),
     ]
