@@ -70,7 +70,7 @@ class LocalModel:
     async def check_language(self, language: str) -> None:
         if language == ENGLISH:
             return
-        chosen = self._chosen or await _in_thread(self._choose)
+        chosen = self._chosen or await _in_thread(lambda: self._choose(english_will_do=False))
         if local_files.knows_only_english(chosen):
             raise Refusal(Code.ENGLISH_ONLY, model=Path(chosen).name)
 
@@ -116,9 +116,9 @@ class LocalModel:
             raise ProviderError(" ".join(errors) or "The local model stopped early.", passing=False)
         return reader.finish
 
-    def _choose(self) -> str:
+    def _choose(self, *, english_will_do: bool = True) -> str:
         with self._preparing():
-            self._chosen = self._chosen or local_files.choose(self._setup)
+            self._chosen = self._chosen or local_files.choose(self._setup, english_will_do=english_will_do)
             return self._chosen
 
     def _load(self) -> None:

@@ -37,10 +37,19 @@ def knows_only_english(model: str) -> bool:
     return bool(re.search(r"smollm2?-", Path(model).name, re.IGNORECASE))
 
 
-def choose(setup: LocalSetup) -> str:
+def downloaded(setup: LocalSetup) -> Path | None:
+    """The model's file, if it is on this machine. The hub is not asked."""
+    models = (setup.model,) if setup.model else (DEFAULT, FALLBACK)
+    return next(filter(None, (_on_disk(model, setup) for model in models)), None)
+
+
+def choose(setup: LocalSetup, *, english_will_do: bool = True) -> str:
     """The model to use. The default is chosen only once it is on this machine."""
     if setup.model:
         return setup.model
+    if english_will_do and not _on_disk(DEFAULT, setup) and _on_disk(FALLBACK, setup):  # a download can be slow to fail
+        log.warning("Using SmolLM2-1.7B, which is here already. For the default, set HUSTINGS_LOCAL_MODEL=%s", DEFAULT)
+        return FALLBACK
     try:
         fetch(DEFAULT, setup)
     except Refusal as refusal:
@@ -54,14 +63,14 @@ def choose(setup: LocalSetup) -> str:
 
 
 def fetch(model: str, setup: LocalSetup) -> Path:
-    if Path(model).is_file():
-        return Path(model)
+    if file := _on_disk(model, setup):
+        return file
     named = _HUB_NAME.fullmatch(model)
     if named is None:
         raise unavailable(model, "there is no such file")
     repository = named["repository"]
     try:
-        if not named["file"] and _CONVERTIBLE.search(repository):
+        if _CONVERTIBLE.search(model):
             return _converted(repository, setup)
         return _download(repository, named["file"] or _pick_file(repository, setup), setup)
     except Refusal:
@@ -77,11 +86,26 @@ def unavailable(model: str, cause: str) -> Refusal:
     return Refusal(Code.LOCAL_UNAVAILABLE, model=Path(model).name, cause=cause)
 
 
+def _on_disk(model: str, setup: LocalSetup) -> Path | None:
+    named = _HUB_NAME.fullmatch(model)
+    if named is None or Path(model).is_file():
+        files = [Path(model)]
+    elif _CONVERTIBLE.search(model):
+        files = [_converted_path(model, setup)]
+    else:
+        from huggingface_hub.constants import HF_HUB_CACHE
+
+        snapshots = Path(HF_HUB_CACHE, f"models--{named['repository'].replace('/', '--')}", "snapshots")
+        files = sorted(snapshots.glob(f"*/{named['file'] or '**/*[Qq]4_[Kk]_[Mm].gguf'}"))
+    # Of several with different names, we can't tell which is meant.
+    return next((file for file in files if file.is_file()), None) if len({file.name for file in files}) == 1 else None
+
+
 def _download(repository: str, file: str, setup: LocalSetup) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(repository, file)
-    if isinstance(cached, str):  # without asking the hub, so that it starts offline
+    if isinstance(cached, str):  # a conversion that was cut short needs no hub to go on
         return Path(cached)
     setup.report(Progress("downloading"))
     return Path(hf_hub_download(repository, file, endpoint=setup.hub_url, tqdm_class=_reporting_bar(setup)))
@@ -121,7 +145,7 @@ def _converted(repository: str, setup: LocalSetup) -> Path:
 
     from hustings.adapters.models.convert import convert_to_gguf
 
-    target = setup.folder / f"{repository.replace('/', '--')}.gguf"
+    target = _converted_path(repository, setup)
     setup.folder.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{target}.lock"):
         if not target.exists():
@@ -132,3 +156,7 @@ def _converted(repository: str, setup: LocalSetup) -> Path:
             convert_to_gguf(sources, unfinished)
             unfinished.replace(target)
     return target
+
+
+def _converted_path(repository: str, setup: LocalSetup) -> Path:
+    return setup.folder / f"{repository.replace('/', '--')}.gguf"

@@ -6,8 +6,7 @@ from contextlib import aclosing
 from functools import partial
 
 from hustings.adapters.models.catalogue import LOCAL, Catalogue, full_name
-from hustings.adapters.models.local_cache import downloaded
-from hustings.adapters.models.local_files import LocalSetup
+from hustings.adapters.models.local_files import LocalSetup, downloaded
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import first_sentence
 from hustings.bot.doctor.check import Check, known

@@ -9,6 +9,7 @@ import pytest
 from aiohttp import web
 
 from hustings.adapters.models import local_files
+from hustings.adapters.models.local import LocalModel
 from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Reason
@@ -43,6 +44,24 @@ async def test_the_default_comes_from_the_mirror_once(hub):
     assert await asyncio.to_thread(local_files.choose, setup) == local_files.DEFAULT
     files.clear()
     assert (await asyncio.to_thread(local_files.fetch, local_files.DEFAULT, setup)).read_bytes() == b"GGUF"
+
+
+async def test_with_the_fallback_on_disk_the_default_is_tried_again_only_for_another_language(hub, caplog):
+    files, setup = hub
+    files[local_files.DEFAULT] = b"GGUF"
+    (setup.folder / "HuggingFaceTB--SmolLM2-1.7B-Instruct.gguf").write_bytes(b"GGUF")
+    assert await asyncio.to_thread(local_files.choose, setup) == local_files.FALLBACK
+    assert f"HUSTINGS_LOCAL_MODEL={local_files.DEFAULT}" in caplog.text
+    await LocalModel("local", setup).check_language("zh")
+    assert await asyncio.to_thread(local_files.choose, setup) == local_files.DEFAULT
+
+
+async def test_a_repository_whose_file_is_on_disk_needs_no_hub(hub):
+    files, setup = hub
+    files["someone/model/model-Q4_K_M.gguf"] = b"GGUF"
+    file = await asyncio.to_thread(local_files.fetch, "someone/model/model-Q4_K_M.gguf", setup)
+    files.clear()
+    assert await asyncio.to_thread(local_files.fetch, "someone/model", setup) == file
 
 
 async def test_a_download_reports_its_bytes(hub):
