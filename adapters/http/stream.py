@@ -31,7 +31,7 @@ async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> Asyn
         while True:
             while seq < len(live.events):
                 event, seq = live.events[seq], seq + 1
-                if viewer.sees(live.state, event) and (message := _message(live.state, event)):
+                if viewer.sees(live.state, event) and (message := _message(live.state, event, viewer)):
                     yield b"id: %d\nevent: %b\ndata: %b\n\n" % (seq, message[0].encode(), to_json(message[1]))
             if live.state.ended or host.closing:
                 return
@@ -42,7 +42,7 @@ async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> Asyn
                 yield b": keep-alive\n\n"
 
 
-def _message(state: Match, event: events.Event) -> tuple[str, object] | None:
+def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:
     match event:
         case events.MatchCreated(terms=terms):
             return "debate_created", {"debate_id": terms.id, "topic": terms.topic, "total_rounds": terms.rounds}
@@ -73,6 +73,7 @@ def _message(state: Match, event: events.Event) -> tuple[str, object] | None:
         case events.MatchPaused() | events.MatchResumed():
             return "paused" if isinstance(event, events.MatchPaused) else "resumed", {}
         case events.MatchEnded(verdict=verdict):
-            return "debate_ended", {"status": state.status, "result": views.record_result(state, verdict)}
+            result = views.record_result(state, viewer.verdict_of(verdict))
+            return "debate_ended", {"status": state.status, "result": result}
         case _:
             return None

@@ -20,6 +20,7 @@ from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.watching import Viewer
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import paragraphs
 from hustings.storage.appends import summarise
@@ -156,8 +157,8 @@ def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
     return schemas.RecordResult(winner=_side_or_word(verdict.winner), summary=summary, **scores(state, verdict))
 
 
-def record(host: Host, live: LiveMatch) -> schemas.Record:
-    state = live.state
+def record(host: Host, live: LiveMatch, viewer: Viewer) -> schemas.Record:
+    state = viewer.view_of(live.state)
     debaters = [
         schemas.Debater(
             bot_name=seat.name,

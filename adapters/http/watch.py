@@ -38,7 +38,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     async def record(request: Request, debate_id: str, token: str | None = None) -> Response:
         """One debate, whole. A chat's private debate needs a seat's headers or its watch token."""
         live = await reader(host, lobby, request, debate_id, token)
-        return reply(views.record(host, live))
+        return reply(views.record(host, live, Viewer.of(host, live.id, token)))
 
     @router.get(
         "/api/debate/{debate_id}/events",

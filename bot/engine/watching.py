@@ -4,6 +4,7 @@ import hmac
 from dataclasses import dataclass, replace
 
 from hustings.bot.core import events
+from hustings.bot.core.outcomes import Verdict
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
@@ -46,12 +47,15 @@ class Viewer:
             case _:
                 return True
 
+    def verdict_of(self, verdict: Verdict) -> Verdict:
+        return verdict if self.has_token else replace(verdict, problem=None)  # it may name budgets and settings
+
     def view_of(self, state: Match) -> Match:
         """The match without what is kept from this viewer, so that nothing drawn from it can let that slip."""
         state = state._replace(permissions=(), scorecards=state.scorecards if self.sees_scores(state) else ())
         if self.has_token:
             return state
-        verdict = state.verdict and replace(state.verdict, problem=None)  # it may name budgets and settings
+        verdict = state.verdict and self.verdict_of(state.verdict)
         return state._replace(terms=replace(state.terms, context=""), facts=(), verdict=verdict)
 
 

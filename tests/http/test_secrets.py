@@ -1,6 +1,7 @@
 """Outside bots in a blind round or beside a vote, and all that can be read of a match while it has a secret."""
 
 import asyncio
+import itertools
 from contextlib import suppress
 
 import aiohttp
@@ -132,3 +133,13 @@ async def test_over_http_votes_are_refused_and_oxford_says_that_it_has_none(stag
     assert (refusal.error, "needs an audience" in refusal.message) == ((400, "INVALID_MESSAGE_FORMAT"), True)
     assert "`total_rounds` must be at least 3" in (await stage.api.create(format="oxford", total_rounds=2)).message
     assert "no audience votes" in (await stage.api.create(format="oxford"))["rules"]
+
+
+async def test_only_the_watch_token_shows_a_reader_which_budget_ran_out(stage):
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.3")
+    debate_id = (await stage.api.create(total_rounds=20, con="sonnet", judge="sonnet"))["debate_id"]
+    await (await stage.api.join(debate_id)).play()
+    paths = [f"/api/debate/{debate_id}{part}" for part in API_PARTS] + [f"/watch/{debate_id}{p}" for p in PAGE_PARTS]
+    for path, params in itertools.product(paths, [{}, {"token": stage.host.watch_token(debate_id)}]):
+        async with stage.api.session.get(path, params=params) as response:
+            assert (response.status, "MATCH_BUDGET" in await response.text()) == (200, bool(params)), path
