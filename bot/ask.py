@@ -13,10 +13,12 @@ from hustings.adapters.agents.checkup import check_agents
 from hustings.adapters.agents.roster import Roster
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.text import clean, one_line
+from hustings.bot.engine.agent_access import PREFIX
 from hustings.bot.engine.ports import Agent, AgentFailed, Finish
-from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
+from hustings.bot.interrupts import leave_soon
 from hustings.bot.locales import Words
 from hustings.bot.prompts import render
+from hustings.bot.running import run_command, until_interrupted
 from hustings.bot.settings import Settings
 from hustings.bot.source import items
 
@@ -33,29 +35,20 @@ class Question:
 
 
 def list_agents(settings: Settings, seconds: float) -> bool | None:
-    return _run(_list(Roster(settings.agents), Words(settings.policy.language), seconds))
+    return run_command(_unless_interrupted(_list(Roster(settings.agents), Words(settings.policy.language), seconds)))
 
 
 def ask(settings: Settings, question: Question) -> bool | None:
     """Whether enough agents answered, or None if it was interrupted."""
-    return _run(_round(Roster(settings.agents), Words(settings.policy.language), question))
+    return run_command(_unless_interrupted(_round(Roster(settings.agents), Words(settings.policy.language), question)))
 
 
-def _run(work: Coroutine[Any, Any, bool]) -> bool | None:
-    async def until_interrupted() -> bool | None:
-        task, loop = asyncio.create_task(work), asyncio.get_running_loop()
-        on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(task.cancel))
-        try:
-            return await task
-        except asyncio.CancelledError:
-            leave_soon()
-            return None
-
-    try:
-        return asyncio.run(until_interrupted())
-    except BrokenPipeError:  # the reader has seen enough, as with `| head`
-        discard_output()
-        return False
+async def _unless_interrupted(work: Coroutine[Any, Any, bool]) -> bool | None:
+    task = await until_interrupted(work)
+    if task.cancelled():
+        leave_soon()
+        return None
+    return task.result()
 
 
 async def _list(roster: Roster, words: Words, seconds: float) -> bool:
@@ -73,7 +66,7 @@ async def _list(roster: Roster, words: Words, seconds: float) -> bool:
 
 
 async def _round(roster: Roster, words: Words, question: Question) -> bool:
-    names = [one_line(name).casefold().removeprefix("agent:") for name in items(question.agents)]
+    names = [one_line(name).casefold().removeprefix(PREFIX) for name in items(question.agents)]
     if not names or not question.text.strip():
         raise SetupError(words("ask.usage"))
     found = await roster.found()

@@ -31,10 +31,11 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.requests import Request, names_both_agents, terms_for
 from hustings.bot.engine.seating import Asker
-from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
+from hustings.bot.interrupts import leave_soon, on_interrupt
 from hustings.bot.locales import Words
 from hustings.bot.output_file import check_writable, write
 from hustings.bot.report.document import report
+from hustings.bot.running import on_the_loop, run_command
 from hustings.bot.settings import Settings
 from hustings.storage.ledger import Ledger
 
@@ -53,15 +54,11 @@ def hold(settings: Settings, request: Request, options: Options) -> bool | None:
     """Whether the match ran to a result, or None if it was interrupted."""
     if options.output:
         check_writable(options.output)
-    try:
-        return asyncio.run(_hold(settings, request, options))
-    except BrokenPipeError:  # the reader has seen enough, as with `| head`
-        discard_output()
-        return False
+    return run_command(_hold(settings, request, options))
 
 
 async def _hold(settings: Settings, request: Request, options: Options) -> bool | None:
-    models, interrupted, loop = Catalogue(settings.models), asyncio.Event(), asyncio.get_running_loop()
+    models, interrupted = Catalogue(settings.models), asyncio.Event()
     agents, policy = Roster(settings.agents), settings.policy
     asker = Asker(operator=Member("terminal:operator", _user_name()), field_names={"rounds": "--rounds"})
     # Booking may import an SDK or download a model. That is done first, while Ctrl+C has nothing to wait for.
@@ -73,7 +70,7 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
     await check_language(models, terms)
     # Other matches in this database are not ours to spend on.
     async with running_host(options.database, models, agents, policy, lambda _terms: False) as host:
-        on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(interrupted.set))
+        on_interrupt(on_the_loop(interrupted.set))
         host.agent_seats.attended = os.isatty(0)  # what is piped in can't have read the request
         live = await host.create(terms)
         try:

@@ -28,9 +28,9 @@ def leave_at_once() -> None:
     os._exit(INTERRUPTED)
 
 
-def leave_soon() -> None:
+def leave_soon(seconds: float = _GRACE_SECONDS) -> None:
     """Once all is saved. Closing down would wait for a thread that is stuck, such as on a name server."""
-    timer = threading.Timer(_GRACE_SECONDS, leave_at_once)
+    timer = threading.Timer(seconds, leave_at_once)
     timer.daemon = True
     timer.start()
 

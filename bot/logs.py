@@ -3,7 +3,8 @@
 import logging
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TextIO
 
 # Ours; a provider's, which its errors may quote in part; and the tokens in Discord's and Telegram's URLs.
@@ -14,14 +15,18 @@ _SECRET_SHAPES = (
 _MIN_SECRET_CHARACTERS = 4  # a placeholder such as "x" would blank half the log
 
 
+def redactor(secrets: Iterable[str]) -> Callable[[str], str]:
+    known = [re.escape(secret) for secret in secrets if len(secret) >= _MIN_SECRET_CHARACTERS]
+    return partial(re.compile("|".join([*sorted(known, key=len, reverse=True), _SECRET_SHAPES])).sub, "[secret]")
+
+
 class Redacting(logging.Formatter):
     def __init__(self, layout: str, secrets: Iterable[str]) -> None:
         super().__init__(layout, "%Y-%m-%d %H:%M:%S")
-        known = [re.escape(secret) for secret in secrets if len(secret) >= _MIN_SECRET_CHARACTERS]
-        self._secret = re.compile("|".join([*sorted(known, key=len, reverse=True), _SECRET_SHAPES]))
+        self._redact = redactor(secrets)
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._secret.sub("[secret]", super().format(record))  # after formatting, to cover tracebacks
+        return self._redact(super().format(record))  # after formatting, to cover tracebacks
 
 
 class _ToStandardError(logging.StreamHandler[TextIO]):

@@ -1,9 +1,7 @@
 """`hustings play`: a model or an agent in a seat on another server, printed as it goes."""
 
 import asyncio
-import logging
 import sys
-import threading
 from contextlib import aclosing, closing
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +14,7 @@ from hustings.adapters.client.player import Player, first_of
 from hustings.adapters.client.remote import Remote
 from hustings.adapters.client.speakers import Purse, speak_by_model
 from hustings.adapters.client.telling import Telling
-from hustings.adapters.models.catalogue import Catalogue
+from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue
 from hustings.adapters.terminal import looks
 from hustings.adapters.terminal.screen import Screen
 from hustings.bot.core import limits
@@ -26,14 +24,16 @@ from hustings.bot.core.text import shorten
 from hustings.bot.engine.agent_access import PREFIX, agent_name, heading_of
 from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.budget import Unfunded
+from hustings.bot.engine.credentials import INVITE_PREFIX
 from hustings.bot.engine.deadlines import SchedulerClock
 from hustings.bot.engine.ports import AgentFailed, Model
 from hustings.bot.engine.seating import tidy
-from hustings.bot.interrupts import discard_output, leave_at_once, on_interrupt
+from hustings.bot.interrupts import leave_soon, on_interrupt
 from hustings.bot.locales import Words
-from hustings.bot.logs import Redacting, configure_logging
+from hustings.bot.logs import configure_logging, redactor
 from hustings.bot.model_flags import with_model_flags
 from hustings.bot.report.passages import Passage
+from hustings.bot.running import on_the_loop, run_command
 from hustings.bot.settings import Settings
 
 LEAVING_SECONDS = 1.7  # enough to end an agent. A thread that is stuck, such as on a name server, is left behind
@@ -62,11 +62,7 @@ def enter(settings: Settings, entrant: Entrant, log_level: int) -> bool | None:
     else:
         settings = with_model_flags(settings, written, entrant.base_url, [None])
     configure_logging(log_level, timestamps=False, secrets=settings.secrets)  # the URL may have brought a password
-    try:
-        return asyncio.run(_Run(settings, target, language, words).enter(agent, entrant.name))
-    except BrokenPipeError:  # the reader has seen enough, as with `| head`
-        discard_output()
-        return False
+    return run_command(_Run(settings, target, language, words).enter(agent, entrant.name))
 
 
 class _Run:
@@ -75,14 +71,14 @@ class _Run:
         self._target = target
         self._language = language
         self._words = words
-        self._redacting = Redacting("%(message)s", settings.secrets)
+        self._redact = redactor(settings.secrets)
         self._screen = Screen(sys.stdout, shared=True) if sys.stdout.isatty() else None
 
     async def enter(self, agent: str | None, name: str | None) -> bool | None:
         async with aclosing(Catalogue(self._settings.models)) as models:
             # This may import an SDK, so it is done while Ctrl+C has nothing to wait for.
             model: Model = await self._agent(agent) if agent else models.get(models.default_seat())
-            usual = shorten(model.name.rpartition("/")[2].removeprefix("openai:"), limits.NAME_CHARACTERS)
+            usual = shorten(model.name.rpartition("/")[2].removeprefix(OPENAI_PREFIX), limits.NAME_CHARACTERS)
             name = limits.line_of_text(agent or usual if name is None else name, "--name", limits.NAME_CHARACTERS)
             with locker_for(self._target, name, self._words) as locker:
                 return await first_of(_interrupted(), self._play(model, locker))
@@ -91,7 +87,7 @@ class _Run:
         roster = Roster(self._settings.agents)
         if (agent := (await roster.found()).get(name)) is None:
             raise Refusal(Code.UNKNOWN_AGENT, name=name)
-        if not ((self._target.wanted or "").startswith("invite-") or agent.strangers):
+        if not ((self._target.wanted or "").startswith(INVITE_PREFIX) or agent.strangers):
             raise SetupError(self._words("play.strangers", heading=heading_of(agent)))
         return SeatedAgent(PREFIX + name, roster)
 
@@ -137,18 +133,16 @@ class _Run:
 
     def _say(self, progress: str) -> None:
         """A provider's error may quote a key."""
-        print(self._redacting.format(logging.makeLogRecord({"msg": progress})), file=sys.stderr, flush=True)
+        print(self._redact(progress), file=sys.stderr, flush=True)
 
 
 async def _interrupted() -> None:
-    event, loop = asyncio.Event(), asyncio.get_running_loop()
+    event = asyncio.Event()
+    wake = on_the_loop(event.set)
 
     def leave() -> None:
-        timer = threading.Timer(LEAVING_SECONDS, leave_at_once)
-        timer.daemon = True
-        timer.start()
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(event.set)
+        leave_soon(LEAVING_SECONDS)
+        wake()
 
     on_interrupt(leave)
     await event.wait()

@@ -3,15 +3,12 @@
 import asyncio
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing
 from dataclasses import dataclass
 from decimal import ROUND_UP
-from itertools import count
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.models.catalogue import Catalogue
@@ -26,12 +23,12 @@ from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model
-from hustings.bot.interrupts import leave_soon, on_interrupt
+from hustings.bot.interrupts import leave_soon
 from hustings.bot.locales import Words
+from hustings.bot.progress import progress
 from hustings.bot.report.money import exactly, in_cents
+from hustings.bot.running import until_interrupted
 from hustings.bot.settings import Settings
-
-_LINES_IN_A_LOG = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +61,11 @@ async def _audit(settings: Settings, options: Options, debates: list[Case]) -> b
         if policy.budgets.daily is not None and ahead.least.usd > policy.budgets.daily:
             raise SetupError(words("audit.too_dear"))
         async with running_host(None, models, Roster(settings.agents), policy, lambda _terms: False) as host:
-            with _progress(ahead.rounds, words) as advance:
+            with progress(words("audit.judging"), ahead.rounds) as advance:
                 sitting = Sitting(host, judge, advance)
-                finished = await _hear(sitting, cases)
+                hearing = await until_interrupted(sitting.hear(cases))
+            if not hearing.cancelled():  # if it was, what is paid for still gets its card
+                hearing.result()
             await host.aclose()  # a call that was cut off enters its cost as it ends
             if sitting.problem and not sitting.judged:
                 raise Refusal(sitting.problem.code, **sitting.problem.values)
@@ -75,7 +74,7 @@ async def _audit(settings: Settings, options: Options, debates: list[Case]) -> b
             _show(card, words, options)
             if sitting.problem or sitting.provider_down:
                 print(words.problem(sitting.problem) if sitting.problem else words("audit.down"), file=sys.stderr)
-            if not finished:
+            if hearing.cancelled():
                 leave_soon()
                 return None
     return card.unjudged.total() < card.rounds == ahead.rounds
@@ -89,14 +88,6 @@ async def _reads_chinese(judge: Model) -> bool:
             raise
         return False
     return True
-
-
-async def _hear(sitting: Sitting, cases: Sequence[Case]) -> bool:
-    """False if it was interrupted. What is paid for by then still gets its card."""
-    loop, hearing = asyncio.get_running_loop(), asyncio.create_task(sitting.hear(cases))
-    on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(hearing.cancel))
-    await asyncio.wait([hearing])
-    return not hearing.cancelled() and hearing.result() is None
 
 
 def _told(ahead: Forecast, judge: Model, budgets: Budgets, words: Words) -> str:
@@ -113,24 +104,6 @@ def _told(ahead: Forecast, judge: Model, budgets: Budgets, words: Words) -> str:
 def _forecast_json(ahead: Forecast) -> dict[str, object]:
     cost = None if ahead.most.tokens else [float(ahead.least.usd), float(ahead.most.usd)]
     return {"rounds": ahead.rounds, "calls": ahead.calls, "cost_usd": cost}
-
-
-@contextmanager
-def _progress(total: int, words: Words) -> Iterator[Callable[[], object]]:
-    """A bar on a terminal, and a few lines in a log."""
-    counter = count(1)
-
-    def log_line() -> None:
-        if (done := next(counter)) * _LINES_IN_A_LOG % total < _LINES_IN_A_LOG:
-            print(f"{words('audit.judging')} {done}/{total}", file=sys.stderr)
-
-    if not sys.stderr.isatty():
-        yield log_line
-        return
-    columns = (words("audit.judging"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=3600) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda: bar.advance(task)
 
 
 def _show(card: Card, words: Words, options: Options) -> None:

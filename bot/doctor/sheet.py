@@ -1,6 +1,5 @@
 """Prints findings: one line each, with any cure on the next, and no secret in either."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +12,7 @@ from rich.text import Text
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.findings import Finding, Outcome
 from hustings.bot.locales import Words
-from hustings.bot.logs import Redacting
+from hustings.bot.logs import redactor
 
 OUTCOME_CELLS, SUBJECT_CELLS = 9, 12
 LONGEST_VALUE = 400
@@ -29,7 +28,7 @@ class Sheet:
     def __init__(self, words: Words, secrets: Iterable[str]) -> None:
         self.counts: Counter[Outcome] = Counter()
         self._words = words
-        self._redacting = Redacting("%(message)s", secrets)
+        self._redact = redactor(secrets)
         self._console = Console(highlight=False, soft_wrap=True)
 
     def show(self, subject: str, findings: Iterable[Finding]) -> None:
@@ -53,7 +52,7 @@ class Sheet:
         self._console.print(Text("\n" + self._words(f"doctor.{key}", failures=failures, warnings=warnings)))
 
     def _safe(self, value: object) -> str:
-        text = self._redacting.format(logging.makeLogRecord({"msg": one_line(str(value))}))
+        text = self._redact(one_line(str(value)))
         return shorten(_URL_LOGIN.sub("", text), LONGEST_VALUE)
 
     def _print(self, margin: Text, text: str) -> None:

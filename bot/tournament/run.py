@@ -15,15 +15,16 @@ from hustings.bot.engine.agent_access import agent_name
 from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.seating import YES, keyword
-from hustings.bot.interrupts import discard_output, leave_soon, on_interrupt
+from hustings.bot.interrupts import discard_output, leave_soon
+from hustings.bot.progress import progress
 from hustings.bot.report.money import exactly
+from hustings.bot.running import until_interrupted
 from hustings.bot.settings import Settings
 from hustings.bot.tournament import scores
 from hustings.bot.tournament.book import Book
 from hustings.bot.tournament.costs import Costs, in_words
 from hustings.bot.tournament.draw import Draw, Entry, Fixture
 from hustings.bot.tournament.outputs import Outputs
-from hustings.bot.tournament.progress import progress
 from hustings.bot.tournament.schedule import Schedule
 from hustings.storage.archive import open_archive
 from hustings.storage.store import open_store
@@ -50,11 +51,8 @@ async def _run(settings: Settings, entry: Entry, outputs: Outputs, at_once: int,
             await store.facts.put(_CONDITIONS, json.dumps(draw.conditions))
         ours = {fixture.match_id(book.attempt(fixture)) for fixture in left}
         async with running_host(outputs.database, models, agents, policy, lambda terms: terms.id in ours) as host:
-            with progress(len(book.results), len(draw.fixtures)) as on_ended:
-                playing = asyncio.create_task(Schedule(host, draw, costs, book, on_ended).play(left, at_once))
-                loop = asyncio.get_running_loop()
-                on_interrupt(lambda: loop.is_closed() or loop.call_soon_threadsafe(playing.cancel))
-                await asyncio.wait([playing])
+            with progress("Debates", len(draw.fixtures), len(book.results)) as on_ended:
+                playing = await until_interrupted(Schedule(host, draw, costs, book, on_ended).play(left, at_once))
             await host.aclose()  # the debates under way are left as they are, to be taken up again
             stopped_by = "Interrupted." if playing.cancelled() else playing.result()
             await _report(host, draw, book, outputs, stopped_by)
