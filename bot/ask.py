@@ -7,8 +7,6 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
-from rich.cells import cell_len, set_cell_size
-
 from hustings.adapters.agents.checkup import check_agents
 from hustings.adapters.agents.roster import Roster
 from hustings.bot.core.refusals import SetupError
@@ -18,6 +16,7 @@ from hustings.bot.engine.ports import Agent, AgentFailed, Finish
 from hustings.bot.interrupts import leave_soon
 from hustings.bot.locales import Words
 from hustings.bot.prompts import render
+from hustings.bot.report.tables import columns
 from hustings.bot.running import run_command, until_interrupted
 from hustings.bot.settings import Settings
 from hustings.bot.source import items
@@ -59,9 +58,7 @@ async def _list(roster: Roster, words: Words, seconds: float) -> bool:
     for health in healths:
         state = words("ask.fails", cause=health.fault) if health.fault else words("ask.answers")
         rows.append([health.agent.name, health.origin, ",".join(health.agent.chats) or "-", state])
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(set_cell_size, row, widths)).rstrip(), flush=True)
+    print(columns(rows, texts=range(len(rows[0]))), flush=True)
     return True
 
 

@@ -23,7 +23,8 @@ from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import AgentFailed, Clock, Finish, Model, Prompt, ProviderError, Usage
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
-from hustings.bot.report.money import dollars
+from hustings.bot.report.money import bill
+from hustings.storage.ledger import Spend
 
 _USUAL_PROMPT = Prompt("", (), " " * 1500, max_tokens=2200)  # of a first speech
 
@@ -41,10 +42,9 @@ class Purse:
     def bill(self) -> str:
         if not self._calls:
             return ""
-        words, (tokens, costs) = self._words, zip(*self._calls, strict=True)
-        counts = {"calls": words.count("call", len(tokens)), "tokens": words.count("token", sum(tokens))}
+        tokens, costs = zip(*self._calls, strict=True)
         usd = sum(filter(None, costs), Decimal(0))
-        return words("spend.unknown" if None in costs else "spend.known", **counts, usd=dollars(usd))
+        return bill(Spend(len(costs), sum(tokens), usd, costs.count(None)), self._words)
 
     def check_any_call(self, model: Model) -> None:
         if not isinstance(model, SeatedAgent) and (short := self._shortfall(model, _USUAL_PROMPT, Amount())):

@@ -1,9 +1,10 @@
 """The nine events of a match and what they carry. These are public: a field is only ever added."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal, TypeAlias
+
+from hustings.bot.report.json_lines import json_line
 
 Role: TypeAlias = Literal["pro", "con", "judge", "strategist", "executor", "chair", "sponsor"]
 Winner: TypeAlias = Literal["pro", "con", "draw"]
@@ -165,10 +166,7 @@ Event: TypeAlias = (
     DebateStart | RoundStart | AgentStart | AgentText | AgentEnd | RoundEnd | VerdictGiven | DebateEnd | Error
 )
 
-# JSON leaves these as they are, and `str.splitlines` breaks at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-
 
 def as_json(event: Event) -> str:
     """The event on one line."""
-    return json.dumps(asdict(event), ensure_ascii=False).translate(_LINE_BREAKS)
+    return json_line(asdict(event))

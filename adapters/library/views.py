@@ -12,6 +12,7 @@ from hustings.bot.core.scoring import any_ballot, dimension_score, main_quote, m
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.report.formats import FormatNarrator
+from hustings.bot.report.money import cost_usd
 from hustings.bot.report.narrators import narrator_for
 from hustings.storage.ledger import Spend
 from hustings.storage.tables import CallRow
@@ -71,7 +72,7 @@ def verdict(state: Match, given: outcomes.Verdict) -> events.Verdict:
 
 def spend(calls: Collection[CallRow]) -> events.Spend:
     total = Spend.of(calls)
-    return events.Spend(total.calls, total.tokens, None if total.unpriced_calls else float(total.usd))
+    return events.Spend(total.calls, total.tokens, cost_usd(total.usd, total.unpriced_calls))
 
 
 def assignments(state: Match) -> tuple[events.Assignment, ...]:

@@ -10,16 +10,11 @@ from hustings.adapters.web.parts import Parts
 from hustings.adapters.web.rendering import SECURITY_HEADERS, page
 from hustings.adapters.web.scene import Scenes
 from hustings.adapters.web.updates import GONE, updates
-from hustings.bot.core.events import Event
-from hustings.bot.core.state import Match
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.streams import STREAM_HEADERS
 from hustings.bot.engine.watching import Viewer, page_path
 from hustings.bot.report.document import report
-from hustings.bot.report.narrators import narrator_for
-from hustings.bot.report.statistics import statistics
-from hustings.storage.tables import CallRow
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _EVENTS = "text/event-stream"
@@ -71,14 +66,8 @@ def match_routes(host: Host) -> APIRouter:
         live, viewer = await admit(match_id, token)
         state, seen = viewer.view_of(live.state), [event for event in live.events if viewer.sees(live.state, event)]
         calls = await host.store.ledger.calls(live.id) if viewer.sees_cost else None
-        text = await scenes.off_the_loop(lambda: _report(state, seen, calls))
+        text = await scenes.off_the_loop(lambda: report(state, seen, calls))
         named = {"Content-Disposition": f'attachment; filename="report-{live.id[-8:]}.md"'}
         return Response(text, headers=SECURITY_HEADERS | named, media_type="text/markdown")
 
     return router
-
-
-def _report(state: Match, log: list[Event], calls: list[CallRow] | None) -> str:
-    if calls is not None:
-        return report(state, log, calls)
-    return report(state, log, []).removesuffix(f"\n{statistics(narrator_for(state), log, [])}\n")

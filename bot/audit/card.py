@@ -12,7 +12,7 @@ from hustings.bot.audit.sitting import Judged
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
-from hustings.bot.report.money import dollars
+from hustings.bot.report.money import bill, cost_usd
 from hustings.bot.report.passages import paragraphs
 from hustings.bot.report.tables import table
 from hustings.storage.ledger import Spend
@@ -63,16 +63,15 @@ def as_json(card: Card) -> dict[str, Any]:
         "debates_left_out": card.debates_left_out,
         "calls": card.spend.calls,
         "tokens": card.spend.tokens,
-        "cost_usd": None if card.spend.unpriced_calls else float(card.spend.usd),
+        "cost_usd": cost_usd(card.spend.usd, card.spend.unpriced_calls),
     }
 
 
 def as_markdown(card: Card, words: Words) -> str:
-    found, spend = measures(card.judged, card.readings), card.spend
+    found = measures(card.judged, card.readings)
     header = [words(f"audit.{name}") for name in ("test", "seen", "range", "target", "finding")]
     counts = {"motions": card.motions, "rounds": card.rounds, "readings": card.readings}
     not_run = card.planned_rounds - card.rounds
-    bill = {"calls": words.count("call", spend.calls), "tokens": words.count("token", spend.tokens)}
     return paragraphs(
         f"# {words('audit.heading', judge=literal(card.judge))}",
         _in_short(found, words),
@@ -86,7 +85,7 @@ def as_markdown(card: Card, words: Words) -> str:
         _people(agreements(card.judged), words),
         words("audit.left_out", number=card.debates_left_out) if card.debates_left_out else None,
         words("audit.method", **counts, prompt=card.prompt, probes=probes_version()),
-        words("spend.unknown" if spend.unpriced_calls else "spend.known", **bill, usd=dollars(spend.usd)),
+        bill(card.spend, words),
     )
 
 

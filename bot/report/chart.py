@@ -8,10 +8,11 @@ from itertools import pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from hustings.bot.core.scoring import any_ballot, match_total, round_total
-from hustings.bot.core.seats import SIDES, Role, opponent
+from hustings.bot.core.scoring import any_ballot, match_total
+from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.locales import Words
+from hustings.bot.report.plot import Plot
 
 Point = tuple[float, float]
 
@@ -56,12 +57,7 @@ class _Chart:
         self._font = cache(self._load_font)
         self._rounds = max(card.round for card in state.scorecards)
         self._column = (_RIGHT - _LEFT) / self._rounds
-        judged = [card for card in state.scorecards if not card.unjudged]
-        self._scores = {side: {card.round: float(round_total(card, side)) for card in judged} for side in SIDES}
-        values = [score for side in SIDES for score in self._scores[side].values()]
-        # At least four points of the scale, so that a narrow lead doesn't look like a rout.
-        self._high = max(4, min(10, math.floor(max(values)) + 1))
-        self._low = max(0, min(self._high - 4, math.ceil(min(values)) - 1))
+        self._plot = Plot(state.scorecards)
         self._image = Image.new("RGB", (_WIDTH * _SCALE, _HEIGHT * _SCALE), _PAPER)
         self._draw = ImageDraw.Draw(self._image)
 
@@ -71,11 +67,11 @@ class _Chart:
         for side, y in zip(SIDES, (134, 190), strict=True):
             self._legend(side, y)
         for side in SIDES:
-            for first, second in pairwise(self._scores[side]):
+            for first, second in pairwise(self._plot.scores[side]):
                 if second == first + 1:
                     self._stroke(side, self._at(side, first), self._at(side, second))
         for side in reversed(SIDES):  # at a tie, Pro's dot sits inside Con's square
-            for number in self._scores[side]:
+            for number in self._plot.scores[side]:
                 self._marker(side, self._at(side, number))
                 self._figure(side, number)
         file = io.BytesIO()
@@ -87,9 +83,9 @@ class _Chart:
         for number in gaps:
             x, half = self._x(number), self._column / 2
             self._draw.rectangle(_scaled((x - half, _TOP), (x + half, _BOTTOM)), _SHADE)
-        for score in range(self._low, self._high + 1):
+        for score in range(self._plot.low, self._plot.high + 1):
             self._draw.line(_scaled((_LEFT, self._y(score)), (_RIGHT, self._y(score))), _GRID, 2 * _SCALE)
-            if self._high - self._low <= 6 or score % 2 == 0:
+            if self._plot.high - self._plot.low <= 6 or score % 2 == 0:
                 self._text((_LEFT - 20, self._y(score)), str(score), 32, _FAINT, "rm")
         for number in range(1, self._rounds + 1):
             self._text((self._x(number), _BOTTOM + 88), str(number), 34 if self._rounds < 16 else 29, _FAINT)
@@ -127,8 +123,7 @@ class _Chart:
     def _figure(self, side: Role, number: int) -> None:
         if self._rounds > _MOST_LABELLED_ROUNDS:
             return
-        own, other = self._scores[side][number], self._scores[opponent(side)][number]
-        above = own > other or (own == other and side is Role.PRO)
+        own, above = self._plot.scores[side][number], self._plot.is_above(side, number)
         x, y = self._at(side, number)
         self._text((x, y - 42 if above else y + 42), f"{own:.1f}", 34, _TEXT_COLOURS[side])
 
@@ -145,13 +140,13 @@ class _Chart:
         return missing not in shapes
 
     def _at(self, side: Role, number: int) -> Point:
-        return self._x(number), self._y(self._scores[side][number])
+        return self._x(number), self._y(float(self._plot.scores[side][number]))
 
     def _x(self, number: int) -> float:
         return _LEFT + (number - 0.5) * self._column
 
     def _y(self, score: float) -> float:
-        return _BOTTOM - (score - self._low) / (self._high - self._low) * (_BOTTOM - _TOP)
+        return _BOTTOM - self._plot.height(score) * (_BOTTOM - _TOP)
 
 
 def _scaled(*points: Point) -> list[float]:

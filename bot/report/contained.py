@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hustings.bot.core.text import clean
+from hustings.bot.report.markdown import code_block
 
 _DEEPEST = 16  # the parser stops looking a little below this
 _END = "\n\n# end"
@@ -26,23 +27,18 @@ def contained(text: str) -> str:
     """Headings become bold, HTML and images become text, and an open code fence is closed."""
     text = clean(text)
     tamed = _tamed(text)
-    return tamed if _keeps_to_itself(tamed) else _as_code(text)
+    return tamed if _keeps_to_itself(tamed) else code_block(text)
 
 
 def quoted(text: str) -> str:
     """Contained, and in a block quote, which shows where the speaker's words end."""
     text = clean(text)
     tamed = _quote(_tamed(text))
-    return tamed if _keeps_to_itself(tamed) else _quote(_as_code(text))
+    return tamed if _keeps_to_itself(tamed) else _quote(code_block(text))
 
 
 def _quote(text: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
-
-
-def _as_code(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text}\n{fence}"
 
 
 def _tamed(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from decimal import Decimal
 from typing import Any
 
 from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Verdict
@@ -18,6 +17,7 @@ from hustings.bot.core.scoring import (
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.report.families import kin_of_judge
+from hustings.bot.report.money import cost_usd
 from hustings.storage.appends import summarise
 from hustings.storage.archive import Listed
 from hustings.storage.ledger import Spend
@@ -36,7 +36,7 @@ def outline(listed: Listed) -> Json:
         "status": row.status,
         "rounds": row.rounds,
         "winner": None if row.winner == "none" else row.winner,
-        "cost_usd": _cost(listed.usd, listed.unpriced_calls),
+        "cost_usd": cost_usd(listed.usd, listed.unpriced_calls),
     }
 
 
@@ -59,10 +59,6 @@ def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
         "verdict": state.verdict and _verdict(state, state.verdict),
         "calls": [_call(call) for call in calls],
     }
-
-
-def _cost(usd: Decimal, unpriced_calls: int) -> float | None:
-    return None if unpriced_calls else float(usd)
 
 
 def _scores(card: Scorecard) -> Json:
@@ -104,4 +100,4 @@ def _call(call: CallRow) -> Json:
     spend = Spend.of([call])
     tokens = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
     fields = ("role", "round", "model", "outcome", "duration_ms", *tokens, "estimated")
-    return {name: getattr(call, name) for name in fields} | {"cost_usd": _cost(spend.usd, spend.unpriced_calls)}
+    return {name: getattr(call, name) for name in fields} | {"cost_usd": cost_usd(spend.usd, spend.unpriced_calls)}

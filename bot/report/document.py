@@ -18,11 +18,14 @@ from hustings.bot.report.tables import table
 from hustings.storage.tables import CallRow
 
 
-def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow]) -> str:
-    """Of a debate or a brainstorm, ended or not. Every speech is parsed, so a host calls it off the event loop."""
+def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow] | None) -> str:
+    """Of a match, ended or not. With None for `calls`, it has no statistics.
+
+    Every speech is parsed, so a host calls it off the event loop.
+    """
     narrator = narrator_for(state)
     record = _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes(state, events).rstrip()
-    return paragraphs(record, statistics(narrator, events, calls)) + "\n"
+    return paragraphs(record, None if calls is None else statistics(narrator, events, calls)) + "\n"
 
 
 def _debate(narrator: DebateNarrator) -> str:

@@ -1,6 +1,9 @@
-"""Amounts of US dollars as people read them."""
+"""Amounts of US dollars, and what calls cost, as they are shown."""
 
 from decimal import ROUND_DOWN, Decimal
+
+from hustings.bot.locales import Words
+from hustings.storage.ledger import Spend
 
 
 def dollars(usd: Decimal) -> str:
@@ -14,3 +17,16 @@ def exactly(usd: Decimal) -> str:
 
 def in_cents(usd: Decimal, rounding: str = ROUND_DOWN) -> str:
     return exactly(usd.quantize(Decimal("0.01"), rounding))
+
+
+def bill(spend: Spend, words: Words) -> str:
+    known = "known" if not spend.unpriced_calls else "partly_known" if spend.usd else "unknown"
+    calls = words.count("call", spend.calls)
+    if known == "unknown" and not spend.tokens:  # an agent's use is its own
+        return words("spend.unmetered", calls=calls)
+    return words(f"spend.{known}", calls=calls, tokens=words.count("token", spend.tokens), usd=dollars(spend.usd))
+
+
+def cost_usd(usd: Decimal, unpriced_calls: int) -> float | None:
+    """For a program, which must not take a part of the cost for the whole."""
+    return None if unpriced_calls else float(usd)

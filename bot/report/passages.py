@@ -9,7 +9,7 @@ from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
-from hustings.bot.report.money import dollars
+from hustings.bot.report.money import bill
 from hustings.storage.ledger import Spend
 
 
@@ -100,12 +100,7 @@ class Narrator(ABC):
         return self.of_turn(miss.turn, self.words(key, role=self.role(miss.role)))
 
     def spend(self, spend: Spend) -> str:
-        calls, tokens, usd = spend.calls, spend.tokens, spend.usd
-        known = "known" if not spend.unpriced_calls else "partly_known" if usd else "unknown"
-        count = self.words.count
-        if known == "unknown" and not tokens:  # an agent's use is its own
-            return self.words("spend.unmetered", calls=count("call", calls))
-        return self.words(f"spend.{known}", calls=count("call", calls), tokens=count("token", tokens), usd=dollars(usd))
+        return bill(spend, self.words)
 
     def _sitter(self, seat: Seat | None) -> str:
         if seat is None:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rich.cells import cell_len
-
 from hustings.bot.core.text import one_line
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.ratings import Standing, Table
+from hustings.bot.report.tables import columns
 
 
 def figure(number: float) -> str:
@@ -43,15 +42,3 @@ def as_columns(table: Table) -> str:
 def as_data(table: Table) -> dict[str, Any]:
     rows = [{"rank": rank, **asdict(row), "rating": row.rating} for rank, row in enumerate(table.rows, 1)]
     return {"debates": table.debates, "standings": rows}
-
-
-def columns(rows: Sequence[Sequence[object]], texts: Sequence[int]) -> str:
-    """Plain text. Figures are set to the right, and the columns in `texts` to the left."""
-    cells = [[one_line(str(value)) for value in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-
-    def padded(index: int, cell: str) -> str:
-        gap = " " * (widths[index] - cell_len(cell))
-        return cell + gap if index in texts else gap + cell
-
-    return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells)

@@ -1,8 +1,10 @@
-"""Markdown tables that line up in the file as well as on the page."""
+"""Tables whose columns line up, in Markdown or in plain text."""
 
 from collections.abc import Sequence
 
 from rich.cells import cell_len
+
+from hustings.bot.core.text import one_line
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -16,3 +18,15 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
     rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
     return "\n".join(map(line, [header, rule, *rows]))
+
+
+def columns(rows: Sequence[Sequence[object]], texts: Sequence[int]) -> str:
+    """Plain text. Figures are set to the right, and the columns in `texts` to the left."""
+    cells = [[one_line(str(value)) for value in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        gap = " " * (widths[index] - cell_len(cell))
+        return cell + gap if index in texts else gap + cell
+
+    return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells)

@@ -1,7 +1,6 @@
 """The files that a tournament leaves."""
 
 import csv
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.output_file import check_writable
 from hustings.bot.report.data import in_full
+from hustings.bot.report.json_lines import json_line
 from hustings.bot.tournament.book import Book
 from hustings.bot.tournament.draw import Draw
 from hustings.bot.tournament.scores import Line
@@ -22,8 +22,6 @@ _SUFFIXES = (".db", ".csv", ".jsonl", "-table.csv")
 _COLUMNS = ("motion", "pro", "con", "judge", "result", "winner", "pro_total", "con_total", "rounds_played", "ending")
 _FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _FOR_EXCEL = "utf-8-sig"  # without the mark, it guesses a local encoding
-# JSON allows these in a string, but some readers end a line at them.
-_LINE_ENDS = {0x2028: r"\u2028", 0x2029: r"\u2029"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +66,7 @@ class Outputs:
                 row = dict(zip(_COLUMNS, (*values, *figures), strict=True))
                 row |= {"cost_usd": match["cost_usd"], "id": state.id}
                 sheet.writerow(_cells(row))
-                print(json.dumps(row | {"match": match}, ensure_ascii=False).translate(_LINE_ENDS), file=transcripts)
+                print(json_line(row | {"match": match}), file=transcripts)
 
 
 def _cells(row: Mapping[str, Any]) -> dict[str, Any]:
