@@ -10,6 +10,7 @@ from hustings.adapters.models.catalogue import LOCAL, Catalogue, ModelSetup, Nam
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.engine.seating import tidy
 from hustings.bot.env_file import tidy_value
+from hustings.bot.locales import MODEL_FORMS
 from hustings.bot.settings import Settings
 from hustings.bot.source import checked_url
 
@@ -32,8 +33,8 @@ def with_model_flags(
     if model := tidy(model):
         if not Catalogue(setup).is_model(model):
             raise SetupError(
-                f'--model can\'t be "{model}". Use sonnet, opus, haiku, claude-…, local, a name from hustings.toml, '
-                "or openai:MODEL for a model at an OpenAI-style endpoint."
+                f'--model can\'t be "{model}". Use {MODEL_FORMS} or a name from hustings.toml. '
+                "A model at an OpenAI-style endpoint needs openai: before its name."
             )
         setup = replace(setup, default=model, judge=model)
     if url := tidy_value(url or ""):

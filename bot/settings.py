@@ -20,11 +20,11 @@ from hustings.bot.core.languages import language_code
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.policy import Budgets, Policy
 from hustings.bot.env_file import read_env_file, tidy_value
+from hustings.bot.locales import MODEL_FORMS
 from hustings.bot.named_agents import agent_setup
 from hustings.bot.named_models import named_models
 from hustings.bot.source import Source, home_path, items, with_api_path
 
-_MODEL_FORMS = "sonnet, opus, haiku, claude-…, openai:MODEL or local"
 _POLICY_MAXIMA = {
     "turn_seconds": limits.MAX_TURN_SECONDS,
     "human_turn_seconds": limits.MAX_TURN_SECONDS,
@@ -131,7 +131,7 @@ def _models(source: Source, config: Table) -> ModelSetup:
 
     def model(value: str, *besides: str) -> str:
         if not (is_model(value) or full_name(value) in named or value.casefold() in besides):
-            raise ValueError(f"{'none, or ' * bool(besides)}a model: {', '.join([*named, _MODEL_FORMS])}")
+            raise ValueError(f"{'none, or ' * bool(besides)}a model: {', '.join([*named, MODEL_FORMS])}")
         return value
 
     return ModelSetup(

@@ -22,6 +22,7 @@ from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.requests import Request, terms_for
 from hustings.bot.engine.seating import Asker, tidy
+from hustings.bot.locales import MODEL_FORMS
 
 _CALLER = Asker(operator=Member("library:caller", "caller"))
 
@@ -29,8 +30,8 @@ _CALLER = Asker(operator=Member("library:caller", "caller"))
 def check_model(models: Models, name: str, written: object, otherwise: str = "") -> None:
     if written is not None and not (isinstance(written, str) and (not tidy(written) or models.is_model(tidy(written)))):
         raise SetupError(
-            f"`{name}` can't be {shorten(repr(written), NAME_CHARACTERS)}. Use {otherwise}a model: sonnet, opus, "
-            "haiku, claude-…, openai:MODEL, local or a name from hustings.toml."
+            f"`{name}` can't be {shorten(repr(written), NAME_CHARACTERS)}. Use {otherwise}a model: "
+            f"{MODEL_FORMS} or a name from hustings.toml."
         )
 
 

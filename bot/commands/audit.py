@@ -10,6 +10,7 @@ from hustings.bot.commands.common import FAILED, Verbose, plain_errors
 from hustings.bot.commands.matches import BaseUrl
 from hustings.bot.commands.records import AsJson
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
+from hustings.bot.locales import MODEL_FORMS
 
 commands = typer.Typer()
 
@@ -53,8 +54,8 @@ def audit(
         name = tidy(judge) or models.default_judge()
         if not models.is_model(name):
             raise SetupError(
-                f'--judge can\'t be "{shorten(one_line(name), NAME_CHARACTERS)}". Name a model, such as sonnet, '
-                "openai:MODEL, local or one from hustings.toml."
+                f'--judge can\'t be "{shorten(one_line(name), NAME_CHARACTERS)}". '
+                f"Use {MODEL_FORMS} or a name from hustings.toml."
             )
         settings = with_model_flags(settings, name, base_url, ())
         configure_logging(level, timestamps=False, secrets=settings.secrets)  # the URL may have brought a password

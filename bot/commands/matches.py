@@ -9,6 +9,7 @@ import typer
 
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
+from hustings.bot.locales import MODEL_FORMS
 
 if TYPE_CHECKING:
     from hustings.bot.engine.requests import Request
@@ -22,10 +23,7 @@ Topic = Annotated[list[str], typer.Argument(metavar="TOPIC", help="What it is ab
 Model = Annotated[
     str | None,
     typer.Option(
-        "-m",
-        "--model",
-        metavar="MODEL",
-        help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL, local, or from hustings.toml.",
+        "-m", "--model", metavar="MODEL", help=f"For every seat not named: {MODEL_FORMS}, or from hustings.toml."
     ),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served, with or without /v1.")]

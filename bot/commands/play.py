@@ -8,10 +8,11 @@ import typer
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
 from hustings.bot.commands.matches import BaseUrl, Language
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
+from hustings.bot.locales import MODEL_FORMS
 
 commands = typer.Typer()
 
-_SPEAKERS = "Who speaks: sonnet, opus, haiku, claude-…, openai:MODEL, local, from hustings.toml, or agent:NAME."
+_SPEAKERS = f"Who speaks: {MODEL_FORMS}, from hustings.toml, or agent:NAME."
 
 
 @commands.command()

@@ -8,6 +8,8 @@ from importlib.resources import files
 from hustings.bot.core.refusals import Problem
 
 LANGUAGES = ("en", "zh")
+_MODEL_FORMS = ("sonnet", "opus", "haiku", "claude-…", "openai:MODEL", "local")
+MODEL_FORMS = ", ".join(_MODEL_FORMS)  # how a model may be written. In a catalogue, it is `{model_forms}`
 
 
 @cache
@@ -15,7 +17,9 @@ def catalogue(language: str) -> dict[str, str]:
     """From `en.toml`, and each `en.SUBJECT.toml` beside it."""
     parts = (file for file in files(__name__).iterdir() if file.name.startswith(f"{language}."))
     sections = (section for part in parts for section in tomllib.loads(part.read_text(encoding="utf-8")).items())
-    return {f"{section}.{name}": text for section, texts in sections for name, text in texts.items()}
+    found = {f"{section}.{name}": text for section, texts in sections for name, text in texts.items()}
+    forms = found["layout.list_separator"].join(f"`{form}`" for form in _MODEL_FORMS)
+    return {key: text.replace("{model_forms}", forms) for key, text in found.items()}
 
 
 class Words:

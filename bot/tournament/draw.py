@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from hustings.bot.core.limits import NAME_CHARACTERS
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Terms
@@ -18,6 +19,7 @@ from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.requests import DebateRequest, terms_for
 from hustings.bot.engine.seating import Asker, tidy
+from hustings.bot.locales import MODEL_FORMS
 
 MOST_DEBATES = 100_000
 
@@ -118,8 +120,8 @@ class Draw:
     def _enter(self, written: str) -> None:
         if not (agent_name(written) or self.models.is_model(written)):
             raise SetupError(
-                f'"{shorten(written, 64)}" can\'t play. A player is sonnet, opus, haiku, claude-…, openai:MODEL, '
-                "local, a name from hustings.toml, or agent:NAME."
+                f'"{shorten(written, NAME_CHARACTERS)}" can\'t play. A player is {MODEL_FORMS}, '
+                "a name from hustings.toml, or agent:NAME."
             )
         seat = self._terms(self.motions[0], written, written).seats[0]
         if seat.identity in self._written:
