@@ -105,7 +105,7 @@ async def _speak(speaker: Speaker, cue: "Cue") -> str:
             min_length=cue.seat.min_length,
             max_length=cue.seat.max_length,
             seconds=max(cue.deadline - time.time(), 0),
-            prompt=cue.whole_prompt(),
+            prompt=cue.prompt().whole,
         )
     )
     if not (inspect.isawaitable(answer) and isinstance(text := await answer, str)):

@@ -40,10 +40,6 @@ class Cue:
             briefs.speech_tokens(self.seat),
         )
 
-    def whole_prompt(self) -> str:
-        prompt = self.prompt()
-        return f"{prompt.instructions}\n\n{prompt.message}"
-
 
 def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     role, entries = poll.role, enumerate(poll.debate_log[-_LATEST_SPEECHES:], 1)

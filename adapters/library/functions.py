@@ -168,5 +168,5 @@ def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
         min_length=state.seats[turn.role].min_length,
         max_length=state.plain_max_length(turn.role),
         seconds=state.seconds_left(turn, now),
-        prompt=f"{prompt.instructions}\n\n{prompt.message}",
+        prompt=prompt.whole,
     )

@@ -7,9 +7,8 @@ import anthropic
 from anthropic.types import MessageDeltaUsage, OutputConfigParam, TextBlockParam
 from anthropic.types import Usage as ClaudeUsage
 
-from hustings.adapters.models import prices
 from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
-from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, ProviderError, Usage
+from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, ProviderError, Usage, estimate_tokens
 
 _FINISHES = {"refusal": Finish.REFUSED, "max_tokens": Finish.CUT_OFF, "model_context_window_exceeded": Finish.CUT_OFF}
 _WITHOUT_EFFORT = re.compile(r"claude-(?:3|haiku-4|sonnet-4-[05]|sonnet-4-2|opus-4-[012])")
@@ -72,10 +71,10 @@ class Claude(RemoteModel):
                     _count(usage, event.message.usage)
                     usage.estimated = True
                 elif event.type == "content_block_delta" and event.delta.type == "text_delta":
-                    usage.output_tokens += prices.estimate_tokens(event.delta.text)
+                    usage.output_tokens += estimate_tokens(event.delta.text)
                     on_text(event.delta.text)
                 elif event.type == "content_block_delta" and event.delta.type == "thinking_delta":
-                    usage.output_tokens += prices.estimate_tokens(event.delta.thinking)
+                    usage.output_tokens += estimate_tokens(event.delta.thinking)
                 elif event.type == "message_delta":
                     _count(usage, event.usage)
                     usage.estimated = False

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hustings.adapters.models.prices import estimate_tokens
-from hustings.bot.engine.ports import Finish, Prompt, Usage
+from hustings.bot.engine.ports import Finish, Prompt, Usage, estimate_tokens
 
 _FINISHES = {"length": Finish.CUT_OFF, "content_filter": Finish.REFUSED}
 _ABORTED = ("abort", "error", "insufficient_system_resource")  # not a finish at all
@@ -27,7 +26,7 @@ class ChunkReader:
         self._on_text = on_text
         self._refused = False
         self._reported = False
-        usage.input_tokens = estimate_tokens(prompt.instructions + prompt.message)
+        usage.input_tokens = prompt.likely_tokens
         usage.estimated = True
 
     def read(self, chunk: Mapping[str, Any]) -> None:

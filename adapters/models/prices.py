@@ -37,9 +37,3 @@ def price(usage: Usage, model_id: str, provider_url: str) -> Decimal | None:
         return genai_prices.calc_price(counted, model_id, provider_api_url=provider_url).total_price
     except LookupError:
         return None
-
-
-def estimate_tokens(text: str) -> int:
-    """For a stream that broke before it reported its usage."""
-    ascii_characters = len(text.encode("ascii", "ignore"))
-    return -(-ascii_characters // 4) + len(text) - ascii_characters

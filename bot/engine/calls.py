@@ -101,7 +101,7 @@ class Caller:
             if not usage.tokens and (
                 call.most_picodollars or call.most_tokens
             ):  # the request has gone, though nothing has come back
-                usage.input_tokens, usage.estimated = len((prompt.instructions + prompt.message).encode()) // 4, True
+                usage.input_tokens, usage.estimated = prompt.likely_tokens, True
             raise
         finally:
             cost = self.model.cost(usage)

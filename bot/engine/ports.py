@@ -35,6 +35,15 @@ class Prompt:
     def message(self) -> str:
         return "\n\n".join([*self.transcript, self.task])
 
+    @property
+    def whole(self) -> str:
+        """For a reader that takes one text."""
+        return f"{self.instructions}\n\n{self.message}"
+
+    @property
+    def likely_tokens(self) -> int:
+        return estimate_tokens(self.instructions + self.message)
+
 
 @dataclass(slots=True)
 class Usage:
@@ -49,6 +58,12 @@ class Usage:
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
+
+
+def estimate_tokens(text: str) -> int:
+    """For a call that ended before it reported its usage."""
+    ascii_characters = len(text.encode("ascii", "ignore"))
+    return -(-ascii_characters // 4) + len(text) - ascii_characters
 
 
 class Finish(StrEnum):
