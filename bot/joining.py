@@ -14,7 +14,7 @@ from hustings.adapters.library.turns import Outcome, Speaker, Turn
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
-from hustings.bot.library import STARTING, UsageError
+from hustings.bot.library import STARTING, UsageError, check_texts
 from hustings.bot.locales import Words
 
 if TYPE_CHECKING:
@@ -31,9 +31,7 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
     this waits for any debate. Raises `UsageError` if no seat can be had, `ConnectionError` if the server is lost,
     and whatever `speaker` raises. The same call then takes the seat back.
     """
-    for argument, value in (("url", url), ("invite", invite), ("name", name)):
-        if not isinstance(value, str if argument == "url" else str | None):
-            raise UsageError(f"`{argument}` must be a str, not {type(value).__name__}.")
+    check_texts("url", url=url, invite=invite, name=name)
     if not callable(speaker):
         raise UsageError("`speaker` must be an async function from a Turn to a str.")
     await asyncio.to_thread(_import_client)

@@ -127,11 +127,16 @@ async def _hold(order: _Order, bridge: Bridge) -> None:
         raise UsageError(str(error)) from None
 
 
-def _check_types(order: _Order) -> None:
-    texts = {name: order.options.get(name) for name in ("topic", "context", "judge")} | {"base_url": order.base_url}
-    for name, value in texts.items():
-        if not isinstance(value, str if name == "topic" else str | None):
+def check_texts(required: str, **arguments: object) -> None:
+    """All but the one that is required may also be None."""
+    for name, value in arguments.items():
+        if not isinstance(value, str if name == required else str | None):
             raise UsageError(f"`{name}` must be a str, not {type(value).__name__}.")
+
+
+def _check_types(order: _Order) -> None:
+    texts = {name: order.options.get(name) for name in ("topic", "context", "judge")}
+    check_texts("topic", **texts, base_url=order.base_url)
     if not isinstance(order.db, str | os.PathLike | None):
         raise UsageError("`db` must be the path of a file.")
     if not (isinstance(order.approve, bool) or callable(order.approve)):

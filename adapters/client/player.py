@@ -1,13 +1,13 @@
 """Holds one seat on a server from the join to the result, through lost answers and restarts on either side."""
 
-import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from typing import NoReturn, Protocol, TypeVar
+from typing import NoReturn, Protocol
 
 from hustings.adapters.client.cues import Cue, cue_from
 from hustings.adapters.client.locker import Locker
 from hustings.adapters.client.messages import Credentials, Poll
+from hustings.adapters.client.racing import first_of
 from hustings.adapters.client.remote import Refused, Remote, Unanswered
 from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import SetupError
@@ -25,7 +25,6 @@ CUTS = 4
 _SEAT_GONE = ("INVALID_CREDENTIALS", "DEBATE_NOT_FOUND")
 _TOO_LATE = ("NOT_YOUR_TURN", "DEBATE_ENDED")
 
-T = TypeVar("T")
 Speak = Callable[[Cue], Awaitable[str]]
 
 
@@ -214,18 +213,6 @@ class Player:
     async def _pause(self, seconds: float) -> None:
         if seconds > 0:
             await self._clock.sleep(seconds)
-
-
-async def first_of(*work: Awaitable[T]) -> T:
-    """The others are cancelled, and have ended when this returns."""
-    tasks = [asyncio.ensure_future(each) for each in work]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    return next(task for task in tasks if task in done).result()
 
 
 def _interval(poll: Poll) -> float:

@@ -23,9 +23,8 @@ M = TypeVar("M", bound=BaseModel)
 class Refused(Exception):
     """The server understood, and said no."""
 
-    def __init__(self, status: int, error: Error) -> None:
+    def __init__(self, error: Error) -> None:
         super().__init__(f"{error.message} ({error.error_code})".lstrip())
-        self.status = status
         self.code = error.error_code
 
 
@@ -100,5 +99,5 @@ class Remote:
             raise Unanswered(self._words("play.foreign", status=status, part=".".join(map(str, places)))) from None
         self.recognised = True
         if isinstance(answer, Error):
-            raise Refused(status, answer)
+            raise Refused(answer)
         return answer

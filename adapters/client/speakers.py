@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from hustings.adapters.client.cues import Cue
 from hustings.adapters.client.locker import Locker
-from hustings.adapters.client.player import NoSpeech, first_of
+from hustings.adapters.client.player import NoSpeech
+from hustings.adapters.client.racing import first_of
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.core.state import Match
 from hustings.bot.core.text import mark_unfinished, one_line

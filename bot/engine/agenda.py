@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from hustings.bot.core.assignments import MAX_ASSIGNMENTS
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.brevity import MAX_POINTS, in_words
 from hustings.bot.core.decisions import possible_owners
@@ -61,6 +62,7 @@ def _context(state: Match, turn: Turn) -> dict[str, Any]:
         "round": turn.step.round,
         "length": f"{round(allowed * _AIM)} {'characters' if unspaced else 'words'}",
         "max_points": MAX_POINTS,
+        "max_tasks": MAX_ASSIGNMENTS,
         "spoke": {speech.role for speech in state.speeches_in(turn.step.round)},
         "absent": [role for role in ADVISERS if any(miss.role is role for miss in state.misses)],
         "disagreement": next((each.remark for each in reversed(state.decisions) if each.task is Task.GO_ON), ""),

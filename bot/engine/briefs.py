@@ -23,7 +23,7 @@ _AIM = 0.75  # of the limit, since models overshoot
 _CHARACTERS_A_WORD = 6.3
 
 
-def speech(state: Match, turn: Turn) -> list[Prompt]:
+def speech(state: Match, turn: Turn) -> Prompt:
     seat = state.seats[turn.role]
     context = common_context(state) | _length(state, seat)
     context |= {
@@ -35,7 +35,9 @@ def speech(state: Match, turn: Turn) -> list[Prompt]:
         "to_answer": state.speech_to_answer(turn.role),
         "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
     }
-    return [Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), speech_tokens(seat))]
+    rules = render("format", format=state.terms.format, votes=state.terms.vote_seconds > 0)
+    instructions = f"{render(turn.role, **context)}\n\n{rules}"
+    return Prompt(instructions, _transcript(state), render("speech", **context), speech_tokens(seat))
 
 
 def speech_tokens(seat: Seat) -> int:

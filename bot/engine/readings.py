@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from hustings.bot.core.plan import StepKind
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.locales import Words
@@ -48,8 +47,7 @@ def readings_of(state: Match, round_number: int) -> list[Reading]:
 
 
 def is_blind(state: Match, round_number: int) -> bool:
-    steps = (step for step in state.terms.plan if step.round == round_number)
-    return any(step.kind is StepKind.SPEAK and len(step.roles) > 1 for step in steps)
+    return any(step.blind for step in state.terms.plan if step.round == round_number)
 
 
 def _unused_labels(state: Match) -> tuple[str, str]:

@@ -93,7 +93,7 @@ class Schedule:
                 else:
                     figures = (
                         f"${in_cents(left)} of today's ${in_cents(cap.limit)} is left",
-                        (f"${in_cents(needed, ROUND_UP)}"),
+                        f"${in_cents(needed, ROUND_UP)}",
                     )
                 cure = f"Wait for 00:00 UTC, or raise {cap.setting}."
                 return f"{figures[0]}, and the next debate needs {figures[1]} in hand. {cure}"
