@@ -96,7 +96,8 @@ def _on_disk(model: str, setup: LocalSetup) -> Path | None:
         from huggingface_hub.constants import HF_HUB_CACHE
 
         snapshots = Path(HF_HUB_CACHE, f"models--{named['repository'].replace('/', '--')}", "snapshots")
-        files = sorted(snapshots.glob(f"*/{named['file'] or '**/*[Qq]4_[Kk]_[Mm].gguf'}"))
+        found = snapshots.glob(f"*/{named['file'] or '**/*[Qq]4_[Kk]_[Mm].gguf'}")
+        files = sorted(found, key=lambda file: -file.lstat().st_mtime)  # the latest revision first
     # Of several with different names, we can't tell which is meant.
     return next((file for file in files if file.is_file()), None) if len({file.name for file in files}) == 1 else None
 

@@ -214,7 +214,7 @@ async def test_a_speech_waits_out_a_pause_and_an_opponents_miss_is_told(stage, g
     await rival.sees(current_round=2)
     await asyncio.gather(guest.finish(playing), rival.play())
     assert [cue.poll.current_round for cue in cues] == [1, 2]
-    assert "Con missed their last turn" in cues[1].whole_prompt()
+    assert "Con missed their last turn" in cues[1].prompt().whole
     assert [each.body[:8] for each in guest.shown[1:4]] == ["Round 1.", "*Missed ", "Round 2."]
 
 
