@@ -11,6 +11,7 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine import briefs
 from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.speaker import debater_prompt
 from hustings.bot.prompts import render
 
 _LATEST_SPEECHES = 100
@@ -29,7 +30,7 @@ class Cue:
 
     def prompt(self) -> Prompt:
         if not self.poll.is_brainstorm:
-            return briefs.speech(self.state, self.turn)
+            return debater_prompt(self.state, self.turn)
         role = Role.STRATEGIST if self.turn.role is Role.SPONSOR else self.turn.role
         entries = (render("meeting_entry", entry=speech) for speech in self.state.speeches)
         return Prompt(

@@ -22,11 +22,12 @@ from hustings.bot.core.seats import Occupant, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine import agenda, briefs
+from hustings.bot.engine import agenda
 from hustings.bot.engine.credentials import new_identifier
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.speaker import debater_prompt
 from hustings.bot.locales import Words
 from hustings.bot.report.forms import CHAIR_FORMS
 from hustings.bot.report.narrators import narrator_for
@@ -153,7 +154,7 @@ class Functions:
 
 def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
     terms = state.terms
-    prompt = briefs.speech(state, turn) if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
+    prompt = debater_prompt(state, turn) if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
     if turn.step.task in CHAIR_FORMS:  # a model is asked for these in JSON
         prompt = replace(prompt, task=narrator_for(state).briefing(turn))
     return turns.Turn(

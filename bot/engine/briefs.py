@@ -35,9 +35,7 @@ def speech(state: Match, turn: Turn) -> Prompt:
         "to_answer": state.speech_to_answer(turn.role),
         "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
     }
-    rules = render("format", format=state.terms.format, votes=state.terms.vote_seconds > 0)
-    instructions = f"{render(turn.role, **context)}\n\n{rules}"
-    return Prompt(instructions, _transcript(state), render("speech", **context), speech_tokens(seat))
+    return Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), speech_tokens(seat))
 
 
 def speech_tokens(seat: Seat) -> int:

@@ -1,17 +1,27 @@
 """Gets a speech of a lawful length out of a model."""
 
+from dataclasses import replace
+
 from hustings.bot.core.seats import Seat
+from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import cut_at_sentence, mark_unfinished
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.asking import ask_if_time_allows
 from hustings.bot.engine.calls import Answer, Caller, NoAnswer
-from hustings.bot.engine.ports import Finish
+from hustings.bot.engine.ports import Finish, Prompt
+from hustings.bot.prompts import render
+
+
+def debater_prompt(state: Match, turn: Turn) -> Prompt:
+    prompt = briefs.speech(state, turn)
+    rules = render("format", format=state.terms.format, votes=state.terms.vote_seconds > 0)
+    return replace(prompt, instructions=f"{prompt.instructions}\n\n{rules}")
 
 
 async def write_speech(caller: Caller) -> str:
     state, turn = caller.state, caller.turn
     seat = state.seats[turn.role]
-    *leading, prompt = small_briefs.speech(state, turn) if caller.model.small else [briefs.speech(state, turn)]
+    *leading, prompt = small_briefs.speech(state, turn) if caller.model.small else [debater_prompt(state, turn)]
     so_far = ""
     for part in leading:
         answer = await caller.ask(part, following=so_far)
