@@ -33,7 +33,7 @@ def first_label(request):
 @pytest.fixture
 def audit(provider, capsys, monkeypatch):
     """Gives whether it succeeded, the card, and what was said beside it."""
-    monkeypatch.setattr(auditing, "on_interrupt", lambda _act: None)  # only the main thread may
+    monkeypatch.setattr("hustings.bot.running.on_interrupt", lambda _act: None)  # only the main thread may
 
     async def audit(size=4, *, debates=None, as_json=True, estimate=False, **environment):
         settings = load_settings(provider_settings(provider) | {"HUSTINGS_JUDGE": "openai:m"} | environment, Path("no"))

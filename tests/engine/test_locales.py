@@ -52,5 +52,5 @@ def test_no_key_is_left_unused():
 
 
 def test_no_prompt_is_left_unused():
-    used = {*re.findall(r'"(\w+)(?:\.jinja)?"', sources()), *Role, *(f"task_{task}" for task in Task)}
+    used = {*re.findall(r"""["'](\w+)(?:\.jinja)?["']""", sources()), *Role, *(f"task_{task}" for task in Task)}
     assert {file.stem for file in Path(prompts.__file__).parent.glob("*.jinja")} - used == set()
