@@ -52,7 +52,7 @@ async def test_a_brainstorm_of_a_member_an_outside_bot_and_a_model(room, stage, 
     assert [entry["side"] for entry in (await playing)["debate_log"][:3]] == ["chair", "supporting", "opposing"]
 
 
-async def test_case_16_a_chinese_brainstorm_runs_in_order_with_none_of_our_words_in_english(room):
+async def test_a_chinese_brainstorm_runs_in_order_with_none_of_our_words_in_english(room):
     shown = [await room.start("brainstorm", CHINESE), await room.start("brainstorm", CHINESE, rounds=99)]
     ending, minutes = await room.card_in_chat("总结"), await room.minutes()
     assert [heading.replace(MODEL, "") for heading in room.headings()] == [
@@ -71,7 +71,7 @@ async def test_case_16_a_chinese_brainstorm_runs_in_order_with_none_of_our_words
     assert re.findall("[A-Za-z]{2,}", ours) == []
 
 
-async def test_case_12_the_ending_names_who_was_missing_and_claims_no_consensus(room, stage, clock):
+async def test_the_ending_names_who_was_missing_and_claims_no_consensus(room, stage, clock):
     await room.start("brainstorm", QUESTION, executor="me", chair="me", seconds=600)
     for role, holding, text in (
         ("Chair", "Open", "Shall we?"),

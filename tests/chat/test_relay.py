@@ -52,7 +52,7 @@ async def test_two_bots_hold_a_brainstorm_one_acknowledging_first_and_one_stream
     assert spoken == ["Rewrite it.", "Nobody here knows Rust.", "Port one service first.", "Stop in a month."]
 
 
-async def test_case_5_a_bot_that_answers_everything_moves_nothing(room, stage, provider, clock):
+async def test_a_bot_that_answers_everything_moves_nothing(room, stage, provider, clock):
     await room.start("brainstorm", QUESTION, strategist=room.mention(room.bot))
     await room.card("Strategist has the baton")
     before = (len(room.cards()), len(provider.requests), stage.only_match.state.baton[0].id)

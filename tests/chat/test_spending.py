@@ -88,7 +88,7 @@ async def test_a_debate_that_closes_early_says_why_and_gives_its_verdict(room):
         assert expected in verdict
 
 
-async def test_case_18_three_rounds_are_six_speeches_and_other_counts_are_refused_with_the_range(room, provider):
+async def test_three_rounds_are_six_speeches_and_other_counts_are_refused_with_the_range(room, provider):
     for rounds in (0, -1, 999, "three"):
         assert "from 1 to 20" in await room.start("debate", TOPIC, rounds=rounds)
     await room.start("debate", TOPIC, rounds=3)

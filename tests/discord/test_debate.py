@@ -38,7 +38,7 @@ async def test_an_outside_bot_debates_the_real_local_model(club, stage, tiny_mod
     assert "Demo quality" in body(in_channel)
 
 
-async def test_case_18_two_models_hold_three_rounds_in_a_thread(club):
+async def test_two_models_hold_three_rounds_in_a_thread(club):
     assert (await club.command("debate", topic=TOPIC, rounds=3)).text == "Your debate is on."
     in_channel, thread = await club.card(CHANNEL, "Verdict"), await club.thread()
     assert club.headings(thread) == record_of(3, "claude-sonnet-5-5", "claude-sonnet-5-5")
@@ -67,7 +67,7 @@ async def test_a_speech_grows_in_one_message(club, provider):
     assert body(draft).endswith(SPEECH)
 
 
-async def test_case_8_a_slow_model_and_an_expired_token_change_nothing(club, provider):
+async def test_a_slow_model_and_an_expired_token_change_nothing(club, provider):
     thinking = asyncio.Event()
     provider.will("pro", Say(thinking, SPEECH))
     started = await club.command("debate", topic=TOPIC, rounds=2)  # the stand-in holds it to 3 s
@@ -110,7 +110,7 @@ async def test_where_there_can_be_no_thread_it_runs_in_place(club, stage, place)
     assert club.threads == ["301"]
 
 
-async def test_case_1_long_speeches_and_code_fit_with_nothing_lost(club, stage):
+async def test_long_speeches_and_code_fit_with_nothing_lost(club, stage):
     await stage.restart(HUSTINGS_MAX_SPEECH_LENGTH="20000")
     code = [f"    print('line {number} of a long program')" for number in range(300)]
     started = await club.command("debate", topic=TOPIC, rounds=1, pro="bot", con="bot", judge="none")
@@ -125,7 +125,7 @@ async def test_case_1_long_speeches_and_code_fit_with_nothing_lost(club, stage):
 
 
 @pytest.mark.parametrize("embeds_refused", [False, True])
-async def test_case_2_odd_markup_is_posted_once_and_plainly_if_refused(club, provider, embeds_refused):
+async def test_odd_markup_is_posted_once_and_plainly_if_refused(club, provider, embeds_refused):
     speech = "长" * 1990 + "**未完"
     provider.will("pro", speech)
     has_speech = re.compile("'description': '长")
@@ -138,7 +138,7 @@ async def test_case_2_odd_markup_is_posted_once_and_plainly_if_refused(club, pro
     assert [bool(message["embeds"]) for message in holding] == ([False, False] if embeds_refused else [True])
 
 
-async def test_case_4_nothing_pings_or_commands_but_the_baton_card(club, stage, provider):
+async def test_nothing_pings_or_commands_but_the_baton_card(club, stage, provider):
     provider.will("pro", Say(NASTY, asyncio.Event()))
     await club.command("debate", topic=NASTY, con="open")
     await club.press(await club.card(CHANNEL, "Debate"), "Take this seat: Con", by=GUEST | {"username": NASTY})

@@ -33,7 +33,7 @@ def test_the_stand_in_checks_the_schema():
     assert discord_checks.schema_faults("POST", "/channels/{channel_id}/messages", {"embeds": [{"color": "red"}]})
 
 
-async def test_case_7_a_rate_limited_chat_waits_and_others_go_on(club, provider, clock):
+async def test_a_rate_limited_chat_waits_and_others_go_on(club, provider, clock):
     gates = [asyncio.Event() for _ in range(4)]
     provider.will("pro", Say("One. ", gates[0], "Two. ", gates[1], "Three. ", gates[2], "Four. ", gates[3], SPEECH))
 

@@ -1,4 +1,4 @@
-"""Cases 1 to 4, on the text alone."""
+"""Long speeches, odd markup, tables and pings in Discord's Markdown, on the text alone."""
 
 import re
 
@@ -53,7 +53,7 @@ def test_real_speeches_pass_through_whole():
         assert letters("".join(part.body for part in parts)) == letters(line["content"])
 
 
-def test_case_3_a_table_becomes_rows_that_a_phone_can_wrap():
+def test_a_table_becomes_rows_that_a_phone_can_wrap():
     table = "| 任务 | 负责人 | 期限 |\n|---|:-:|---|\n| 迁移 | 小王 | 周五 |\n| 压测 | | 下周 |\n\n**结论：**可行"
     assert (
         to_discord(table)

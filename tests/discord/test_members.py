@@ -62,7 +62,7 @@ async def test_buttons_and_open_forms_outlive_a_restart(club, stage):
     assert (len(club.ours(thread)), len(club.pings)) == (5, 1)
 
 
-async def test_case_6_a_reply_made_while_the_host_was_down_counts(club, stage):
+async def test_a_reply_made_while_the_host_was_down_counts(club, stage):
     card = await baton_card(club, stage, seconds=10, judge="none")
     live_id = stage.only_match.id
     await stage.stop()

@@ -1,4 +1,4 @@
-"""Case 11: a judge's answer is recovered where its scores are whole, and never made up."""
+"""A judge's answer is recovered where its scores are whole, and never made up."""
 
 import json
 

@@ -31,7 +31,7 @@ async def test_each_role_has_its_own_instructions_and_debaters_never_see_scores(
     assert (state.verdict.winner, state.verdict.summary.con_strengths) == (Winner.PRO, ("Sharp questions",))
 
 
-async def test_case_17_no_prompt_asks_to_rebut_a_speech_that_does_not_exist(stage, provider):
+async def test_no_prompt_asks_to_rebut_a_speech_that_does_not_exist(stage, provider):
     refusal = Say(stop="refusal")
     provider.will("pro", refusal)
     provider.will("con", SPEECH, refusal)
@@ -107,7 +107,7 @@ async def test_private_reasoning_is_never_shown_or_passed_on(stage, provider, mo
     assert not any("secret" in request.text for request in provider.requests)
 
 
-async def test_case_11_an_unreadable_ballot_is_asked_for_once_more_and_then_unjudged(stage, provider):
+async def test_an_unreadable_ballot_is_asked_for_once_more_and_then_unjudged(stage, provider):
     await stage.restart(HUSTINGS_JUDGE_READINGS="1")
     provider.will("ballot", "I liked both.", f"```json\n{ballot()}\n```", "Hmm.", '{"pro": {"reason": "cut')
     state = await stage.finished(rounds=2)
@@ -116,7 +116,7 @@ async def test_case_11_an_unreadable_ballot_is_asked_for_once_more_and_then_unju
     assert (len(provider.asked("ballot")), state.verdict.winner) == (4, Winner.PRO)
 
 
-async def test_case_11_with_no_readable_ballot_there_is_no_draw(stage, provider):
+async def test_with_no_readable_ballot_there_is_no_draw(stage, provider):
     provider.will("ballot", *["5 each", "a draw"] * 2)
     state = await stage.finished(rounds=1)
     assert (state.status, state.verdict.winner, provider.asked("summary")) == (Status.COMPLETED, Winner.NONE, [])

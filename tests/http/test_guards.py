@@ -80,7 +80,7 @@ async def test_a_bad_request_names_its_cure(stage, body, status, named):
     assert named in answer.message
 
 
-async def test_case_18_three_rounds_are_six_speeches_and_other_counts_are_refused(stage):
+async def test_three_rounds_are_six_speeches_and_other_counts_are_refused(stage):
     live = await stage.host.find((await stage.api.create(total_rounds=3, pro="sonnet", con="haiku"))["debate_id"])
     async with stage.api.session.get(f"/api/debate/{live.id}/events") as stream:
         assert (await stream.text()).count("event: speech\n") == 6

@@ -76,7 +76,7 @@ async def test_a_wrong_length_keeps_the_turn_and_its_clock(stage, clock):
     assert (await pro.poll())["last_error"] is None
 
 
-async def test_case_21_length_is_in_characters_and_a_chinese_name_works_in_a_header(stage):
+async def test_length_is_in_characters_and_a_chinese_name_works_in_a_header(stage):
     debate_id = (await stage.api.create())["debate_id"]
     pro, con = [await stage.api.join(debate_id, "小龙虾") for _ in range(2)]
     assert re.fullmatch(r"[A-Za-z0-9_-]+", pro.identifier)

@@ -118,7 +118,7 @@ async def test_so_does_an_empty_balance_or_an_unknown_model(stage, provider, mod
     assert cure in ending(state)
 
 
-async def test_case_15_a_strict_endpoint_accepts_every_request(stage, provider):
+async def test_a_strict_endpoint_accepts_every_request(stage, provider):
     """The stand-in refuses two messages of one role in a row, and a name outside ASCII."""
     await stage.restart(HUSTINGS_MODEL="openai:strict")
     provider.will("pro", Say(stop="refusal"), "", "x" * 2001, SPEECH)

@@ -15,7 +15,7 @@ from tests.support.rest import SPEECH
 from tests.support.stage import TOPIC, provider_settings
 
 
-async def test_case_18_three_rounds_are_printed_as_they_go(provider, tmp_path):
+async def test_three_rounds_are_printed_as_they_go(provider, tmp_path):
     hold = asyncio.Event()
     provider.will("con", Say(hold, f"\x1b[2J猫 {SPEECH}"))
     command = (HUSTINGS, "debate", *TOPIC.split(), "-r", "3")
