@@ -1,9 +1,11 @@
 """Reads a command as people type it on a phone: no space before Chinese, long dashes and curly quotes."""
 
 import re
-import unicodedata
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass
+
+from hustings.bot.core.text import normalised
 
 FLAGS = ("deliver", "vote")  # may stand with no value
 FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no need of quotes
@@ -11,7 +13,7 @@ FREE_TEXT = ("context",)  # after the topic, it runs to the next option with no 
 _COMMAND = re.compile(r"\s*[/／](?P<name>[A-Za-z]\w*)(?:@(?P<bot>\w+))?(?![\w/])", re.ASCII)
 _QUOTES = {'"': '"”', "“": '”"“', "”": "”", "„": "“”", "'": "'’", "‘": "’'", "「": "」", "『": "』", "«": "»"}
 _GAP = re.compile(r"[\s,，]*")
-_WORD = re.compile(r"[^\s,，]*")
+_WORD_END = r"[\s,，]"
 _YES_OR_NO = re.compile(r"(?:yes|no|true|false|on|off|是|否)(?![^\s,，])", re.IGNORECASE)
 _SETTING = re.compile(r"(?<![\w:/.@-])(?:[-—–]{0,2}([A-Za-z][\w-]*)\s*=|[-—–]{1,2}([A-Za-z][\w-]*))", re.ASCII)
 _BETWEEN_SETTINGS = " \t\r\n,;、。"
@@ -43,7 +45,7 @@ def read_options(text: str, names: Collection[str]) -> tuple[str, dict[str, str]
 
 def read_settings(text: str) -> dict[str, str]:
     """With no topic, a value runs to the next name. Text before the first name is returned as a name with no value."""
-    stray, *rest = _SETTING.split(unicodedata.normalize("NFKC", text))
+    stray, *rest = _SETTING.split(normalised(text))
     found = {stray: ""} if (stray := stray.strip(_BETWEEN_SETTINGS)) else {}
     for before_equals, after_dash, value in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         found[(before_equals or after_dash).lower().replace("-", "_")] = value.strip(_BETWEEN_SETTINGS)
@@ -51,18 +53,26 @@ def read_settings(text: str) -> dict[str, str]:
 
 
 class _Reader:
+    """Any option may be the first after the topic. Trying each is quick only because nothing is read twice."""
+
     def __init__(self, text: str, names: Collection[str]) -> None:
         self.text = text
+        self._passed: set[int] = set()  # options after the topic that led to something else
+        self._places: dict[str, list[int]] = {}  # by pattern
         # Phones turn -- into a long dash, which is also ordinary punctuation. So only a known name counts.
         self.key = re.compile(
-            rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>{'|'.join(map(re.escape, names))})"
+            rf"(?<![A-Za-z0-9_?&/-])(?P<dash>[-—–－]{{1,2}})?(?P<name>(?a:{'|'.join(map(re.escape, names))}))"
             r"(?:\s*(?P<equals>[=＝])\s*|(?(dash)(?![A-Za-z_-])\s*|(?!)))",
             re.IGNORECASE,
         )
 
     def options_from(self, position: int, *, after_topic: bool) -> tuple[dict[str, str], int]:
         options = {}
-        while key := self.key.match(self.text, position := self._end_of(_GAP, position)):
+        while key := self.key.match(self.text, position := self._after_gap(position)):
+            if position in self._passed:
+                break
+            if after_topic:
+                self._passed.add(position)
             options[key["name"].lower()], position = self._value(key, after_topic)
         return options, position
 
@@ -73,8 +83,8 @@ class _Reader:
     def quoted_at(self, position: int) -> tuple[str, int] | None:
         closers = _QUOTES.get(self.text[position : position + 1])
         # A letter after the mark makes it an apostrophe.
-        closer = re.compile(f"[{closers}](?![A-Za-z])").search(self.text, position + 1) if closers else None
-        return (self.text[position + 1 : closer.start()], closer.end()) if closer else None
+        closer = self._next(f"[{closers}](?![A-Za-z])", position + 1) if closers else len(self.text)
+        return (self.text[position + 1 : closer], closer + 1) if closer < len(self.text) else None
 
     def _value(self, key: re.Match[str], after_topic: bool) -> tuple[str, int]:
         name, start = key["name"].lower(), key.end()
@@ -85,9 +95,15 @@ class _Reader:
         following = self.key.search(self.text, start)
         end = following.start() if following else len(self.text)
         if not (after_topic and name in FREE_TEXT) and end > start:
-            end = self._end_of(_WORD, start)
+            end = self._next(_WORD_END, start)
         return self.text[start:end].strip(), end
 
-    def _end_of(self, pattern: re.Pattern[str], position: int) -> int:
-        found = pattern.match(self.text, position)
+    def _next(self, pattern: str, position: int) -> int:
+        """Where it is next found, or else the end."""
+        if pattern not in self._places:
+            self._places[pattern] = [*(found.start() for found in re.finditer(pattern, self.text)), len(self.text)]
+        return self._places[pattern][bisect_left(self._places[pattern], position)]
+
+    def _after_gap(self, position: int) -> int:
+        found = _GAP.match(self.text, position)
         return found.end() if found else position

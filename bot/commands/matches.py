@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
+from hustings.bot.core import limits
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
+from hustings.bot.locales import MODEL_FORMS
 
 if TYPE_CHECKING:
     from hustings.bot.engine.requests import Request
@@ -22,10 +24,7 @@ Topic = Annotated[list[str], typer.Argument(metavar="TOPIC", help="What it is ab
 Model = Annotated[
     str | None,
     typer.Option(
-        "-m",
-        "--model",
-        metavar="MODEL",
-        help="For every seat not named: sonnet, opus, haiku, claude-…, openai:MODEL, local, or from hustings.toml.",
+        "-m", "--model", metavar="MODEL", help=f"For every seat not named: {MODEL_FORMS}, or from hustings.toml."
     ),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served, with or without /v1.")]
@@ -62,6 +61,7 @@ def debate(
     """Hold a judged debate, and print it as it goes."""
     on_interrupt(leave_at_once)
     with plain_errors():
+        limits.check_early(" ".join(topic), rounds)
         from hustings.bot.engine.requests import DebateRequest
         from hustings.bot.hold import Options
 
@@ -94,15 +94,23 @@ def brainstorm(
     """Hold a chaired brainstorm, and print it as it goes."""
     on_interrupt(leave_at_once)
     with plain_errors():
+        background = _read_context(context) if context else None
+        limits.check_early(" ".join(topic), rounds, context=background)
         from hustings.bot.engine.requests import BrainstormRequest
-        from hustings.bot.env_file import read_text
         from hustings.bot.hold import Options
 
         _keep_apart(output, db, context)
-        seats, background = (strategist, executor, chair), read_text(context) if context else None
+        seats = (strategist, executor, chair)
         mode = "simulated" if model and mode == "auto" else mode
         request = BrainstormRequest(" ".join(topic), rounds, *seats, mode, deliver, background, language=language)
         _hold(_settings(model, base_url, seats, verbose), request, Options(db, output, json, approve_all=yes))
+
+
+def _read_context(path: Path) -> str:
+    from hustings.bot.env_file import read_text
+
+    most_bytes = 8 * limits.CONTEXT_CHARACTERS  # twice the widest encoding, for what trimming removes
+    return read_text(path, most_bytes, f"{limits.CONTEXT_CHARACTERS:,} characters")
 
 
 def _keep_apart(output: Path | None, *inputs: Path | None) -> None:
