@@ -7,6 +7,7 @@ import socket
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.chat.desk import Desk
@@ -14,6 +15,7 @@ from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
 from hustings.adapters.http.server import HttpServer, listen
+from hustings.adapters.http.standby import standby_app
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.web.pages import page_routes
 from hustings.adapters.web.room.room import Room
@@ -25,6 +27,10 @@ from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
 from hustings.bot.tuning import run_tuned
+from hustings.storage.location import Server
+from hustings.storage.postgres import ServerError
+from hustings.storage.server_link import Taken
+from hustings.storage.standby import wait_for_lock
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +43,7 @@ def serve(settings: Settings, *, new_link: bool = False) -> None:
     with listen(settings.http) as listener:
         bound = replace(settings, http=replace(settings.http, port=listener.getsockname()[1]))
         models.import_sdks()
-        ended_by = run_tuned(_serve(bound, models, listener, new_link))
+        ended_by = run_tuned(_serve(bound, listener, new_link))
     if ended_by == signal.SIGINT:
         raise KeyboardInterrupt
 
@@ -53,24 +59,49 @@ def _check_models(settings: Settings, models: Catalogue) -> None:
         log.warning("%s", Words().problem(refusal.problem))
 
 
-async def _serve(settings: Settings, models: Catalogue, listener: socket.socket, new_link: bool) -> int:
-    ending = _next_signal()
-    async with running_host(
-        settings.database, models, Roster(settings.agents), settings.policy, lambda _terms: True
-    ) as host:
-        supervisor = Supervisor(host.clock)
-        room = await Room.open(host, settings.http.address, new_link=new_link)
-        async with http_server(host, settings.http, supervisor, room).serving(listener):
-            announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
-            announce(f"Database: {settings.database or 'in memory'}")
-            await _start_chats(settings, host, supervisor)
-            announce(f"\nOpen your room. Keep the link private, since it makes you the admin:\n\n  {room.admin_link}\n")
-            try:
-                return await ending
-            finally:
-                host.begin_closing()
-                await room.aclose()
-                await supervisor.aclose()
+async def _serve(settings: Settings, listener: socket.socket, new_link: bool) -> int:
+    """Hosts whenever the database is this host's, each time with nothing left in memory from the last."""
+    ending, database = _next_signal(), settings.database
+    has_begun, last_complaint = False, ""
+    while not ending.done():
+        try:
+            models, agents = Catalogue(settings.models), Roster(settings.agents)
+            async with running_host(database, models, agents, settings.policy, lambda _terms: True) as host:
+                room = await Room.open(host, settings.http.address, new_link=new_link)
+                has_begun, last_complaint, new_link = True, "", False
+                await _host(settings, host, room, listener, ending)
+        except (Taken, ServerError, Refusal) as error:
+            if not isinstance(database, Server) or not (has_begun or isinstance(error, Taken)):
+                raise
+            has_begun = True
+            if isinstance(error, Taken):
+                announce(f"Another Hustings is using {database}. This one is a standby on {settings.http.local_url}.")
+            elif isinstance(error, ServerError) and str(error) != last_complaint:
+                log.warning("%s This host waits as a standby.", last_complaint := str(error))
+            async with HttpServer(standby_app, settings.http).serving(listener.dup()):
+                await wait_for_lock(database, ending)
+    return ending.result()
+
+
+async def _host(
+    settings: Settings, host: Host, room: Room, listener: socket.socket, ending: asyncio.Future[int]
+) -> None:
+    supervisor, superseded = Supervisor(host.clock), host.store.superseded
+    # A server closes its socket when it stops, and the port must stay ours.
+    async with http_server(host, settings.http, supervisor, room).serving(listener.dup()):
+        announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
+        announce(f"Database: {settings.database or 'in memory'}")
+        await _start_chats(settings, host, supervisor)
+        announce(f"\nOpen your room. Keep the link private, since it makes you the admin:\n\n  {room.admin_link}\n")
+        try:
+            endings: list[asyncio.Future[Any]] = [ending, superseded]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+            if superseded.done():
+                log.warning("This host lets go of its matches and chats, and starts afresh: %s.", superseded.result())
+        finally:
+            host.begin_closing()
+            await room.aclose()
+            await supervisor.aclose()
 
 
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
