@@ -8,23 +8,18 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
-from typer.testing import CliRunner
 
-from hustings.bot.cli import app
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.report.document import report
 from hustings.bot.report.listing import listing
 from hustings.storage.archive import open_archive
 from hustings.storage.store import open_store
+from tests.support.commands import hustings
 from tests.support.process import run
 from tests.support.table import Table
 
 CHINESE = "远程办公是否真的能够提高团队的长期生产力，并且让大家都更加满意？"
-
-
-def hustings(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 
 def alter(*statements):

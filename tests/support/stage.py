@@ -44,9 +44,10 @@ def provider_settings(provider):
 
 
 class Stage:
-    def __init__(self, clock, provider, database):
+    def __init__(self, clock, provider, database, location=None):
         self.clock = clock
         self.database = database
+        self.location = location or database
         self.environment = {**provider_settings(provider), "HUSTINGS_PORT": "0"}
         self.announced = []
         self.discord = None
@@ -56,7 +57,7 @@ class Stage:
     async def start(self):
         settings = load_settings(self.environment, self.database.with_name(".env"))
         enter = self._stack.enter_async_context
-        store = await enter(open_store(self.database))
+        store = await enter(open_store(self.location))
         models = await enter(aclosing(Catalogue(settings.models)))
         self.host = await enter(aclosing(Host(store, models, Roster(settings.agents), self.clock, settings.policy)))
         await self.host.start()
