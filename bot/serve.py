@@ -14,6 +14,7 @@ from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
+from hustings.adapters.http.metrics import metrics_routes
 from hustings.adapters.http.server import HttpServer, listen
 from hustings.adapters.http.standby import standby_app
 from hustings.adapters.models.catalogue import Catalogue
@@ -23,6 +24,7 @@ from hustings.adapters.web.room.routes import room_routes
 from hustings.bot.app import running_host
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.retention import retention
 from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
@@ -88,7 +90,10 @@ async def _host(
 ) -> None:
     supervisor, superseded = Supervisor(host.clock), host.store.superseded
     # A server closes its socket when it stops, and the port must stay ours.
-    async with http_server(host, settings.http, supervisor, room).serving(listener.dup()):
+    async with (
+        http_server(host, settings.http, supervisor, room).serving(listener.dup()),
+        retention(host, room.timeline.reload),
+    ):
         announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
         announce(f"Database: {settings.database or 'in memory'}")
         await _start_chats(settings, host, supervisor)
@@ -106,6 +111,7 @@ async def _host(
 
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
     routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
+    routers.append(metrics_routes(host, setup, supervisor.states))
     host.address = setup.address
     return HttpServer(build_app(host, setup, supervisor.states, routers), setup)
 

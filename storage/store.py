@@ -1,7 +1,7 @@
 """The open database, as one object."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ from hustings.storage.location import Location, Server
 from hustings.storage.log import Log
 from hustings.storage.probe import probing
 from hustings.storage.results import Results
+from hustings.storage.retention import Expired
 from hustings.storage.room import RoomMembers, RoomMessages
 from hustings.storage.server_link import server_link
 from hustings.storage.writer import Writer
@@ -28,6 +29,7 @@ class Store:
     cursors: Cursors
     claims: Claims
     communities: Communities
+    expired: Expired
     facts: Facts
     inbox: Inbox
     room_members: RoomMembers
@@ -45,6 +47,13 @@ class Store:
         """Gives the cause, if ever the database is not as this host left it. From then on all is refused."""
         return self._writer.superseded
 
+    @property
+    def queued(self) -> int:
+        return self._writer.queued
+
+    def time_commits(self, note_seconds: Callable[[float], None]) -> None:
+        self._writer.on_commit = note_seconds
+
 
 @asynccontextmanager
 async def open_store(location: Location | None) -> AsyncIterator[Store]:
@@ -57,6 +66,7 @@ async def open_store(location: Location | None) -> AsyncIterator[Store]:
                 Cursors(writer),
                 Claims(writer),
                 Communities(writer),
+                Expired(writer),
                 Facts(writer),
                 Inbox(writer),
                 RoomMembers(writer),

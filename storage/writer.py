@@ -1,6 +1,7 @@
 """The one thread that uses the database. Jobs that wait together share a commit, and so a disk sync."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -37,6 +38,11 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
+        self.on_commit: Callable[[float], None] = lambda _seconds: None
+
+    @property
+    def queued(self) -> int:
+        return len(self._waiting)
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         """Return once the work is committed. It is done even if the caller is cancelled meanwhile."""
@@ -80,7 +86,9 @@ class Writer:
             except (Unavailable, Superseded) as error:
                 _fail(batch, error)
             else:
+                began = time.perf_counter()
                 await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+                self.on_commit(time.perf_counter() - began)
             for job in batch:
                 error_given = job.error and (self._refusal_for(job.error) if is_outage(job.error) else job.error)
                 if job.future.cancelled():
