@@ -105,6 +105,7 @@ async def _host(
                 log.warning("This host lets go of its matches and chats, and starts afresh: %s.", superseded.result())
         finally:
             host.begin_closing()
+            host.store.hurry()
             await room.aclose()
             await supervisor.aclose()
 

@@ -35,6 +35,9 @@ class FileLink:
                 raise Superseded(f"{self._files[0]} or its -wal file was replaced")
         self.check()
 
+    def hurry(self) -> None:
+        """A disk can't be given up on."""
+
     def empty_a_stray_log(self) -> None:
         """So that a file that was moved is whole, and our log is never applied to another in its place."""
         if self._identities() != self._opened:

@@ -25,6 +25,9 @@ class Link(Protocol):
     def mend(self) -> None:
         """Raises Unavailable or Superseded."""
 
+    def hurry(self) -> None:
+        """From the loop: give up on the database sooner, even in the commit under way."""
+
 
 def is_outage(error: Exception) -> bool:
     """A fault of the database, and not of what it was asked to store."""

@@ -30,7 +30,7 @@ class Outages:
         if self._since is None:
             self._since = now
         if now - self._told_at > REMINDER_SECONDS:
-            log.error("The database takes no writes: %s. Matches wait for it. Check it and its disk.", cause)
+            log.error("The database takes no writes: %s. Check its disk or its server. Matches wait.", cause)
             self._told_at, self._owes_good_news = now, True
 
     def end(self) -> None:

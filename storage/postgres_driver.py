@@ -1,5 +1,6 @@
 """psycopg, made to take any text and to give up on a server that has gone silent."""
 
+import math
 import time
 from collections.abc import Generator
 from typing import Any, TypeVar
@@ -21,16 +22,16 @@ class Session(psycopg.Connection[Any]):
     patience: float | None = None  # in seconds. TCP's own timeouts never fire behind a proxy that has hung
 
     def wait(self, gen: Generator[Any, Any, T], *args: Any, **options: Any) -> T:
-        return super().wait(self._impatient(gen, self.patience) if self.patience else gen, *args, **options)
+        return super().wait(self._impatient(gen) if self.patience else gen, *args, **options)
 
-    def _impatient(self, steps: Generator[Any, Any, T], seconds: float) -> Generator[Any, Any, T]:
+    def _impatient(self, steps: Generator[Any, Any, T]) -> Generator[Any, Any, T]:
         heard = time.monotonic()
         try:
             awaited = next(steps)
             while True:
                 if ready := (yield awaited):
                     heard = time.monotonic()
-                elif time.monotonic() - heard > seconds:
+                elif time.monotonic() - heard > (seconds := self.patience or math.inf):
                     self.pgconn.finish()
                     raise psycopg.OperationalError(f"the server gave no answer in {seconds:g} s")
                 awaited = steps.send(ready)

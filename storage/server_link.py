@@ -20,10 +20,11 @@ from hustings.storage.facts import put_fact, read_fact
 from hustings.storage.link import Superseded, Unavailable, cause_of
 from hustings.storage.location import Server
 from hustings.storage.migrations.apply import upgrade
-from hustings.storage.postgres import ServerError, connect_to, failure, take_lock
+from hustings.storage.postgres import ServerError, failure, take_lock
 from hustings.storage.schema import require_usable, schema_of
+from hustings.storage.silence import open_watched, session_of, without_time_limits
 
-SILENCE_SECONDS = 6  # each end then takes the other for dead. A host is heard from every 2
+CLOSING_SECONDS = 2
 SETTLING_SECONDS = 1  # for the server to notice that a session has ended
 
 _EPOCH = "epoch"
@@ -47,6 +48,8 @@ class ServerLink:
         self._stamp = stamp
         self._unanswered: str | None = None  # the stamp of a commit that may or may not have been made
         self._cause = ""
+        self._session = session_of(connection)
+        self._is_hurried = False
 
     def check(self) -> None:
         if self._connection is None:
@@ -57,6 +60,8 @@ class ServerLink:
         try:
             self._commit(work)
         except Unavailable:
+            if self._is_hurried:
+                raise
             if (stamp := self._reconnect_soon()) == self._unanswered:
                 self._stamp = stamp
             else:
@@ -64,8 +69,11 @@ class ServerLink:
                 self._commit(work)
 
     def mend(self) -> None:
-        if self._connection is None:
+        if self._connection is None and not self._is_hurried:
             self._require_ours(self._reconnect())
+
+    def hurry(self) -> None:
+        self._is_hurried, self._session.patience = True, CLOSING_SECONDS
 
     def close(self, cause: str = "the host is closing") -> None:
         connection, self._connection, self._cause = self._connection, None, cause
@@ -112,14 +120,14 @@ class ServerLink:
         """Gives the stamp. Unless it is another's, the link is open again."""
         connection = None
         try:
-            connection = _open(self._server)
+            connection = open_watched(self._server)
             with connection.begin():
                 if (stamp := str(read_fact(connection, _EPOCH))) not in (self._stamp, self._unanswered):
                     return stamp
                 if not take_lock(connection):
                     raise Unavailable("the server has yet to end the old connection")
                 stamp = str(read_fact(connection, _EPOCH))
-            self._connection = connection
+            self._connection, self._session = connection, session_of(connection)
             return stamp
         except (ServerError, DBAPIError, Unavailable) as error:
             self._cause = error.cause if isinstance(error, ServerError) else cause_of(error)
@@ -132,9 +140,9 @@ class ServerLink:
 @contextmanager
 def server_link(server: Server, fill: Callable[[Connection], None] | None = None) -> Iterator[ServerLink]:
     """Raises Taken. `fill` runs under the lock and before the migrations, and is committed with them."""
-    with _open(server) as connection:
+    with open_watched(server) as connection:
         try:
-            with connection.begin(), _unhurried(connection):
+            with connection.begin(), without_time_limits(connection):
                 locked = take_lock(connection)
                 require_usable(schema_of(connection), server)  # a standby that could never take over says so now
                 if not locked:
@@ -154,32 +162,3 @@ def server_link(server: Server, fill: Callable[[Connection], None] | None = None
 
 def _new_stamp() -> str:
     return secrets.token_hex(8)
-
-
-def _open(server: Server) -> Connection:
-    """The server ends a session that goes silent, even if its machine still answers, and so frees the lock."""
-    silence = SILENCE_SECONDS * 1000
-    connection = connect_to(server, SILENCE_SECONDS)
-    try:
-        with connection.begin():
-            connection.exec_driver_sql(f"""
-                SET idle_session_timeout = {silence}; SET idle_in_transaction_session_timeout = {silence};
-                SET tcp_user_timeout = {silence}; SET statement_timeout = {silence - 1000};
-                SET default_transaction_isolation = 'read committed';
-                SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
-            """)
-    except DBAPIError as error:
-        connection.close()
-        raise failure(server, error) from None
-    return connection
-
-
-@contextmanager
-def _unhurried(connection: Connection) -> Iterator[None]:
-    """Building an index may take minutes."""
-    session = connection.connection.driver_connection
-    assert session
-    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
-    session.patience = None
-    yield
-    session.patience = SILENCE_SECONDS

@@ -40,7 +40,7 @@ class Store:
     @property
     def writable(self) -> bool:
         """True to within a few seconds, even when nothing else is written."""
-        return not (self._writer.outages.ongoing or self.superseded.done())
+        return self._writer.writable
 
     @property
     def superseded(self) -> asyncio.Future[str]:
@@ -50,6 +50,10 @@ class Store:
     @property
     def queued(self) -> int:
         return self._writer.queued
+
+    def hurry(self) -> None:
+        """The host is closing, and a database that has gone silent must not hold that up."""
+        self._writer.hurry()
 
     def time_commits(self, note_seconds: Callable[[float], None]) -> None:
         self._writer.on_commit = note_seconds

@@ -19,6 +19,7 @@ from hustings.storage.outages import Outages
 T = TypeVar("T")
 
 MAX_WAITING_JOBS = 100_000
+STALLED_SECONDS = 4
 
 
 @dataclass(slots=True)
@@ -35,10 +36,17 @@ class Writer:
         self.outages = Outages()
         self.superseded: asyncio.Future[str] = asyncio.get_running_loop().create_future()  # with the cause
         self._link = link
+        self._busy_since: float | None = None
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[_Job] = []
         self._draining: asyncio.Task[None] | None = None
         self.on_commit: Callable[[float], None] = lambda _seconds: None
+
+    @property
+    def writable(self) -> bool:
+        since = self._busy_since  # giving up on a silent server takes longer than the truth should
+        is_stalled = since is not None and time.monotonic() - since > STALLED_SECONDS
+        return not (is_stalled or self.outages.ongoing or self.superseded.done())
 
     @property
     def queued(self) -> int:
@@ -61,6 +69,9 @@ class Writer:
             await asyncio.get_running_loop().run_in_executor(self._thread, self._link.mend)
         except (Unavailable, Superseded) as error:
             raise self._refusal_for(error) from None
+
+    def hurry(self) -> None:
+        self._link.hurry()
 
     async def aclose(self) -> None:
         if self._draining:
@@ -100,6 +111,7 @@ class Writer:
         self._draining = None
 
     def _commit(self, batch: list[_Job]) -> None:
+        self._busy_since = time.monotonic()
         try:
             self._link.commit(partial(_work_through, batch))
         except (Unavailable, Superseded) as error:
@@ -113,6 +125,8 @@ class Writer:
                 if isinstance(job.error, Unavailable | Superseded):
                     _fail(batch[place:], job.error)
                     return
+        finally:
+            self._busy_since = None
 
     def _refusal_for(self, error: Exception) -> Refusal:
         if isinstance(error, Superseded) and not self.superseded.done():

@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from hustings.bot.core.refusals import Refusal
-from hustings.storage import server_link
+from hustings.storage import server_link, silence, writer
 from hustings.storage.location import server_at
 from hustings.storage.standby import wait_for_lock
 from hustings.storage.store import open_store
@@ -37,7 +37,7 @@ async def wired(database, wire):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(server_link, "SILENCE_SECONDS", 2)
+    monkeypatch.setattr(silence, "SILENCE_SECONDS", 2)
 
 
 async def lock_comes_free(database):
@@ -91,6 +91,18 @@ async def test_a_host_behind_a_black_hole_is_replaced_and_finds_that_out(impatie
         with pytest.raises(Refusal):
             await wired.facts.put("name", "stale")
     assert (database.sql("SELECT value FROM facts WHERE name = 'name'"), wired.writable) == ([("new",)], False)
+
+
+async def test_a_silent_server_shows_at_once_and_does_not_hold_up_a_closing_host(monkeypatch, database, wire):
+    monkeypatch.setattr(silence, "SILENCE_SECONDS", 1000)
+    monkeypatch.setattr(writer, "STALLED_SECONDS", 0.1)
+    monkeypatch.setattr(server_link, "CLOSING_SECONDS", 0.1)
+    async with open_store(server_at(database.server.url(database.name, port=wire.port))) as store:
+        wire.is_silent = True
+        await until(lambda: not store.writable)
+        store.hurry()
+        with pytest.raises(Refusal):
+            await store.facts.put("name", "late")
 
 
 async def test_a_database_that_is_set_back_under_the_host_is_noticed(store, database):

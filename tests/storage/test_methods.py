@@ -150,6 +150,19 @@ async def test_the_room(store):
     assert (await messages.add(message("d", match)), await messages.add(message("e"))) == (None, (4, True))
 
 
+async def test_what_has_expired(store):
+    untold, plain = await add(store, ended(in_chat("untold"))), await add(store, ended(Table(1, id="debate-plain")))
+    await add(store, Table(id="debate-live"))
+    for match_id in (untold, plain):
+        whose = {"match_id": match_id, "community": None, "member": None}
+        await store.ledger.begin(CallRow(id=match_id, role="pro", round=1, model="m", started_at=1000, **whose))
+        await store.room_messages.add(message(match_id, untold if match_id == untold else None))
+    expired = store.expired
+    assert (await expired.find_matches(1000), sorted(await expired.find_matches(1001))) == ([], [plain, untold])
+    assert (await expired.erase_matches(1001), await expired.erase_calls(1001)) == ([plain], [plain])
+    assert await expired.erase_room_messages(1001) == [2]
+
+
 async def test_a_nul_in_an_id_finds_nothing(stage):
     for path in ("/api/debate/debate-%00", "/api/debate/%00/events"):
         assert (await stage.api.get(path)).error == (404, "DEBATE_NOT_FOUND")

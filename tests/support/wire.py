@@ -38,7 +38,7 @@ class Wire:
         server.close()
 
     async def _join(self, near_reader, near):
-        with closing(near), suppress(asyncio.CancelledError):
+        with closing(near), suppress(asyncio.CancelledError, ConnectionError):
             if not self.is_dead:
                 far_reader, far = await asyncio.open_connection("127.0.0.1", self._far_port)
                 with closing(far):
