@@ -14,17 +14,17 @@ from hustings.storage.standby import wait_for_lock
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN
+from tests.support.faulty_proxy import FaultyProxy
 from tests.support.process import HUSTINGS, serving, started
 from tests.support.rest import SPEECH, Api
 from tests.support.table import Table
-from tests.support.wire import Wire
 
 pytestmark = [pytest.mark.parametrize("database", ["postgres"], indirect=True), pytest.mark.usefixtures("quick_probes")]
 
 
 @pytest.fixture
 async def wire(database):
-    async with Wire(database.server.port).running() as wire:
+    async with FaultyProxy(database.server.port).running() as wire:
         yield wire
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, closing, suppress
 from tests.support.clock import until
 
 
-class Wire:
+class FaultyProxy:
     """It has a loop of its own, since opening a database blocks the test's."""
 
     def __init__(self, far_port):
