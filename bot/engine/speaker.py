@@ -13,7 +13,7 @@ from hustings.bot.prompts import render
 
 
 def debater_prompt(state: Match, turn: Turn) -> Prompt:
-    (prompt,) = briefs.speech(state, turn)
+    prompt = briefs.speech(state, turn)
     rules = render("format", format=state.terms.format, votes=state.terms.vote_seconds > 0)
     return replace(prompt, instructions=f"{prompt.instructions}\n\n{rules}")
 
