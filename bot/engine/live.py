@@ -116,9 +116,7 @@ class LiveMatch:
         """No round is ever in the log without its money."""
         events, state = decide(self.state, command)
         budget = self._runtime.budget
-        if state.paused:
-            budget.pause(self.id)
-        elif self.state.paused and not state.ended:
+        if self.state.paused and not (state.paused or state.ended):
             budget.resume(state)
         if self._may_cost and begins_stage(self.state, state) and (shortfall := budget.reserve(state)):
             return decide(self.state, command, close_for=shortfall)
@@ -142,5 +140,8 @@ class LiveMatch:
             self.events += events
             self.state = state
             self.keys = self.keys if keys is None else keys
+        if self.state.paused:  # also if a resumption could not be stored
+            self._runtime.budget.pause(self.id)
+        if error is None:
             self._runtime.on_commit(self)
             self.wake()

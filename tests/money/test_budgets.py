@@ -165,6 +165,24 @@ async def test_a_pause_holds_no_money_and_resuming_waits_for_some(stage, provide
     assert (await refusal(stage.debate())).code is Code.DAILY_BUDGET
 
 
+async def test_a_pause_or_a_resumption_that_is_not_stored_moves_no_money(stage, clock, caplog):
+    live = await in_chat(stage, pro="me")
+
+    def held():
+        return [balance.held for balance in stage.host.budget.balances(Payer(live.id))]
+
+    for command in (Pause(clock.now()), Resume(clock.now())):
+        before = held()
+        with closing(sqlite3.connect(stage.database)) as other:
+            other.execute("ALTER TABLE events RENAME TO hidden")
+            assert (await refusal(live.submit(command))).code is Code.STORAGE_DOWN
+            other.execute("ALTER TABLE hidden RENAME TO events")
+        assert held() == before
+        await live.submit(command)
+        assert held() != before
+    caplog.clear()
+
+
 async def test_the_defaults_let_an_unpriced_model_brainstorm_with_the_longest_context(stage):
     await stage.restart(HUSTINGS_MODEL="openai:unpriced")
     live = await stage.brainstorm("要不要换数据库？", context="背景" * 4000)
