@@ -8,6 +8,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import settings
 
+from hustings.adapters.chat import pace
 from tests.support.clock import ManualClock
 from tests.support.discord_server import DiscordStandIn
 from tests.support.environment import isolate
@@ -56,8 +57,9 @@ async def telegram(clock):
 
 
 @pytest.fixture
-async def stage(clock, provider, tmp_path, caplog):
+async def stage(clock, provider, tmp_path, caplog, monkeypatch):
     """A host in this process. Any error that it logs fails the test, unless the test clears the log."""
+    monkeypatch.setattr(pace, "SECOND", 0)  # its clock stands still, so a paced call would wait for ever
     async with aclosing(Stage(clock, provider, tmp_path / "hustings.db")) as stage:
         await stage.start()
         yield stage

@@ -41,6 +41,16 @@ class ManualClock:
         """Let time pass until the condition holds, for back-offs whose exact length doesn't matter."""
         return await until(lambda: condition() or self.advance(step))
 
+    async def finish(self, *work):
+        """Let time pass, in small steps, until all is done. It is exact for work that waits only on this clock."""
+        together = asyncio.gather(*work)
+        while True:
+            for _ in range(10):
+                await asyncio.sleep(0)
+            if together.done():
+                return await together
+            self.advance(0.01)
+
 
 async def until(condition, seconds=20):
     async with asyncio.timeout(seconds):
