@@ -2,27 +2,41 @@
 
 import asyncio
 import json
-from collections import deque
+from collections import Counter, deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from enum import Enum, auto
 
+from hustings.adapters.chat import pace
 from hustings.adapters.chat.port import ChatUnavailable, MessageRefused
 from hustings.bot.engine.ports import Clock
 
 WINDOW_SECONDS = 60
 GROUP_CALLS = 20  # across its topics, sends and edits alike
 PRIVATE_CALLS = 60
-DRAFT_SHARE = 0.5  # the rest is kept for what is final
+BURST_CALLS = 5  # in as many seconds: a chat takes about one a second
+CALLS_A_SECOND = 30  # in all chats together
+
+
+class Need(Enum):
+    ANSWER = auto()  # to a command, so it goes ahead of other chats' cards
+    CARD = auto()
+    FIRST_WORDS = auto()
+    MORE_WORDS = auto()
+
+
+DRAFT_SHARES = {Need.FIRST_WORDS: 0.9, Need.MORE_WORDS: 0.5}  # the rest is kept for what is final
 
 
 class Allowance:
-    def __init__(self, clock: Clock, limit: int, spent: Iterable[float] = ()) -> None:
+    def __init__(self, clock: Clock, overall: pace.Pace, limit: int, spent: Iterable[float] = ()) -> None:
         self._clock = clock
+        self._overall = overall
         self._limit = limit
         self._spent = deque(spent, maxlen=limit)
         self._barred_until = 0.0
         self._queue = asyncio.Lock()
-        self._queued = 0
+        self._queued: Counter[Need] = Counter()
         self._closed = False
         self._no_call = asyncio.Event()
         self._no_call.set()
@@ -33,7 +47,7 @@ class Allowance:
 
     @property
     def idle(self) -> bool:
-        return not (self._queued or self.recent or self._wait())
+        return not (self._queued.total() or self.recent or self._wait())
 
     def bar(self, seconds: float) -> None:
         self._barred_until = self._clock.now() + seconds
@@ -45,16 +59,19 @@ class Allowance:
         await self._no_call.wait()
 
     @asynccontextmanager
-    async def turn(self, *, draft: bool) -> AsyncIterator[None]:
-        if draft and (self._wait() or len(self.recent) + self._queued >= self._limit * DRAFT_SHARE):
+    async def turn(self, need: Need) -> AsyncIterator[None]:
+        draft, taken = need in DRAFT_SHARES, len(self.recent) + self._queued.total()
+        if draft and (self._wait() or self._overall.busy or taken >= self._limit * DRAFT_SHARES[need]):
             raise MessageRefused
-        self._queued += 1
+        self._queued[need] += 1
         try:
             async with self._queue:
                 while wait := self._wait():
                     if draft:
                         raise MessageRefused
                     await self._clock.sleep(wait)
+                # An answer can't pass its own chat's earlier calls, so it hurries them.
+                call = await self._overall.begin(lambda: self._queued[Need.ANSWER] > 0)
                 if self._closed:
                     raise ChatUnavailable(WINDOW_SECONDS)
                 self._no_call.clear()
@@ -62,19 +79,22 @@ class Allowance:
                     yield
                 finally:
                     self._spent.append(self._clock.now())  # the latest that Telegram can have counted it
+                    self._overall.end(call)
                     self._no_call.set()
         finally:
-            self._queued -= 1
+            self._queued[need] -= 1
 
     def _wait(self) -> float:
         room_at = self._spent[0] + WINDOW_SECONDS if len(self._spent) == self._limit else 0
-        return max(0, max(room_at, self._barred_until) - self._clock.now())
+        calm_at = self._spent[-BURST_CALLS] + BURST_CALLS * pace.SECOND if len(self._spent) >= BURST_CALLS else 0
+        return max(0, max(room_at, calm_at, self._barred_until) - self._clock.now())
 
 
 class Allowances:
     def __init__(self, clock: Clock, saved: str | None) -> None:
         """`saved` comes from the last run, since Telegram's count outlives a restart."""
         self._clock = clock
+        self._overall = pace.Pace(clock, CALLS_A_SECOND)
         spent = json.loads(saved or "{}")
         self._by_chat = {int(chat_id): self._new(int(chat_id), times) for chat_id, times in spent.items()}
 
@@ -96,4 +116,4 @@ class Allowances:
             await allowance.call_ended()
 
     def _new(self, chat_id: int, spent: Iterable[float] = ()) -> Allowance:
-        return Allowance(self._clock, PRIVATE_CALLS if chat_id > 0 else GROUP_CALLS, spent)
+        return Allowance(self._clock, self._overall, PRIVATE_CALLS if chat_id > 0 else GROUP_CALLS, spent)

@@ -20,6 +20,7 @@ from hustings.adapters.chat.port import (
     Question,
     text_of_answer,
 )
+from hustings.adapters.telegram.allowance import Need
 from hustings.adapters.telegram.chats import Spot, private_link
 from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.outbound import TelegramPort
@@ -90,7 +91,7 @@ class Answers:
     async def _post(self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | None) -> None:
         for _ in range(TRIES):
             try:
-                await self._port.post(place, part, message_id, keyboard)
+                await self._port.post(place, part, message_id, keyboard, Need.ANSWER)
             except MessageRefused:
                 part = replace(part, plain=True)
             except ChatUnavailable as unavailable:

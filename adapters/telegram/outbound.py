@@ -13,7 +13,7 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPrevie
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
-from hustings.adapters.telegram.allowance import Allowances
+from hustings.adapters.telegram.allowance import Allowances, Need
 from hustings.adapters.telegram.chats import PLATFORM, Chats, Spot, private_link, topic_link
 from hustings.adapters.telegram.markup import Markup
 from hustings.bot.core.text import shorten
@@ -58,9 +58,12 @@ class TelegramPort:
     async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
         """Telegram has no use for `key`: it can't tell a second try from a new message."""
         in_own_topic = await self._chats.is_our_topic(await self._chats.at(place))
-        return await self.post(place, part, None if in_own_topic else follows, self._keyboard(part))
+        need = Need.FIRST_WORDS if part.draft else Need.CARD
+        return await self.post(place, part, None if in_own_topic else follows, self._keyboard(part), need)
 
-    async def post(self, place: str, part: Card, reply_to: str | None, keyboard: InlineKeyboardMarkup | None) -> str:
+    async def post(
+        self, place: str, part: Card, reply_to: str | None, keyboard: InlineKeyboardMarkup | None, need: Need
+    ) -> str:
         message = self._markup.message(part)
 
         async def call(spot: Spot) -> str:
@@ -83,7 +86,7 @@ class TelegramPort:
                 sent = await self._bot.send_message(spot.chat_id, message.text, **options)
             return spot.name_of(sent.message_id)
 
-        return await self._call(place, call, draft=part.draft)
+        return await self._call(place, call, need)
 
     async def edit(self, place: str, message_id: str, part: Card) -> None:
         if part.file:  # told again after a restart, and already there
@@ -107,7 +110,7 @@ class TelegramPort:
                 if "not modified" not in error.message:
                     raise
 
-        await self._call(place, call, draft=part.draft)
+        await self._call(place, call, Need.MORE_WORDS if part.draft else Need.CARD)
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         if opened := await self._chats.topic_for(chat, message_id):
@@ -120,7 +123,7 @@ class TelegramPort:
             return replace(spot, topic=topic.message_thread_id).place
 
         try:
-            place = await self._call(chat, call, draft=False)
+            place = await self._call(chat, call, Need.CARD)
         except (MessageRefused, PlaceGone):  # no forum, or we may not manage its topics
             return None
         await self._chats.opened(place, chat, message_id)
@@ -151,12 +154,12 @@ class TelegramPort:
         ]
         return InlineKeyboardMarkup.from_column(buttons) if buttons else None
 
-    async def _call(self, place: str, call: Callable[[Spot], Awaitable[T]], *, draft: bool) -> T:
+    async def _call(self, place: str, call: Callable[[Spot], Awaitable[T]], need: Need) -> T:
         while True:
             spot = await self._chats.at(place)
             allowance = self._allowances.of(spot.first_id)
             try:
-                async with allowance.turn(draft=draft), asyncio.timeout(CALL_SECONDS):
+                async with allowance.turn(need), asyncio.timeout(CALL_SECONDS):
                     return await call(spot)
             except ChatMigrated as moved:
                 await self._chats.moved(spot.first_id, moved.new_chat_id)

@@ -51,10 +51,10 @@ async def test_after_a_429_that_chat_waits_and_others_go_on(team, provider, cloc
 async def test_drafts_leave_room_and_finals_wait_even_across_a_restart(ports, team, stage, clock):
     card = Card("", "Words")
     for number in range(20):
-        if number >= 10:
+        if number >= 18:
             with pytest.raises(MessageRefused):
                 await ports[-1].send(str(GROUP), replace(card, draft=True), "key", None)
-        await ports[-1].send(str(GROUP), replace(card, draft=number < 10), "key", None)
+        await ports[-1].send(str(GROUP), replace(card, draft=number < 18), "key", None)
     await stage.restart()
     team.say("/debate Cats con=open")
     live = await until(lambda: list(stage.host.live.values()))
