@@ -45,6 +45,7 @@ PLAIN_COMMANDS = ("rematch", "status", "report", "standings", "pause", "resume",
 class Desk:
     def __init__(self, host: Host, gate: Gate, address: Address, port: ChatPort) -> None:
         self.courier = Courier(host, port)
+        self.clock = host.clock
         self._host = host
         self._gate = gate
         self._address = address

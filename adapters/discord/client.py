@@ -10,9 +10,11 @@ import yarl
 from discord import app_commands
 
 from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.pace import Pace
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.discord.inbound import Descriptions, add_commands, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
+from hustings.adapters.discord.pacing import CALLS_A_SECOND, paced_by
 from hustings.adapters.discord.people import reply_in
 from hustings.bot.core.refusals import SetupError
 
@@ -59,6 +61,8 @@ class _Client(discord.AutoShardedClient):
         announce: Callable[[str], None],
         report: Callable[[bool], None],
     ) -> None:
+        self.desk = make_desk(DiscordPort(self, lambda: pace.busy))
+        pace = Pace(self.desk.clock, CALLS_A_SECOND)
         super().__init__(
             intents=INTENTS,
             allowed_mentions=discord.AllowedMentions.none(),
@@ -66,8 +70,8 @@ class _Client(discord.AutoShardedClient):
             max_ratelimit_timeout=LONGEST_WAIT_IN_A_CALL_SECONDS,
             guild_ready_timeout=GUILDS_READY_SECONDS,
             proxy=setup.proxy,
+            http_trace=paced_by(pace),
         )
-        self.desk = make_desk(DiscordPort(self))
         self._announce = announce
         self._report = report
         installs = app_commands.AppInstallationType(guild=True)  # installed for a user, it could not post

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import io
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -42,8 +42,9 @@ class DiscordPort:
     erases_messages = False
     preview_seconds = 1.5
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, is_busy: Callable[[], bool]) -> None:
         self._client = client
+        self._is_busy = is_busy
 
     def layout(self, card: Card) -> list[Card]:
         return markup.layout(card)
@@ -55,6 +56,7 @@ class DiscordPort:
         return f"<#{place}>"
 
     async def send(self, place: str, part: Card, key: str, follows: str | None) -> str:
+        self._refuse_if_it_can_wait(part)
         pinged = [discord.Object(part.ping.id.partition(":")[2])] if part.ping else []
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
         nonce = hashlib.sha256(key.encode()).hexdigest()[:NONCE_CHARACTERS]
@@ -67,6 +69,7 @@ class DiscordPort:
         return str(message.id)
 
     async def edit(self, place: str, message_id: str, part: Card) -> None:
+        self._refuse_if_it_can_wait(part)
         message = self._place(place).get_partial_message(int(message_id))
         async with _translated(editing=True):
             await message.edit(**_message(part), allowed_mentions=discord.AllowedMentions.none())
@@ -100,6 +103,10 @@ class DiscordPort:
                         break
                     messages.append(message)
         return messages
+
+    def _refuse_if_it_can_wait(self, part: Card) -> None:
+        if part.draft and self._is_busy():
+            raise MessageRefused
 
     def _place(self, place: str) -> discord.PartialMessageable:
         """Needs no cache, which lacks archived threads."""
