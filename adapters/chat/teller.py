@@ -52,6 +52,7 @@ class Teller:
         self._gone: set[str] = set()
         self._replies_missed = True
         self._next_preview = 0.0
+        self._last_previewed = ""  # its slot
 
     @property
     def place(self) -> str:
@@ -259,7 +260,7 @@ class Teller:
         if draft is None or in_the_ending or state.paused or self.place in self._gone:
             return None
         slot = slots.record(state, turn.id)
-        if self._board.message_in(slot) and now < self._next_preview:  # the first words never wait
+        if slot == self._last_previewed and now < self._next_preview:  # the first words wait only if refused
             return self._next_preview - now
         if (text := draft.text) or draft.loading:
             body = text + WRITING_MARK if text else cards.words("speech.loading")
@@ -267,6 +268,7 @@ class Teller:
                 await self._board.preview(slot, self.place, cards.of(cards.narrator.of_turn(turn.id, body)))
             except PlaceGone:
                 await self._park(self.place)
+            self._last_previewed = slot
             self._next_preview = asyncio.get_running_loop().time() + self._port.preview_seconds
         return None
 
