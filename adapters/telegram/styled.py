@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import groupby, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from telegram import MessageEntity, User
@@ -51,7 +52,7 @@ def _address_in(styles: Styles) -> str:
 
 
 def text_of(characters: Styled) -> str:
-    return "".join(character for character, _ in characters)
+    return "".join(map(itemgetter(0), characters))
 
 
 def units(text: str) -> int:
@@ -76,12 +77,13 @@ def render(characters: Styled) -> Rendered:
     spans: list[tuple[int, int, int, Style]] = []
     opened: list[tuple[Style, int]] = []
     offset, current = 0, Styles()
-    for character, styles in [*characters, ("", ())]:
+    runs = [(text_of(list(run)), styles) for styles, run in groupby(characters, itemgetter(1))]
+    for text, styles in [*runs, ("", ())]:
         if styles != current:  # whatever is inside a style closes with it, so that none half overlap
             kept = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(current, styles, strict=False))))
             spans += [(start, depth, offset, style) for depth, (style, start) in enumerate(opened) if depth >= kept]
             opened[kept:], current = [(style, offset) for style in styles[kept:]], styles
-        offset += units(character)
+        offset += units(text)
     entities = (_entity(style, start, end) for start, _, end, style in sorted(spans) if style != LIVE)
     return Rendered(text_of(characters), tuple(entities))
 
