@@ -35,13 +35,14 @@ class Arrivals:
     async def take_up(self) -> None:
         """Start on whatever waits in the inbox. One caller at a time."""
         taken = set(self._in_hand)  # noted first, since one may be finished while the inbox is being read
-        for update_id, payload in (await self._inbox.waiting(PLATFORM)).items():
-            if update_id not in taken:
-                update = Update.de_json(json.loads(payload), self._bot)
-                chat = await self._inbound.chat_of(update)
-                await self._room.acquire()
-                self._in_hand.add(update_id)
-                self._last[chat] = self._tasks.spawn(self._in_turn(chat, self._last.get(chat), update_id, update))
+        waiting = (await self._inbox.waiting(PLATFORM)).items()
+        updates = {each: Update.de_json(json.loads(text), self._bot) for each, text in waiting if each not in taken}
+        await self._inbound.read_ahead(updates.values())
+        for update_id, update in updates.items():
+            chat = await self._inbound.chat_of(update)
+            await self._room.acquire()
+            self._in_hand.add(update_id)
+            self._last[chat] = self._tasks.spawn(self._in_turn(chat, self._last.get(chat), update_id, update))
 
     async def _in_turn(self, chat: int, before: asyncio.Task[None] | None, update_id: str, update: Update) -> None:
         if before:

@@ -1,5 +1,7 @@
 """Names for Telegram's chats, topics and messages that still hold after a group becomes a supergroup."""
 
+import asyncio
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from telegram import MaybeInaccessibleMessage, Message
@@ -75,6 +77,10 @@ class Chats:
     async def find(self, chat_id: int, topic: int | None = None) -> Spot:
         first, current = await self._get(f"{chat_id} was"), await self._get(f"{chat_id} became")
         return Spot(int(first or chat_id), int(current or chat_id), topic)
+
+    async def recall(self, chat_ids: Iterable[int]) -> None:
+        """Read what `find` will need all at once, since each read by itself may wait for a disk sync."""
+        await asyncio.gather(*(self._get(f"{chat_id} {move}") for chat_id in chat_ids for move in ("was", "became")))
 
     async def moved(self, old_id: int, new_id: int) -> None:
         await self._put(f"{new_id} was", str(old_id))

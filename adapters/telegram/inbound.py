@@ -1,5 +1,6 @@
 """Commands, presses, replies and removals, each handed to the desk."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update
@@ -32,6 +33,9 @@ class Inbound:
         self._chats = chats
         self._answers = answers
         self._hand_ins = hand_ins
+
+    async def read_ahead(self, updates: Iterable[Update]) -> None:
+        await self._chats.recall({update.effective_chat.id for update in updates if update.effective_chat})
 
     async def chat_of(self, update: Update) -> int:
         """Learns of a move first, so that the old group and the new one count as the same chat."""
