@@ -1,7 +1,9 @@
 """What a call costs, at the operator's price or from the table that ships with genai-prices."""
 
+import time
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 import genai_prices
 
@@ -26,12 +28,19 @@ class Price:
 
 
 def price(usage: Usage, model_id: str, provider_url: str) -> Decimal | None:
+    tokens = (usage.input_tokens, usage.cache_read_tokens, usage.cache_write_tokens, usage.output_tokens)
+    return _looked_up(tokens, model_id, provider_url, time.time() // 60)
+
+
+@lru_cache(4096)
+def _looked_up(tokens: tuple[int, int, int, int], model_id: str, provider_url: str, _minute: float) -> Decimal | None:
+    """A budget asks for the same prices again and again. Some change with the date or the time of day."""
+    fresh, read, written, output = tokens
     counted = genai_prices.Usage(
-        # Its count of input tokens includes the cached ones.
-        input_tokens=usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens,
-        cache_read_tokens=usage.cache_read_tokens,
-        cache_write_tokens=usage.cache_write_tokens,
-        output_tokens=usage.output_tokens,
+        input_tokens=fresh + read + written,  # its count includes the cached ones
+        cache_read_tokens=read,
+        cache_write_tokens=written,
+        output_tokens=output,
     )
     try:
         return genai_prices.calc_price(counted, model_id, provider_api_url=provider_url).total_price
