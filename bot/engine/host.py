@@ -13,7 +13,7 @@ from hustings.bot.core import rules
 from hustings.bot.core.commands import Recover
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.agent_seats import AgentSeats
@@ -25,6 +25,7 @@ from hustings.bot.engine.model_turns import play_turn
 from hustings.bot.engine.policy import Address, Policy
 from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.presence import Presence
+from hustings.bot.engine.quotas import Quotas
 from hustings.bot.engine.streams import OpenStreams
 from hustings.bot.engine.tasks import Tasks
 from hustings.storage.keys import Key
@@ -49,7 +50,7 @@ class Host:
         self.closing = False
         self.address: Address | None = None  # once it is served over HTTP
         self.streams = OpenStreams()
-        self._creating: dict[str, Terms] = {}
+        self._quotas = Quotas(policy)
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self._watch_secret = b""
         self._tasks = Tasks()
@@ -72,6 +73,8 @@ class Host:
         self.live = {live.id: live for live in stored if resume(live.state.terms)}
         self.public_lobby = {live.id: live for live in self.live.values() if live.state.terms.public}
         matches = list(self.live.values())
+        for live in matches:
+            self._quotas.enter(live.state.terms)
         await self.communities.load()
         await self.budget.restore(self.store.ledger, [live.state for live in matches])
         await asyncio.gather(*(live.submit(Recover(self.clock.now(), last_alive)) for live in matches))
@@ -93,12 +96,12 @@ class Host:
         await self.agent_seats.aclose()
 
     async def create(self, terms: Terms, keys: tuple[Key, ...] = (), update: str | None = None) -> LiveMatch:
-        self._check_room_for(terms)
+        self._quotas.check_room_for(terms)
         events, state = rules.create(terms, self.clock.now())
         # Both are counted at once, so a burst can't slip past the limits.
         if shortfall := self.budget.reserve(state):
             raise Refusal(shortfall.code, **shortfall.values)
-        self._creating[terms.id] = terms
+        self._quotas.enter(terms)
         return await self._changes.uninterrupted(self._create(Record(events, keys), state, update))
 
     async def find(self, match_id: str) -> LiveMatch | None:
@@ -127,9 +130,8 @@ class Host:
             await self.store.log.append(state, 1, record.events, record.keys or None, update)
         except Exception:
             self.budget.release(terms.id)
+            self._quotas.leave(terms)
             raise
-        finally:
-            del self._creating[terms.id]
         live = self.live[terms.id] = LiveMatch(record, state, self._runtime)
         if terms.public:
             self.public_lobby[terms.id] = live
@@ -149,19 +151,6 @@ class Host:
         with suppress(Refusal):  # the next one makes up for it
             await self.store.log.scrub()
 
-    def _check_room_for(self, terms: Terms) -> None:
-        policy, origin = self.policy, terms.origin
-        if len(self.live) + len(self._creating) >= policy.matches_per_host:
-            raise Refusal(Code.HOST_BUSY, limit=policy.matches_per_host)
-        if origin is None:
-            return
-        running = [*self._creating.values(), *(live.state.terms for live in self.live.values())]
-        origins = [other.origin for other in running if other.origin]
-        if sum(other.starter.id == origin.starter.id for other in origins) >= policy.matches_per_member:
-            raise Refusal(Code.MEMBER_BUSY, limit=policy.matches_per_member)
-        if sum(other.community == origin.community for other in origins) >= policy.matches_per_community:
-            raise Refusal(Code.COMMUNITY_BUSY, limit=policy.matches_per_community)
-
     def _open(self, record: Record) -> LiveMatch:
         return LiveMatch(record, replay(record.events), self._runtime)
 
@@ -174,6 +163,7 @@ class Host:
             self.public_lobby.pop(live.id, None)
         if live.state.verdict and self.live.pop(live.id, None):
             self.budget.release(live.id)
+            self._quotas.leave(live.state.terms)
             if live.id in self.agent_seats:
                 self._tasks.spawn(self.agent_seats.dismiss(live.id))
             log.info("%s ended: %s.", live.id, live.state.verdict.reason)

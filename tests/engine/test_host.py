@@ -140,6 +140,13 @@ async def test_a_burst_cannot_pass_the_limits_on_live_matches(stage, members, co
     results = await asyncio.gather(*map(ask, range(30)), return_exceptions=True)
     assert [result.code for result in results if isinstance(result, Refusal)] == [code] * (30 - allowed)
 
+    await stage.restart()
+    with pytest.raises(Refusal) as refused:
+        await ask(0)
+    assert refused.value.code is code
+    await next(iter(stage.host.live.values())).stop()
+    await ask(0)
+
 
 async def test_real_alarms_ring_however_late_and_only_as_last_set():
     rung = []
