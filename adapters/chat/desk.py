@@ -28,6 +28,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
+from hustings.bot.engine.seating import is_any_bot
 from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
 
@@ -136,6 +137,11 @@ class Desk:
         live = self._host.live.get(action.match_id)
         seats = live.state.seats.values() if live else ()
         return action.verb != actions.VOTE or any(seat.identity == community for seat in seats)
+
+    def start_needs_rights(self, options: Mapping[str, str], community: str) -> bool:
+        """Likewise for starting a match."""
+        chosen = self._host.communities.get(community)
+        return not chosen.members_may_start or any(map(is_any_bot, options.values()))
 
     async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
         action = Action.read(written)

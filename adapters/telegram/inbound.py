@@ -65,7 +65,9 @@ class Inbound:
         message_id = spot.name_of(message.message_id)
         in_private = visit_of(author, user, spot, update_id, is_admin=True)
         if not author.is_bot and (command := self._command_in(message)):
-            visit = visit_of(author, user, spot, update_id, is_admin=await is_admin_in(self._bot, spot, author))
+            matters = self._needs_rights(command, message, spot.community)
+            is_admin = matters and await is_admin_in(self._bot, spot, author)
+            visit = visit_of(author, user, spot, update_id, is_admin=is_admin)
             self._answers.reply(spot, message_id, await self._obey(command, message, visit))
         elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
             for answers in told:
@@ -83,6 +85,12 @@ class Inbound:
         if command.bot:
             return command if command.bot.lower() == self._bot.username.lower() else None
         return command if command.name in (*MENU, "start") else None  # it may be another bot's
+
+    def _needs_rights(self, command: TypedCommand, message: Message, community: str) -> bool:
+        if command.name not in OPTIONS:
+            return True
+        _, options, _ = request_in(message, OPTIONS[command.name], self._bot.username)
+        return self._desk.start_needs_rights(options, community)
 
     async def _obey(self, command: TypedCommand, message: Message, visit: Visit) -> list[Answer]:
         match command.name:

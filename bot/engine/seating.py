@@ -48,6 +48,10 @@ def keyword(written: object) -> str:
     return tidy(written).casefold().replace("_", "-").replace(" ", "-")
 
 
+def is_any_bot(written: object) -> bool:
+    return _BOT_SEATS.get(keyword(written)) is Admission.ANY_BOT
+
+
 @dataclass(frozen=True, slots=True)
 class Seating:
     models: Models
