@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
@@ -51,7 +51,9 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
+@lru_cache(8)
 def read_markdown(markdown: str) -> Styled:
+    """A text is read to lay it out, and again to send it. Callers share the result, and must not change it."""
     lines: list[tuple[Styled, Styles]] = []
     for language, block in blocks(markdown):
         if language is None:
