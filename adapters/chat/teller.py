@@ -182,7 +182,7 @@ class Teller:
         if self.place != self._chat:
             thread = None if self.place in self._gone else self.place
             await self._put(f"{slots.ENDING} in chat", cards.for_the_chat(ending, thread), self._chat)
-        if minutes := cards.minutes(self._live.events):
+        if minutes := await asyncio.to_thread(cards.minutes, self._live.events):
             await self._put("minutes", minutes)
 
     async def _close_withdrawn(self) -> None:
