@@ -21,6 +21,7 @@ HOME_SHARE = 0.2  # of the matches stay in the chat where they were played, whic
 
 _DAY_SECONDS = 24 * 3600
 _MOVED = "coalesce(original.{0} || copies.elsewhere, original.{0})"
+_STORED_BY_AGE = ("matches", "cursors")  # as a host leaves them, since what a scan costs can depend on it
 # What differs in a copy, by table and column. Every copy also has its own id wherever the original's was.
 _CHANGES = {
     "matches": {
@@ -80,7 +81,8 @@ def fill(path: Path, originals: Path, matches: int) -> None:
             values = ", ".join({key: "copies.id", **changes}.get(name, f'original."{name}"') for name in columns)
             database.execute(
                 f"INSERT INTO main.{table} SELECT {values} FROM copies "
-                f"CROSS JOIN played.{table} AS original ON original.{key} = copies.original"
+                f"CROSS JOIN played.{table} AS original ON original.{key} = copies.original "
+                + ("ORDER BY copies.age DESC" if table in _STORED_BY_AGE else "")
             )
         database.commit()
     with path.open("rb") as written:  # or the first commit of a host would wait for all of it

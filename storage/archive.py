@@ -37,10 +37,12 @@ class Archive:
         return self._connection.scalar(select(func.count()).select_from(MATCHES)) or 0
 
     def newest(self, limit: int | None) -> list[Listed]:
-        own = select().where(CALLS.c.match_id == MATCHES.c.id)
+        # Chosen first, or SQLite would add up the calls of every match that it passes.
+        shown = MATCHES.select().order_by(MATCHES.c.created_at.desc(), MATCHES.c.id).limit(limit).subquery()
+        own = select().where(CALLS.c.match_id == shown.c.id)
         cost = own.add_columns(func.coalesce(func.sum(CALLS.c.picodollars), 0)).label("cost")
         unpriced = own.add_columns(func.count(CALLS.c.id) - func.count(CALLS.c.picodollars)).label("unpriced")
-        query = select(MATCHES, cost, unpriced).order_by(MATCHES.c.created_at.desc(), MATCHES.c.id).limit(limit)
+        query = select(shown, cost, unpriced).order_by(shown.c.created_at.desc(), shown.c.id)
         return [
             Listed(MatchRow(**row), Decimal(row["cost"]) / PICODOLLARS, row["unpriced"])
             for row in self._connection.execute(query).mappings()

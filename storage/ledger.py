@@ -1,16 +1,18 @@
 """The tokens and cost of every model call."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import Connection, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
 from hustings.storage.tables import FAILED, UNFINISHED, CallRow, table_of
 from hustings.storage.writer import Writer
 
 CALLS = table_of(CallRow)
 PICODOLLARS = 10**12
+_TOKENS = CALLS.c.input_tokens + CALLS.c.output_tokens + CALLS.c.cache_read_tokens + CALLS.c.cache_write_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,21 @@ class Debit:
     recent: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Outlay:
+    """What some calls of one member, in one community, have taken."""
+
+    community: str | None
+    member: str | None
+    usd: Decimal
+    unpriced_tokens: int
+
+
+def _since(time: float) -> ColumnElement[bool]:
+    """Given no end, SQLite would rather read every call ever made, in an order that suits a GROUP BY."""
+    return CALLS.c.started_at.between(time, sys.float_info.max)
+
+
 class Ledger:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
@@ -64,18 +81,33 @@ class Ledger:
     async def spend(self, match_id: str) -> Spend:
         return Spend.of(await self.calls(match_id))
 
+    async def outlays_on(self, match_id: str) -> list[Outlay]:
+        return await self._outlays(CALLS.c.match_id == match_id)
+
+    async def outlays_since(self, since: float, community: str, member: str) -> list[Outlay]:
+        """Of everyone in that community, and of that member anywhere."""
+        return await self._outlays(_since(since) & ((CALLS.c.community == community) | (CALLS.c.member == member)))
+
+    async def _outlays(self, condition: ColumnElement[bool]) -> list[Outlay]:
+        whose, unpriced = (CALLS.c.community, CALLS.c.member), case((CALLS.c.picodollars.is_(None), _TOKENS), else_=0)
+        query = select(*whose, func.sum(CALLS.c.picodollars), func.sum(unpriced)).where(condition).group_by(*whose)
+        rows = await self._writer.run(lambda connection: connection.execute(query).all())
+        return [
+            Outlay(community, member, Decimal(cost or 0) / PICODOLLARS, int(tokens))
+            for community, member, cost, tokens in rows
+        ]
+
     async def debits(self, since: float, match_ids: Collection[str]) -> list[Debit]:
         """Of every call since that time, and of these matches' calls whenever they were made."""
         cut_off = (CALLS.c.outcome == UNFINISHED) | ((CALLS.c.outcome == FAILED) & CALLS.c.estimated)
-        tokens = CALLS.c.input_tokens + CALLS.c.output_tokens + CALLS.c.cache_read_tokens + CALLS.c.cache_write_tokens
         cost = case((cut_off, CALLS.c.most_picodollars), else_=CALLS.c.picodollars)
-        unpriced = case((cost.is_not(None), 0), (cut_off, CALLS.c.most_tokens), else_=tokens)
+        unpriced = case((cost.is_not(None), 0), (cut_off, CALLS.c.most_tokens), else_=_TOKENS)
         whose = (CALLS.c.match_id, CALLS.c.community, CALLS.c.member)
         sums = select(*whose, func.coalesce(func.sum(cost), 0), func.sum(unpriced)).group_by(*whose)
         earlier = sums.where(CALLS.c.started_at < since, CALLS.c.match_id == bindparam("wanted"))
 
         def read(connection: Connection) -> list[Debit]:
-            recent = connection.execute(sums.where(CALLS.c.started_at >= since)).all()
+            recent = connection.execute(sums.where(_since(since))).all()
             older = [row for match_id in match_ids for row in connection.execute(earlier, {"wanted": match_id})]
             return [
                 Debit(match_id, community, member, Decimal(cost) / PICODOLLARS, int(tokens), rows is recent)

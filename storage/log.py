@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, FromClause, func, select
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.outcomes import Status
@@ -19,6 +19,7 @@ from hustings.storage.writer import Writer
 MATCHES = table_of(MatchRow)
 EVENTS = table_of(EventRow)
 _LIVE = MATCHES.c.status.in_([Status.WAITING, Status.ACTIVE])
+_FEW = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,18 +83,30 @@ class Log:
 
     async def latest_in(self, community: str, chat: str) -> str | None:
         """The newest live match of a chat or, if none is live, its newest."""
-        query = select(MATCHES.c.id).where(MATCHES.c.community == community, MATCHES.c.chat == chat)
-        query = query.order_by(MATCHES.c.created_at.desc()).limit(1)
-        return await self._writer.first(query.where(_LIVE)) or await self._writer.first(query)
+
+        def newest(connection: Connection, among: FromClause) -> str | None:
+            query = select(among.c.id).where(among.c.community == community, among.c.chat == chat)
+            return connection.scalars(query.order_by(among.c.created_at.desc()).limit(1)).first()
+
+        return await self._writer.run(
+            lambda connection: newest(connection, _with_status(connection, _LIVE)) or newest(connection, MATCHES)
+        )
 
     async def list_public(self, status: str | None, limit: int, offset: int) -> list[MatchRow]:
-        query = MATCHES.select().where(MATCHES.c.public.is_(True))
-        if status:
-            query = query.where(MATCHES.c.status == status)
-        query = query.order_by(MATCHES.c.created_at.desc(), MATCHES.c.id).limit(limit).offset(offset)
-        return await self._writer.run(
-            lambda connection: [MatchRow(**row) for row in connection.execute(query).mappings()]
-        )
+        def read(connection: Connection) -> list[MatchRow]:
+            among = _with_status(connection, MATCHES.c.status == status) if status else MATCHES
+            query = select(among).where(among.c.public.is_(True)).order_by(among.c.created_at.desc(), among.c.id)
+            return [MatchRow(**row) for row in connection.execute(query.limit(limit).offset(offset)).mappings()]
+
+        return await self._writer.run(read)
+
+
+def _with_status(connection: Connection, condition: ColumnElement[bool]) -> FromClause:
+    """If they are few they are fetched first. SQLite can't tell, and would walk all of history in search of them."""
+    some = select(MATCHES.c.status).where(condition).limit(_FEW).subquery()
+    few = connection.execute(select(func.count()).select_from(some)).scalar_one() < _FEW
+    matches = MATCHES.select().where(condition)
+    return matches.cte().prefix_with("MATERIALIZED") if few else matches.subquery()
 
 
 def _read_record(connection: Connection, match_id: str) -> Record:

@@ -13,7 +13,7 @@ from hustings.bot.core.terms import Kind
 from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.writer import Writer
 
-BATCH = 200  # matches in one read, so that no commit waits long behind it
+BATCH = 50  # matches in one read, so that no commit waits long behind it
 
 _SEATS, _TAKEN = TypeAdapter(tuple[Seat, ...]), TypeAdapter(SeatTaken)
 _DECIDED = (MATCHES.c.kind == Kind.DEBATE) & MATCHES.c.winner.in_([Winner.PRO, Winner.CON, Winner.DRAW])

@@ -65,10 +65,10 @@ class RoomMessages:
         query: Select[bytes] = select(MESSAGES.c[kind]).where(MESSAGES.c.id == message_id)
         return await self._writer.run(lambda connection: connection.scalar(query))
 
-    async def threads(self, community: str, limit: int) -> list[tuple[str, str, str]]:
+    async def threads(self, community: str, chat: str, limit: int) -> list[tuple[str, str, str]]:
         """The place, match and topic of each, newest first."""
         query = select(CURSORS.c.place, MATCHES.c.id, MATCHES.c.topic).join_from(MATCHES, CURSORS)
-        query = query.where(MATCHES.c.community == community, CURSORS.c.place != MATCHES.c.chat)
+        query = query.where(MATCHES.c.community == community, MATCHES.c.chat == chat, CURSORS.c.place != chat)
         query = query.order_by(MATCHES.c.created_at.desc()).limit(limit)
         return await self._writer.run(lambda connection: [tuple(row) for row in connection.execute(query)])
 

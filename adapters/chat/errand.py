@@ -42,9 +42,10 @@ class Errand:
 
     async def nearest_match(self) -> LiveMatch | None:
         """The match of this thread, else the chat's latest. A live one goes first."""
+        store, visit = self.host.store, self.visit
         ids = (
-            await self.host.store.cursors.match_with_thread(self.platform, self.visit.chat),
-            await self.host.store.log.latest_in(self.visit.community, self.visit.chat),
+            visit.parent and await store.cursors.match_with_thread(self.platform, visit.chat),
+            await store.log.latest_in(visit.community, visit.chat),
         )
         found = [live for match_id in filter(None, ids) if (live := await self.host.find(match_id))]
         return min(found, key=lambda each: each.state.ended, default=None)

@@ -1,6 +1,5 @@
 """`/spend`. What was spent is this community's alone, and what is left is under every cap that applies."""
 
-import asyncio
 import math
 from collections.abc import Iterable
 from decimal import Decimal
@@ -13,8 +12,7 @@ from hustings.bot.engine.caps import Payer
 from hustings.bot.locales import Words
 from hustings.bot.report.money import dollars, exactly, in_cents
 from hustings.bot.report.passages import paragraphs
-from hustings.storage.ledger import Spend
-from hustings.storage.tables import CallRow
+from hustings.storage.ledger import Outlay
 
 _NO_CAP = Decimal("Infinity")
 _DAILY = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET)  # each lies within the next
@@ -24,12 +22,11 @@ async def spend(errand: Errand) -> None:
     host, visit, words = errand.host, errand.visit, errand.words
     now, ledger = host.clock.now(), host.store.ledger
     midnight = now - now % DAY_SECONDS
-    debits = await ledger.debits(midnight, ())
-    by_match = await asyncio.gather(*(ledger.calls(d.match_id) for d in debits if d.community == visit.community))
-    ours = [call for calls in by_match for call in calls if call.started_at >= midnight]
-    mine = [call for call in ours if call.member == visit.member.id]
+    today = await ledger.outlays_since(midnight, visit.community, visit.member.id)
+    ours = [each for each in today if each.community == visit.community]
+    mine = [each for each in ours if each.member == visit.member.id]
     live = await errand.nearest_match()
-    of_match = await ledger.calls(live.id) if live else []
+    of_match = await ledger.outlays_on(live.id) if live else []
 
     balances = _balances(errand, "", visit.member.id)
     member, community, whole_host = (_free(balances[code]) for code in _DAILY)
@@ -39,7 +36,7 @@ async def spend(errand: Errand) -> None:
         _match_line(errand, live.state, of_match) if live else "",
     ]
     held, tokens = balances[Code.COMMUNITY_BUDGET].held, _free(balances[Code.DAILY_TOKENS])
-    elsewhere = any(debit.member == visit.member.id and debit.community != visit.community for debit in debits)
+    elsewhere = any(each.community != visit.community for each in today)
     remarks = words.sentences(
         words("spending.held", usd=dollars(held)) if held else "",
         words("spending.host_is_tighter") if whole_host < community else "",
@@ -60,34 +57,34 @@ def _free(balance: Balance) -> Decimal:
     return _NO_CAP if limit is None else max(limit - balance.spent - balance.held, Decimal(0))
 
 
-def _match_line(errand: Errand, state: Match, calls: list[CallRow]) -> str:
+def _match_line(errand: Errand, state: Match, outlays: list[Outlay]) -> str:
     if state.ended or state.terms.origin is None:
-        return _labelled(errand.words, "ended_match", _spent(errand.words, calls))
+        return _labelled(errand.words, "ended_match", _spent(errand.words, outlays))
     balances = _balances(errand, state.id, state.terms.origin.starter.id)
     own = balances[Code.MATCH_BUDGET]
     left = own.held + min(_free(balances[code]) for code in (Code.MATCH_BUDGET, *_DAILY))  # what it holds is its own
-    return _line(errand.words, "match", calls, own, left)
+    return _line(errand.words, "match", outlays, own, left)
 
 
-def _line(words: Words, whose: str, calls: list[CallRow], own: Balance, left: Decimal) -> str:
+def _line(words: Words, whose: str, outlays: list[Outlay], own: Balance, left: Decimal) -> str:
     if left.is_infinite():
         rest = words("spending.no_cap")
     elif own.cap.limit is None:
         rest = words("spending.left", left=in_cents(left))
     else:
         rest = words("spending.left_of", left=in_cents(left), limit=exactly(own.cap.limit))
-    return _labelled(words, whose, words("spending.both", spent=_spent(words, calls), left=rest))
+    return _labelled(words, whose, words("spending.both", spent=_spent(words, outlays), left=rest))
 
 
 def _labelled(words: Words, whose: str, text: str) -> str:
     return "- " + words("layout.labelled", label=words(f"spending.{whose}"), text=text)
 
 
-def _spent(words: Words, calls: list[CallRow]) -> str:
-    usd, tokens = Spend.of(calls).usd, _unpriced(calls)
+def _spent(words: Words, outlays: list[Outlay]) -> str:
+    usd, tokens = sum((each.usd for each in outlays), Decimal(0)), _unpriced(outlays)
     key = "spent" if not tokens else "spent_and_unpriced" if usd else "unpriced"
     return words(f"spending.{key}", usd=dollars(usd), tokens=words.count("token", tokens))
 
 
-def _unpriced(calls: Iterable[CallRow]) -> int:
-    return Spend.of([call for call in calls if call.picodollars is None]).tokens
+def _unpriced(outlays: Iterable[Outlay]) -> int:
+    return sum(each.unpriced_tokens for each in outlays)

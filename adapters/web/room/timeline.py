@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 
 from hustings.adapters.chat.port import MessageGone, PlaceGone
-from hustings.adapters.web.room.messages import COMMUNITY, Content, Message, anchor_of
+from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, Message, anchor_of
 from hustings.bot.engine.host import Host
 from hustings.storage.tables import RoomMessageRow
 
@@ -41,7 +41,7 @@ class Timeline:
     async def reload(self) -> None:
         """At the start, and after a match has been erased along with its messages."""
         self._drafts = {each.id: each for each in self._drafts.values() if each.match_id in self._host.live}
-        stored = await self._stored.threads(COMMUNITY, LISTED_THREADS)
+        stored = await self._stored.threads(COMMUNITY, CHAT, LISTED_THREADS)
         self.threads = sorted((Thread(*row) for row in stored), key=lambda each: -(anchor_of(each.place) or 0))
         for reader in self.readers:
             reader.afresh = True

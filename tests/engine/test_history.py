@@ -1,0 +1,72 @@
+"""Everyday reads do no more work as finished matches pile up. Work is counted in SQLite's own steps."""
+
+import pytest
+from sqlalchemy import Engine, event
+
+from hustings.storage.cursors import CURSORS
+from hustings.storage.ledger import CALLS
+from hustings.storage.log import MATCHES
+from hustings.storage.store import open_store
+from hustings.storage.tables import CallRow, CursorRow, MatchRow
+
+COMMUNITY, CHAT, TODAY = "web:room", "chat", 10**6
+
+READS = {
+    "the live matches": lambda store: store.log.load_live(),
+    "what chats are owed": lambda store: store.cursors.owed("web"),
+    "the day's budget": lambda store: store.ledger.debits(TODAY, ["debate-1"]),
+    "the day's spend": lambda store: store.ledger.outlays_since(TODAY, COMMUNITY, "web:1"),
+    "a match's spend": lambda store: store.ledger.outlays_on("debate-1"),
+    "a chat's latest match": lambda store: store.log.latest_in(COMMUNITY, CHAT),
+    "a thread's match": lambda store: store.cursors.match_with_thread("web", "t1"),
+    "the room's threads": lambda store: store.room_messages.threads(COMMUNITY, CHAT, 40),
+    "public debates": lambda store: store.log.list_public(None, 20, 0),
+    "public debates that wait": lambda store: store.log.list_public("waiting", 20, 0),
+    "public debates that timed out": lambda store: store.log.list_public("timeout", 20, 0),
+    "public debates that were completed": lambda store: store.log.list_public("completed", 20, 0),
+}
+
+
+@pytest.fixture
+def steps():
+    counted = []
+
+    def watch(connection):
+        connection.connection.dbapi_connection.set_progress_handler(lambda: counted.append(1), 1)
+
+    event.listen(Engine, "engine_connect", watch)
+    yield counted
+    event.remove(Engine, "engine_connect", watch)
+
+
+async def add_finished(store, numbers):
+    match = MatchRow(kind="debate", topic="Cars", public=True, community=COMMUNITY, chat=CHAT, rounds=1, round=1)
+    match = match.model_dump() | {"status": "completed", "winner": "pro", "updated_at": 0}
+    cursor = CursorRow(platform="web", seq=1, done=True).model_dump()
+    call = CallRow(community=COMMUNITY, member="web:1", role="pro", round=1, model="sonnet").model_dump()
+
+    def write(connection):
+        connection.execute(MATCHES.insert(), [match | {"id": f"debate-{n}", "created_at": n} for n in numbers])
+        connection.execute(CURSORS.insert(), [cursor | {"match_id": f"debate-{n}", "place": f"t{n}"} for n in numbers])
+        calls = [call | {"id": str(n), "match_id": f"debate-{n}", "started_at": n} for n in numbers]
+        connection.execute(CALLS.insert(), calls)
+
+    await store.log._writer.run(write)
+
+
+async def test_no_read_grows_with_history(steps):
+    async def costs():
+        found = {}
+        for name, read in READS.items():
+            steps.clear()
+            await read(store)
+            found[name] = len(steps)
+        return found
+
+    async with open_store(None) as store:
+        await add_finished(store, range(2500))
+        before = await costs()
+        await add_finished(store, range(2500, 5000))
+        after = await costs()
+    assert all(before.values())
+    assert [name for name in READS if after[name] > before[name] * 1.1] == []
