@@ -1,20 +1,24 @@
 """The open database, as one object."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from hustings.storage.claims import Claims
 from hustings.storage.communities import Communities
 from hustings.storage.cursors import Cursors
-from hustings.storage.database import connect
 from hustings.storage.facts import Facts
+from hustings.storage.file_link import file_link
 from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
+from hustings.storage.location import Location, Server
 from hustings.storage.log import Log
+from hustings.storage.probe import probing
 from hustings.storage.results import Results
+from hustings.storage.retention import Expired
 from hustings.storage.room import RoomMembers, RoomMessages
+from hustings.storage.server_link import server_link
 from hustings.storage.writer import Writer
 
 
@@ -25,26 +29,48 @@ class Store:
     cursors: Cursors
     claims: Claims
     communities: Communities
+    expired: Expired
     facts: Facts
     inbox: Inbox
     room_members: RoomMembers
     room_messages: RoomMessages
     results: Results
+    _writer: Writer
+
+    @property
+    def writable(self) -> bool:
+        """True to within a few seconds, even when nothing else is written."""
+        return not (self._writer.outages.ongoing or self.superseded.done())
+
+    @property
+    def superseded(self) -> asyncio.Future[str]:
+        """Gives the cause, if ever the database is not as this host left it. From then on all is refused."""
+        return self._writer.superseded
+
+    @property
+    def queued(self) -> int:
+        return self._writer.queued
+
+    def time_commits(self, note_seconds: Callable[[float], None]) -> None:
+        self._writer.on_commit = note_seconds
 
 
 @asynccontextmanager
-async def open_store(path: Path | None) -> AsyncIterator[Store]:
-    with connect(path) as connection:
-        async with aclosing(Writer(connection)) as writer:
+async def open_store(location: Location | None) -> AsyncIterator[Store]:
+    """With none, the database is in memory."""
+    with server_link(location) if isinstance(location, Server) else file_link(location) as link:
+        async with aclosing(Writer(link)) as writer, probing(writer):
             yield Store(
                 Log(writer),
                 Ledger(writer),
                 Cursors(writer),
                 Claims(writer),
                 Communities(writer),
+                Expired(writer),
                 Facts(writer),
                 Inbox(writer),
                 RoomMembers(writer),
                 RoomMessages(writer),
                 Results(writer),
+                writer,
             )
