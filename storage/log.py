@@ -119,7 +119,7 @@ def _with_status(connection: Connection, condition: ColumnElement[bool]) -> From
     some = select(MATCHES.c.status).where(condition).limit(_FEW).subquery()
     few = connection.execute(select(func.count()).select_from(some)).scalar_one() < _FEW
     matches = MATCHES.select().where(condition)
-    return matches.cte().prefix_with("MATERIALIZED") if few else matches.subquery()
+    return (matches.limit(_FEW) if few else matches).subquery()  # one with a limit is not merged into its query
 
 
 def _read_record(connection: Connection, match_id: str) -> Record:
