@@ -12,6 +12,9 @@ from hustings.bot.interrupts import leave_at_once
 
 def main() -> None:
     usual = signal.signal(signal.SIGINT, lambda *_: leave_at_once())
+    from hustings.bot.tuning import collect_less_often
+
+    collect_less_often()
     from hustings.bot.cli import app
 
     signal.signal(signal.SIGINT, usual)

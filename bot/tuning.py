@@ -12,9 +12,13 @@ T = TypeVar("T")
 ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000
 
 
+def collect_less_often() -> None:
+    """Before the imports, which are such a burst too."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
 def run_tuned(main: Coroutine[Any, Any, T]) -> T:
     gc.freeze()  # what has been imported is never garbage
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     if sys.platform == "win32":
         return asyncio.run(main)
     import uvloop
