@@ -2,14 +2,17 @@
 
 import asyncio
 
+import aiohttp
 import pytest
 
 from hustings.adapters.chat import pace
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.port import Card, MessageRefused
+from tests.support import discord_server, telegram_server
 from tests.support.clock import until
+from tests.support.discord_people import CHANNEL
 from tests.support.strict_chats import StrictDiscord, StrictTelegram
-from tests.support.telegram_people import Group
+from tests.support.telegram_people import GROUP, Group
 
 CHATS = 70
 
@@ -35,6 +38,24 @@ async def crowd(request, clock, stage, monkeypatch):
 
 def sending(port, places):
     return [asyncio.create_task(port.send(place, Card("A card", "Its words"), place, None)) for place in places]
+
+
+async def test_the_stand_ins_refuse_a_burst_in_one_chat(clock):
+    async with (
+        StrictDiscord(clock).running() as discord,
+        StrictTelegram(clock).running() as telegram,
+        aiohttp.ClientSession(headers={"Authorization": f"Bot {discord_server.TOKEN}"}) as session,
+    ):
+        for url, body in (
+            (f"{discord.api_url}/channels/{CHANNEL}/messages", {"json": {"content": "Hi", "allowed_mentions": {}}}),
+            (f"{telegram.url}/bot{telegram_server.TOKEN}/sendMessage", {"data": {"chat_id": GROUP, "text": "Hi"}}),
+        ):
+            statuses = []
+            for wait in (0, 0, 0, 0, 0, 4, 1):
+                clock.advance(wait)
+                async with session.post(url, **body) as response:
+                    statuses.append(response.status)
+            assert statuses == [200] * 5 + [429, 200]
 
 
 async def test_unpaced_calls_are_refused(crowd):
