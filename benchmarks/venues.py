@@ -67,10 +67,8 @@ async def on_discord(chats: int, **settings: str) -> AsyncIterator[Venue]:
         return Answered(acknowledged - asked.began, answered - asked.began, asked.text)
 
     discord.after = note
-    async with discord.running():
-        platform = {"DISCORD_TOKEN": discord_server.TOKEN, "DISCORD_API_URL": discord.api_url}
-        async with _connected("discord", platform | settings) as (host, start_seconds):
-            yield Venue(host, start_seconds, command, shown, discord.too_fast)
+    async with discord.running(), _connected("discord", discord_server.TOKEN, discord.api_url, settings) as started:
+        yield Venue(*started, command, shown, discord.too_fast)
 
 
 @asynccontextmanager
@@ -94,10 +92,8 @@ async def on_telegram(chats: int, **settings: str) -> AsyncIterator[Venue]:
         return Answered(at - began, at - began, text)  # the answer is the only acknowledgement there is
 
     telegram.accepted = accept
-    async with telegram.running():
-        platform = {"TELEGRAM_TOKEN": telegram_server.TOKEN, "TELEGRAM_API_URL": telegram.url}
-        async with _connected("telegram", platform | settings) as (host, start_seconds):
-            yield Venue(host, start_seconds, command, shown, telegram.too_fast)
+    async with telegram.running(), _connected("telegram", telegram_server.TOKEN, telegram.url, settings) as started:
+        yield Venue(*started, command, shown, telegram.too_fast)
 
 
 @asynccontextmanager
@@ -141,8 +137,11 @@ async def _started(settings: dict[str, str]) -> AsyncIterator[tuple[Process, flo
 
 
 @asynccontextmanager
-async def _connected(platform: str, settings: dict[str, str]) -> AsyncIterator[tuple[Process, float]]:
-    async with _started(settings) as (host, start_seconds):
+async def _connected(
+    platform: str, token: str, url: str, settings: dict[str, str]
+) -> AsyncIterator[tuple[Process, float]]:
+    own = {f"{platform.upper()}_TOKEN": token, f"{platform.upper()}_API_URL": url}
+    async with _started(own | settings) as (host, start_seconds):
         async with aiohttp.ClientSession(host.url) as session:
             await until(partial(_is_connected, session, platform), _PATIENCE_SECONDS)
         yield host, start_seconds
