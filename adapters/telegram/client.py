@@ -6,7 +6,9 @@ import os
 from collections.abc import Callable
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
+from httpx import create_ssl_context
 from telegram import Bot
 from telegram.error import InvalidToken, NetworkError, TelegramError
 from telegram.request import HTTPXRequest
@@ -17,6 +19,7 @@ from hustings.adapters.telegram.allowance import Allowances
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.arrivals import Arrivals
 from hustings.adapters.telegram.chats import Chats
+from hustings.adapters.telegram.connections import Connections
 from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.inbound import Inbound, menu
 from hustings.adapters.telegram.markup import Markup
@@ -62,15 +65,18 @@ async def run_telegram(
         ) from None
 
 
-def connection(setup: TelegramSetup) -> HTTPXRequest:
+def connection(setup: TelegramSetup) -> Connections:
     os.environ.setdefault("PTB_TIMEDELTA", "1")  # or python-telegram-bot warns at every flood wait
-    return HTTPXRequest(
+    connect = partial(
+        HTTPXRequest,
         proxy=setup.proxy,
         connect_timeout=CONNECT_SECONDS,
         pool_timeout=CONNECT_SECONDS,
         read_timeout=ANSWER_SECONDS,
         write_timeout=ANSWER_SECONDS,
+        httpx_kwargs={"verify": create_ssl_context()},  # shared, since it is slow to make
     )
+    return Connections(connect)
 
 
 async def _introduce(bot: Bot, announce: Callable[[str], None]) -> None:
