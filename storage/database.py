@@ -14,7 +14,7 @@ from hustings.storage.inspection import file_snapshot
 from hustings.storage.link import cause_of
 from hustings.storage.location import names_a_server
 from hustings.storage.migrations.apply import upgrade
-from hustings.storage.schema import require_usable, schema_of
+from hustings.storage.schema import Schema, require_usable, schema_of
 
 OLDEST_SQLITE = (3, 33)  # for UPDATE … FROM
 
@@ -44,7 +44,8 @@ def connect(path: Path | None) -> Iterator[Connection]:
             event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
             connection = stack.enter_context(engine.connect())
             with connection.begin():
-                upgrade(connection)
+                if schema_of(connection) is not Schema.CURRENT:
+                    upgrade(connection)
         except Timeout:
             raise SetupError(f"Another Hustings is using {path}. Stop it, or choose another database.") from None
         except (OSError, DBAPIError) as error:
