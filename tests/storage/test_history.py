@@ -1,10 +1,12 @@
 """Everyday reads do no more work as finished matches pile up. Work is counted in SQLite's own steps."""
 
+from decimal import Decimal
+
 import pytest
 from sqlalchemy import Engine, event
 
 from hustings.storage.cursors import CURSORS
-from hustings.storage.ledger import CALLS
+from hustings.storage.ledger import CALLS, PICODOLLARS, Outlay
 from hustings.storage.log import MATCHES
 from hustings.storage.store import open_store
 from hustings.storage.tables import CallRow, CursorRow, MatchRow
@@ -39,11 +41,19 @@ def steps():
     event.remove(Engine, "engine_connect", watch)
 
 
+@pytest.fixture
+async def store(steps):
+    async with open_store(None) as store:
+        yield store
+
+
 async def add_finished(store, numbers):
     match = MatchRow(kind="debate", topic="Cars", public=True, community=COMMUNITY, chat=CHAT, rounds=1, round=1)
     match = match.model_dump() | {"status": "completed", "winner": "pro", "updated_at": 0}
     cursor = CursorRow(platform="web", seq=1, done=True).model_dump()
-    call = CallRow(community=COMMUNITY, member="web:1", role="pro", round=1, model="sonnet").model_dump()
+    call = CallRow(
+        community=COMMUNITY, member="web:1", role="pro", round=1, model="m", picodollars=PICODOLLARS
+    ).model_dump()
 
     def write(connection):
         connection.execute(MATCHES.insert(), [match | {"id": f"debate-{n}", "created_at": n} for n in numbers])
@@ -54,7 +64,7 @@ async def add_finished(store, numbers):
     await store.log._writer.run(write)
 
 
-async def test_no_read_grows_with_history(steps):
+async def test_no_read_grows_with_history(store, steps):
     async def costs():
         found = {}
         for name, read in READS.items():
@@ -63,10 +73,25 @@ async def test_no_read_grows_with_history(steps):
             found[name] = len(steps)
         return found
 
-    async with open_store(None) as store:
-        await add_finished(store, range(2500))
-        before = await costs()
-        await add_finished(store, range(2500, 5000))
-        after = await costs()
+    await add_finished(store, range(2500))
+    before = await costs()
+    await add_finished(store, range(2500, 5000))
+    after = await costs()
     assert all(before.values())
     assert [name for name in READS if after[name] > before[name] * 1.1] == []
+
+
+async def test_they_find_the_few_among_the_many(store):
+    await add_finished(store, range(2500))
+    waiting = MATCHES.update().where(MATCHES.c.id.in_(["debate-5", "debate-7"])).values(status="waiting", winner=None)
+    unpriced = CALLS.update().where(CALLS.c.id == "2499").values(picodollars=None, output_tokens=9, community="other")
+    await store.log._writer.run(lambda connection: [connection.execute(each) for each in (waiting, unpriced)])
+
+    assert [row.id for row in await store.log.list_public("waiting", 20, 0)] == ["debate-7", "debate-5"]
+    assert [row.id for row in await store.log.list_public("completed", 2, 1)] == ["debate-2498", "debate-2497"]
+    assert await store.log.latest_in(COMMUNITY, CHAT) == "debate-7"
+    assert set(await store.ledger.outlays_since(2497, COMMUNITY, "web:1")) == {
+        Outlay(COMMUNITY, "web:1", Decimal(2), 0),
+        Outlay("other", "web:1", Decimal(0), 9),
+    }
+    assert {debit.match_id for debit in await store.ledger.debits(2499, ["debate-1"])} == {"debate-1", "debate-2499"}
