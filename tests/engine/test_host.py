@@ -139,6 +139,13 @@ async def test_a_burst_cannot_pass_the_limits_on_live_matches(stage, members, co
     results = await asyncio.gather(*map(ask, range(30)), return_exceptions=True)
     assert [result.code for result in results if isinstance(result, Refusal)] == [code] * (30 - allowed)
 
+    await stage.restart()
+    with pytest.raises(Refusal) as refused:
+        await ask(0)
+    assert refused.value.code is code
+    await next(iter(stage.host.live.values())).stop()
+    await ask(0)
+
 
 async def test_a_caller_that_is_cancelled_while_it_queues_leaves_the_match_free(stage, clock):
     await stage.api.two_bots()
