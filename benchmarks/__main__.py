@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from hustings.bot.tuning import run_tuned
+from hustings.bot.tuning import collect_less_often, run_tuned
 from tests.support.environment import isolate
 
 # Each is a module with `async def measure() -> list[Figure]`.
@@ -28,6 +28,7 @@ def main() -> int:
     isolate(os.environ)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    collect_less_often()
     missed = 0
     for name in asked.names or BENCHMARKS:
         print(f"\n{name}", flush=True)
