@@ -31,6 +31,7 @@ class OpenTurns:
         self._floor = floor
         self._listening = listening
         self._next_preview = 0.0
+        self._last_previewed = ""  # its slot
 
     async def tend(self) -> float | None:
         """Returns how soon a preview is due, if one is waiting."""
@@ -92,7 +93,7 @@ class OpenTurns:
         if draft is None or in_the_ending or state.paused or self._outlet.place in self._outlet.gone:
             return None
         slot = slots.record(state, turn.id)
-        if self._outlet.board.message_in(slot) and now < self._next_preview:  # the first words never wait
+        if slot == self._last_previewed and now < self._next_preview:  # the first words wait only if refused
             return self._next_preview - now
         if (text := draft.text) or draft.loading:
             body = text + WRITING_MARK if text else cards.words("speech.loading")
@@ -102,5 +103,6 @@ class OpenTurns:
                 )
             except PlaceGone:
                 await self._outlet.park(self._outlet.place)
+            self._last_previewed = slot
             self._next_preview = asyncio.get_running_loop().time() + self._outlet.port.preview_seconds
         return None

@@ -1,5 +1,6 @@
 """What a chat is told of each event in a match's log."""
 
+import asyncio
 from dataclasses import replace
 
 from hustings.adapters.chat import batons, slots, votes
@@ -98,7 +99,7 @@ class Telling:
         if self._outlet.place != self._outlet.chat:
             thread = None if self._outlet.place in self._outlet.gone else self._outlet.place
             await self._outlet.put(f"{slots.ENDING} in chat", cards.for_the_chat(ending, thread), self._outlet.chat)
-        if minutes := cards.minutes(self._live.events):
+        if minutes := await asyncio.to_thread(cards.minutes, self._live.events):
             await self._outlet.put("minutes", minutes)
 
     async def _close_withdrawn(self) -> None:
