@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, desc, text
 from sqlmodel import Field, SQLModel
 
 from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
@@ -11,7 +11,10 @@ UNFINISHED = "unfinished"
 FAILED = "failed"
 
 _WIDE: Any = BigInteger().with_variant(Integer, "sqlite")  # 64 bits in both, for numbers that come from outside
-_LATER = text(BEYOND_THE_FIRST_KINDS)
+
+
+def _index_where(condition: str, name: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
 
 
 class MatchRow(SQLModel, table=True):
@@ -20,7 +23,9 @@ class MatchRow(SQLModel, table=True):
     __tablename__ = "matches"
     __table_args__ = (
         Index("ix_matches_status", "status", "updated_at"),
-        Index("ix_matches_public", "public", "created_at"),
+        Index("ix_matches_public", "public", desc("created_at"), "id"),
+        _index_where("winner IS NOT NULL", "ix_matches_public_results", "public", "kind", "winner", "id"),
+        _index_where("winner IS NOT NULL", "ix_matches_chat_results", "community", "kind", "winner", "id"),
         Index("ix_matches_chat", "community", "chat", "created_at"),
     )
 
@@ -45,7 +50,7 @@ def _match_key() -> str:
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "events"
-    __table_args__ = (Index("ix_events_later_kinds", "type", "version", sqlite_where=_LATER, postgresql_where=_LATER),)
+    __table_args__ = (_index_where(BEYOND_THE_FIRST_KINDS, "ix_events_later_kinds", "type", "version"),)
 
     match_id: str = _match_key()
     seq: int = Field(primary_key=True)
@@ -150,7 +155,10 @@ class UpdateRow(SQLModel, table=True):
     """Something that a chat platform passed on, kept from before it is confirmed until it can't come again."""
 
     __tablename__ = "updates"
-    __table_args__ = (Index("ix_updates_received", "received_at"),)
+    __table_args__ = (
+        Index("ix_updates_received", "received_at"),
+        _index_where("payload IS NOT NULL", "ix_updates_waiting", "platform", "received_at", "position"),
+    )
 
     id: str = Field(primary_key=True)  # unique across platforms
     platform: str
