@@ -11,9 +11,10 @@ from hustings.adapters.client.address import Target, read_target
 from hustings.adapters.client.locker import Locker, locker_for
 from hustings.adapters.client.messages import Poll
 from hustings.adapters.client.player import Player
+from hustings.adapters.client.purse import Purse
 from hustings.adapters.client.racing import first_of
 from hustings.adapters.client.remote import Remote
-from hustings.adapters.client.speakers import Purse, speak_by_model
+from hustings.adapters.client.speakers import speak_by_model
 from hustings.adapters.client.telling import Telling
 from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue
 from hustings.adapters.terminal import looks

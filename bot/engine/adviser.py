@@ -11,7 +11,7 @@ from hustings.bot.core.text import CUT_MARK, cut_at_sentence, first_sentence, ma
 from hustings.bot.engine import agenda
 from hustings.bot.engine.asking import ask_and_read, ask_if_time_allows
 from hustings.bot.engine.ballots import object_schema
-from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.caller import Caller, NoAnswer
 from hustings.bot.engine.layers import object_with, string_by_pattern
 from hustings.bot.engine.ports import Finish, Prompt
 from hustings.bot.report.forms import CHAIR_FORMS, SMALL_FORMS, filled_in

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from hustings.bot.engine import briefs
 from hustings.bot.engine.budget import Unfunded
-from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.caller import Caller, NoAnswer
 from hustings.bot.engine.kept_answers import Answer
 from hustings.bot.engine.ports import AgentFailed, Finish, Prompt, ProviderError
 

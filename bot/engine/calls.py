@@ -1,8 +1,6 @@
-"""Calls to one model for one turn: queued, held during a pause, retried, and each entered in the ledger."""
+"""Calls to one model for one turn: queued, held during a pause, and each entered in the ledger."""
 
 import asyncio
-import logging
-import random
 import uuid
 from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
@@ -11,31 +9,26 @@ from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.budget import Budget
+from hustings.bot.engine.caller import Caller
 from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
 from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.kept_answers import Answer, KeptAnswers
 from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
-from hustings.bot.engine.ports import Clock, Model, Prompt, ProviderError, Usage
+from hustings.bot.engine.ports import Clock, Model, Prompt, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
 from hustings.storage.tables import FAILED, CallRow
 
-log = logging.getLogger(__name__)
 
-RETRY_SECONDS = (0.5, 2.0, 6.0)
-
-
-class Caller:
+class MatchCaller(Caller):
     """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
 
     def __init__(
         self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, budget: Budget, clock: Clock, kept: KeptAnswers
     ) -> None:
-        self.turn = turn
-        self.model = model
+        super().__init__(turn, model, clock)
         self._live = live
         self._ledger = ledger
         self._budget = budget
-        self._clock = clock
         self._kept = kept
         self._slot: AsyncExitStack | None = None
         self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
@@ -58,20 +51,7 @@ class Caller:
         self._draft.chunks = [text]
         self._live.changed.fire()
 
-    async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
-        """With `following`, the answer continues that text, and readers may watch it being written."""
-        for backoff in RETRY_SECONDS:
-            try:
-                return await self._call(prompt, following)
-            except ProviderError as error:
-                wait = error.retry_after or backoff * random.uniform(0.75, 1.25)
-                if not error.passing or wait >= self.seconds_left:
-                    raise
-                log.info("%s failed, and is tried again in %.1f s: %s", self.model.name, wait, error)
-                await self._clock.sleep(wait)
-        return await self._call(prompt, following)
-
-    async def _call(self, prompt: Prompt, following: str | None) -> Answer:
+    async def call(self, prompt: Prompt, following: str | None) -> Answer:
         if recalled := self._kept.recall(prompt):
             return recalled
         await self._wait_for_slot()
@@ -153,11 +133,3 @@ class Caller:
             most_picodollars=None if most.tokens else round(most.usd * PICODOLLARS),
             most_tokens=most.tokens,
         )
-
-
-class NoAnswer(Exception):
-    """The model answered, but with nothing that the turn can use."""
-
-    def __init__(self, *, refused: bool = False) -> None:
-        super().__init__()
-        self.refused = refused

@@ -15,7 +15,7 @@ from hustings.bot.core.text import one_line
 from hustings.bot.engine import agenda
 from hustings.bot.engine.asking import ask_and_read
 from hustings.bot.engine.ballots import object_schema, text_schema
-from hustings.bot.engine.calls import Caller
+from hustings.bot.engine.caller import Caller
 from hustings.bot.engine.layers import object_with, string_by_pattern, without_strings
 
 # The reason comes first, so that the choice follows from it.

@@ -9,7 +9,7 @@ from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.asking import ask_and_read, side_by_side
 from hustings.bot.engine.ballots import read_marks, read_summary
-from hustings.bot.engine.calls import Caller
+from hustings.bot.engine.caller import Caller
 from hustings.bot.engine.quotes import find_quote
 from hustings.bot.engine.readings import Reading, readings_of
 from hustings.bot.locales import Words

@@ -16,7 +16,8 @@ from hustings.bot.engine import chair
 from hustings.bot.engine.adviser import contribute
 from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget, Unfunded
-from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.caller import Caller, NoAnswer
+from hustings.bot.engine.calls import MatchCaller
 from hustings.bot.engine.judge import judge_round, sum_up
 from hustings.bot.engine.kept_answers import keeping_answers
 from hustings.bot.engine.live import LiveMatch
@@ -39,7 +40,7 @@ async def play_turn(
         async def work() -> CommandAt:
             model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(seat.identity)
             await model.check_language(live.state.terms.language)
-            async with aclosing(Caller(live, turn, model, ledger, budget, clock, kept)) as caller:
+            async with aclosing(MatchCaller(live, turn, model, ledger, budget, clock, kept)) as caller:
                 return await _work(caller)
 
         await _commit_outcome(live, turn, work)

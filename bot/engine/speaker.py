@@ -7,7 +7,7 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import cut_at_sentence, mark_unfinished
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.asking import ask_if_time_allows
-from hustings.bot.engine.calls import Caller, NoAnswer
+from hustings.bot.engine.caller import Caller, NoAnswer
 from hustings.bot.engine.kept_answers import Answer
 from hustings.bot.engine.ports import Finish, Prompt
 from hustings.bot.prompts import render

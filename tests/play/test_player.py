@@ -12,8 +12,9 @@ from aiohttp import web
 from hustings.adapters.client.address import read_target
 from hustings.adapters.client.locker import locker_for
 from hustings.adapters.client.player import Player
+from hustings.adapters.client.purse import Purse
 from hustings.adapters.client.remote import Remote
-from hustings.adapters.client.speakers import Purse, speak_by_model
+from hustings.adapters.client.speakers import speak_by_model
 from hustings.adapters.client.telling import Telling
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.core.commands import Pause, Resume
