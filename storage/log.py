@@ -108,7 +108,7 @@ class Log:
     async def list_public(self, status: str | None, limit: int, offset: int) -> list[MatchRow]:
         def read(connection: Connection) -> list[MatchRow]:
             among = _with_status(connection, MATCHES.c.status == status) if status else MATCHES
-            query = select(among).where(among.c.public.is_(True)).order_by(among.c.created_at.desc(), among.c.id)
+            query = select(among).where(among.c.public.is_(True)).order_by(among.c.created_at.desc(), among.c.id.desc())
             return [MatchRow(**row) for row in connection.execute(query.limit(limit).offset(offset)).mappings()]
 
         return await self._writer.run(read)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, desc, text
+from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, text
 from sqlmodel import Field, SQLModel
 
 from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
@@ -23,7 +23,7 @@ class MatchRow(SQLModel, table=True):
     __tablename__ = "matches"
     __table_args__ = (
         Index("ix_matches_status", "status", "updated_at"),
-        Index("ix_matches_public", "public", desc("created_at"), "id"),
+        Index("ix_matches_public", "public", "created_at", "id"),
         _index_where("winner IS NOT NULL", "ix_matches_public_results", "public", "kind", "winner", "id"),
         _index_where("winner IS NOT NULL", "ix_matches_chat_results", "community", "kind", "winner", "id"),
         Index("ix_matches_chat", "community", "chat", "created_at"),

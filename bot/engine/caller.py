@@ -2,7 +2,7 @@
 
 import logging
 import random
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.kept_answers import Answer
@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = (0.5, 2.0, 6.0)
 
 
-class Caller(ABC):
+class Caller:
     def __init__(self, turn: Turn, model: Model, clock: Clock) -> None:
         self.turn = turn
         self.model = model
@@ -31,8 +31,11 @@ class Caller(ABC):
     async def call(self, prompt: Prompt, following: str | None) -> Answer:
         """One try."""
 
-    def show(self, text: str) -> None:  # noqa: B027 (only a match of our own has readers)
-        """Put this text before those who watch the turn being written."""
+    def show(self, text: str) -> None:
+        """Put this text before any who watch the turn being written."""
+
+    async def aclose(self) -> None:
+        """Give up any place that is held with the model."""
 
     async def ask(self, prompt: Prompt, *, following: str | None = None) -> Answer:
         """With `following`, the answer continues that text, and readers may watch it being written."""

@@ -9,7 +9,7 @@ down_revision = "5"
 
 def upgrade() -> None:
     op.drop_index("ix_matches_public", "matches")
-    op.create_index("ix_matches_public", "matches", ["public", sa.text("created_at DESC"), "id"])
+    op.create_index("ix_matches_public", "matches", ["public", "created_at", "id"])
     _index_where("ix_matches_public_results", "matches", ["public", "kind", "winner", "id"], "winner")
     _index_where("ix_matches_chat_results", "matches", ["community", "kind", "winner", "id"], "winner")
     _index_where("ix_updates_waiting", "updates", ["platform", "received_at", "position"], "payload")
