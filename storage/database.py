@@ -37,6 +37,8 @@ def connect(path: Path | None) -> Iterator[Connection]:
                 if path.exists():  # merely opening it to write would change it
                     with file_snapshot(path) as snapshot:
                         require_usable(schema_of(snapshot), path)
+                else:
+                    path.touch(0o600)  # it holds the secrets behind room and watch links
             url = URL.create("sqlite", database=str(path) if path else ":memory:")
             engine = create_engine(url, connect_args={"check_same_thread": False}, hide_parameters=True)
             stack.callback(engine.dispose)

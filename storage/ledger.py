@@ -1,4 +1,4 @@
-"""The tokens and cost of every model call, and the answers that an open turn may need again."""
+"""The tokens and cost of every model call."""
 
 import sys
 from collections.abc import Callable, Collection
@@ -7,10 +7,10 @@ from decimal import Decimal
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
-from hustings.storage.tables import FAILED, UNFINISHED, AnswerRow, CallRow, MatchRow, table_of
+from hustings.storage.answers import ANSWERS
+from hustings.storage.tables import FAILED, UNFINISHED, AnswerRow, CallRow, table_of
 from hustings.storage.writer import Writer
 
-ANSWERS = table_of(AnswerRow)
 CALLS = table_of(CallRow)
 PICODOLLARS = 10**12
 _TOKENS = CALLS.c.input_tokens + CALLS.c.output_tokens + CALLS.c.cache_read_tokens + CALLS.c.cache_write_tokens
@@ -71,7 +71,6 @@ class Ledger:
         await self._writer.run(lambda connection: connection.execute(CALLS.insert(), values))
 
     async def finish(self, call: CallRow, answer: AnswerRow | None = None) -> None:
-        self.on_finish(call)
         statement = CALLS.update().where(CALLS.c.id == call.id).values(call.model_dump())
 
         def write(connection: Connection) -> None:
@@ -80,22 +79,7 @@ class Ledger:
                 connection.execute(ANSWERS.insert(), answer.model_dump())
 
         await self._writer.run(write)
-
-    async def answers(self, match_id: str, turn: int) -> list[AnswerRow]:
-        query = ANSWERS.select().where(ANSWERS.c.match_id == match_id, ANSWERS.c.turn == turn)
-        return await self._writer.run(
-            lambda connection: [AnswerRow(**row) for row in connection.execute(query).mappings()]
-        )
-
-    async def drop_answers(self, match_id: str, turn: int, *, of_ended_matches: bool) -> None:
-        """Those of ended matches are left by a kill just after a turn's commit."""
-        unwanted = (ANSWERS.c.match_id == match_id) & (ANSWERS.c.turn == turn)
-        if of_ended_matches:
-            matches = table_of(MatchRow)
-            unwanted |= (
-                matches.select().where(matches.c.id == ANSWERS.c.match_id, matches.c.winner.is_not(None)).exists()
-            )
-        await self._writer.run(lambda connection: connection.execute(ANSWERS.delete().where(unwanted)))
+        self.on_finish(call)
 
     async def calls(self, match_id: str) -> list[CallRow]:
         query = CALLS.select().where(CALLS.c.match_id == match_id).order_by(CALLS.c.started_at)

@@ -33,6 +33,11 @@ class Outages:
             log.error("The database takes no writes: %s. Check its disk or its server. Matches wait.", cause)
             self._told_at, self._owes_good_news = now, True
 
+    def count_stall(self, seconds: float) -> None:
+        """A commit that hung and was then made."""
+        if not self.ongoing:
+            self._past_seconds += seconds
+
     def end(self) -> None:
         self._past_seconds, self._since = self.seconds, None
         if self._owes_good_news:

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import ExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 
+from hustings.storage.answers import Answers
 from hustings.storage.claims import Claims
 from hustings.storage.communities import Communities
 from hustings.storage.cursors import Cursors
@@ -12,6 +13,7 @@ from hustings.storage.facts import Facts
 from hustings.storage.file_link import file_link
 from hustings.storage.inbox import Inbox
 from hustings.storage.ledger import Ledger
+from hustings.storage.link import Link
 from hustings.storage.location import Location, Server
 from hustings.storage.log import Log
 from hustings.storage.probe import probing
@@ -26,6 +28,7 @@ from hustings.storage.writer import Writer
 class Store:
     log: Log
     ledger: Ledger
+    answers: Answers
     cursors: Cursors
     claims: Claims
     communities: Communities
@@ -62,11 +65,17 @@ class Store:
 @asynccontextmanager
 async def open_store(location: Location | None) -> AsyncIterator[Store]:
     """With none, the database is in memory."""
-    with server_link(location) if isinstance(location, Server) else file_link(location) as link:
+    with ExitStack() as stack:
+        link: Link
+        if isinstance(location, Server):  # a migration may wait for a lock, and the loop must still hear a signal
+            link = await asyncio.to_thread(stack.enter_context, server_link(location))
+        else:
+            link = stack.enter_context(file_link(location))
         async with aclosing(Writer(link)) as writer, probing(writer):
             yield Store(
                 Log(writer),
                 Ledger(writer),
+                Answers(writer),
                 Cursors(writer),
                 Claims(writer),
                 Communities(writer),

@@ -99,7 +99,9 @@ class Writer:
             else:
                 began = time.perf_counter()
                 await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
-                self.on_commit(time.perf_counter() - began)
+                self.on_commit(seconds := time.perf_counter() - began)
+                if seconds > STALLED_SECONDS:
+                    self.outages.count_stall(seconds)
             for job in batch:
                 error_given = job.error and (self._refusal_for(job.error) if is_outage(job.error) else job.error)
                 if job.future.cancelled():

@@ -9,6 +9,7 @@ from typing import TypeVar
 from hustings.adapters.chat import slots
 from hustings.adapters.chat.port import Card, ChatPort, ChatUnavailable, MessageGone, MessageRefused
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.locales import Words
 from hustings.storage.tables import PostRow
 
@@ -158,4 +159,5 @@ class Board:
 
     async def _record(self, slot: str, place: str, message_id: str) -> None:
         post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)
-        await self._host.store.cursors.save_post(post)
+        # Giving up would lose the message's id, and so send it again.
+        await despite_outage(self._host.clock, lambda: self._host.store.cursors.save_post(post))

@@ -13,10 +13,11 @@ from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.teller import Teller
 from hustings.bot.core.commands import HoldClocks
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.chats import Backlog
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.signals import Signal
 from hustings.bot.engine.tasks import Tasks
 
@@ -44,9 +45,12 @@ class Courier:
         await self.lost_touch()
         await self._tasks.cancel()
 
-    async def catch_up(self) -> None:
-        """Whenever the platform connects, since whatever was said meanwhile may not have been passed on."""
-        self._listening = True
+    async def catch_up(self, *, listening: bool = True) -> None:
+        """Whenever the platform connects, since whatever was said meanwhile may not have been passed on.
+
+        Clocks go on waiting if only some of its connections are back.
+        """
+        self._listening = listening
         for teller in self._tellers.values():
             teller.look_for_missed_replies()
         for match_id in await self._host.store.cursors.owed(self._port.platform):
@@ -117,9 +121,8 @@ class Courier:
         while True:
             try:
                 await self._tell(match_id, resumed)
-            except Exception as error:
-                if not (isinstance(error, Refusal) and error.code is Code.STORAGE_DOWN):  # that is logged once for all
-                    log.exception("Posting %s failed, and is tried again in %d s.", match_id, RESTART_SECONDS)
+            except Exception:
+                log.exception("Posting %s failed, and is tried again in %d s.", match_id, RESTART_SECONDS)
                 await self._host.clock.sleep(RESTART_SECONDS)
                 resumed = True
             else:
@@ -128,10 +131,10 @@ class Courier:
 
     async def _tell(self, match_id: str, resumed: bool) -> None:
         try:
-            live = await self._host.find(match_id)
+            live = await despite_outage(self._host.clock, lambda: self._host.find(match_id))
             if live is None:
                 return
-            cursor, posts = await self._host.store.cursors.load(match_id)
+            cursor, posts = await despite_outage(self._host.clock, lambda: self._host.store.cursors.load(match_id))
         finally:
             self._loading.discard(match_id)
             self._loaded.fire()

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 
 from hustings.adapters.chat import batons, slots
@@ -158,7 +159,8 @@ class Floor:
         if in_answer and is_later(reply.id, card):
             self._relay.take(reply.id, reply.text)
             self._wait_for_the_rest()
-            await self._cursors.save_relay(self._live.id, self._relay.saved())
+            with suppress(Refusal):  # the copy is needed only after a restart
+                await self._cursors.save_relay(self._live.id, self._relay.saved())
 
     def _wait_for_the_rest(self) -> None:
         relay, now = self._relay, self._clock.now()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from hustings.adapters.chat import batons, slots, votes
@@ -11,11 +12,12 @@ from hustings.adapters.chat.port import Card, PlaceGone
 from hustings.bot.core.audience import Vote
 from hustings.bot.core.commands import Command, StartClock, StartVote
 from hustings.bot.core.plan import StepKind, Task
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.report.markdown import literal
 
 WRITING_MARK = " ▍"
@@ -64,15 +66,15 @@ class OpenTurns:
     async def _hold_vote(self, vote: Vote) -> None:
         await self._outlet.put(slots.vote(vote.number), votes.card(self._outlet.cards, vote, self._host.clock.now()))
         if not vote.ticking:
-            await self._start_clock(StartVote(self._host.clock.now(), vote.number))
+            await self._start_clock(lambda now: StartVote(now, vote.number))
 
-    async def _start_clock(self, command: Command) -> None:
-        try:
+    async def _start_clock(self, command_at: Callable[[float], Command]) -> None:
+        async def start() -> None:
             if self._listening():
-                await self._live.submit(command)
-        except Refusal as refusal:
-            if refusal.code is Code.STORAGE_DOWN:
-                raise
+                await self._live.submit(command_at(self._host.clock.now()))
+
+        with suppress(Refusal):  # it was paused, or is over
+            await despite_outage(self._host.clock, start)
 
     async def _hand_baton(self, turn: Turn) -> None:
         slot, clock = slots.baton(turn.id), self._host.clock
@@ -82,7 +84,7 @@ class OpenTurns:
         elif is_new:
             await self._outlet.put(slot, batons.for_bot(self._outlet.cards, turn, self._host.policy.relay_wording))
         if not turn.ticking:
-            await self._start_clock(StartClock(clock.now(), turn.id))
+            await self._start_clock(lambda now: StartClock(now, turn.id))
         if is_new:
             await self._floor.hear_unplaced()
 

@@ -10,6 +10,7 @@ from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.watching import link_for_the_chat
 from hustings.storage.tables import CursorRow
 
@@ -37,6 +38,9 @@ class Outlet:
     def caught_up(self) -> bool:
         return self.cursor.seq == len(self._live.events)
 
+    async def save_cursor(self) -> None:
+        await despite_outage(self._host.clock, lambda: self._host.store.cursors.save(self.cursor))
+
     async def put(self, slot: str, card: Card, place: str | None = None) -> None:
         place = place or self.place
         try:
@@ -56,4 +60,5 @@ class Outlet:
         self.gone.add(place)
         if not self._live.state.ended:
             with suppress(Refusal):
-                await self._live.submit(Stop(self._host.clock.now(), Reason.CHAT_GONE))
+                clock = self._host.clock
+                await despite_outage(clock, lambda: self._live.submit(Stop(clock.now(), Reason.CHAT_GONE)))

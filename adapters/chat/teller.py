@@ -20,7 +20,6 @@ class Teller:
     ) -> None:
         self.outlet = outlet
         self.floor = floor
-        self._host = host
         self._live = live
         self._telling = Telling(live, outlet, floor)
         self._open_turns = OpenTurns(host, live, outlet, floor, listening)
@@ -43,7 +42,7 @@ class Teller:
                 async with asyncio.timeout(wait):
                     await changed.wait()
         self.outlet.cursor.done = True
-        await self._host.store.cursors.save(self.outlet.cursor)
+        await self.outlet.save_cursor()
 
     def look_for_missed_replies(self) -> None:
         self._replies_missed = True
@@ -59,7 +58,7 @@ class Teller:
             title = self._live.state.terms.topic
             thread = await outlet.board.patiently(lambda: outlet.port.open_thread(outlet.chat, anchor, title))
         outlet.cursor.place, self._replies_missed = thread or outlet.chat, False
-        await self._host.store.cursors.save(outlet.cursor)
+        await outlet.save_cursor()
 
     async def _hear_missed_replies(self) -> None:
         missed, self._replies_missed = self._replies_missed, False
@@ -77,4 +76,4 @@ class Teller:
             told = await self._telling.tell(self._live.events[self.outlet.cursor.seq])
             self.outlet.cursor.seq += 1
             if told:
-                await self._host.store.cursors.save(self.outlet.cursor)
+                await self.outlet.save_cursor()

@@ -98,9 +98,11 @@ class _Client(discord.AutoShardedClient):
         await super().launch_shard(gateway, shard_id, initial=initial)
 
     async def on_shard_ready(self, _shard_id: int) -> None:
-        await self.desk.courier.catch_up()
-        # This shard may have dropped again meanwhile, and others may be down.
-        self._report(sum(not shard.is_closed() for shard in self.shards.values()) == self.shard_count)
+        await self.desk.courier.catch_up(listening=self._has_every_shard())
+        self._report(self._has_every_shard())  # this one may have dropped again meanwhile
+
+    def _has_every_shard(self) -> bool:
+        return sum(not shard.is_closed() for shard in self.shards.values()) == self.shard_count
 
     async def on_shard_resumed(self, shard_id: int) -> None:
         await self.on_shard_ready(shard_id)

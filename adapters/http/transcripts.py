@@ -1,6 +1,5 @@
 """A match's log as JSON. Every update and every poll holds all of it, so each entry is encoded once."""
 
-from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 from pydantic_core import to_json
@@ -11,13 +10,8 @@ from hustings.bot.engine.live import LiveMatch
 _encoded: WeakKeyDictionary[LiveMatch, tuple[int, bytes]] = WeakKeyDictionary()  # how many entries, and their JSON
 
 
-def members(fields: Mapping[str, object]) -> bytes:
-    """An object's JSON without its braces, to be joined to others."""
-    return to_json(fields)[1:-1]
-
-
 def debate_log(live: LiveMatch) -> bytes:
-    """The member of that name."""
+    """As a member of an object, to be joined to others."""
     state = live.state
     count, member = _encoded.get(live) or (0, b'"debate_log":[]')
     if fresh := state.speeches[count:]:

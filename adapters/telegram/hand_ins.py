@@ -16,6 +16,7 @@ from hustings.storage.facts import Facts
 
 # Ends each of our messages about a hand-in, so that a reply names its turn with no message id to remember.
 _TAG = re.compile(r"\w{8}/\d+\Z", re.ASCII)
+_OPENED = "hand-ins of {}"  # a fact, by member
 
 
 class HandIns:
@@ -67,10 +68,10 @@ class HandIns:
         return [each for each in opened if self._desk.awaits(await self._as_holder(visit, each), each)]
 
     async def _opened(self, visit: Visit) -> list[str]:
-        return (await self._facts.get(f"hand-ins of {visit.member.id}") or "").split()
+        return (await self._facts.get(_OPENED.format(visit.member.id)) or "").split()
 
     async def _remember(self, visit: Visit, actions: list[str]) -> None:
-        await self._facts.put(f"hand-ins of {visit.member.id}", " ".join(actions))
+        await self._facts.put(_OPENED.format(visit.member.id), " ".join(actions))
 
     async def _as_holder(self, visit: Visit, action: str) -> Visit:
         """The seat may be held by the group itself, for an admin who wrote anonymously."""

@@ -47,11 +47,13 @@ def _kept_to_its_date(turn: Turn, at: float) -> ClockSet:
 
 
 def started(state: Match, turn: Turn, at: float) -> list[Event]:
-    if turn.ticking:
-        return []
+    return [] if turn.ticking else [_running(state, turn, at)]
+
+
+def _running(state: Match, turn: Turn, at: float) -> ClockSet:
     seat = state.seats[turn.role]
     acts = seat.kind is SeatKind.AGENT and turn.step.task is Task.WORK
-    return [ClockSet(at, turn.id, at + max(seat.turn_seconds, AGENT_TASK_SECONDS * acts), ticking=True)]
+    return ClockSet(at, turn.id, at + max(seat.turn_seconds, AGENT_TASK_SECONDS * acts), ticking=True)
 
 
 def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
@@ -71,15 +73,24 @@ def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
     return happened
 
 
-def recovered(state: Match, at: float, last_alive: float) -> list[Event]:
+def recovered(state: Match, at: float, last_alive: float, *, restarted: bool) -> list[Event]:
     if state.status is Status.WAITING and not state.paused:
         downtime = max(0.0, at - max(last_alive, state.updated_at))
         return [LobbyExtended(at, state.lobby_deadline + downtime)]
     if state.vote and not state.paused:
         return [VoteClockSet(at, vote_deadline(state, at), ticking=False)]
-    # A pause has kept the time left, but a model's call died with the host and begins again.
-    turns = (turn for turn in state.baton if not state.paused or state.seats[turn.role].kind.is_called)
-    return [_afresh(state, turn, at) for turn in turns]
+    happened: list[Event] = []
+    for turn in state.baton:
+        is_called = state.seats[turn.role].kind.is_called
+        if is_called and restarted:  # its call died with the host, and begins again
+            happened.append(_afresh(state, turn, at))
+        elif state.paused:  # which has kept the time left
+            continue
+        elif not is_called:
+            happened.append(_afresh(state, turn, at))
+        elif turn.ticking:
+            happened.append(_running(state, turn, at))
+    return happened
 
 
 def held(state: Match, at: float) -> list[Event]:

@@ -153,6 +153,7 @@ class Recover:
 
     at: float
     last_alive: float
+    restarted: bool = True  # or only its database was away, and its calls are still under way
 
 
 @dataclass(frozen=True, slots=True)

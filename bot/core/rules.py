@@ -109,7 +109,8 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
                 raise Refusal(Code.NOT_PAUSED)
             return clocks.resumed(state, at, state.paused_at)
         case commands.Recover():
-            return [*permissions.lapsed(state, at), *clocks.recovered(state, at, command.last_alive)]
+            lapsed = permissions.lapsed(state, at) if command.restarted else []
+            return [*lapsed, *clocks.recovered(state, at, command.last_alive, restarted=command.restarted)]
         case commands.Stop():
             return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem))]
 

@@ -4,6 +4,7 @@ import asyncio
 import uuid
 from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
+from functools import partial
 
 from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
@@ -13,7 +14,8 @@ from hustings.bot.engine.caller import Caller
 from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
 from hustings.bot.engine.estimates import Amount
 from hustings.bot.engine.kept_answers import Answer, KeptAnswers
-from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.ports import Clock, Model, Prompt, Usage
 from hustings.storage.ledger import PICODOLLARS, Ledger
 from hustings.storage.tables import FAILED, CallRow
@@ -73,12 +75,13 @@ class MatchCaller(Caller):
                 self._draft.chunks = chunks
                 self._live.changed.fire()
 
-        call.outcome, kept = FAILED, None
+        call.outcome, kept, cancelled = FAILED, None, False
         try:
             finish = await self.model.stream(prompt, usage, on_text)
             answer = Answer(without_reasoning("".join(chunks)), finish)
             call.outcome, kept = finish.value, self._kept.row(call, prompt, answer)
         except asyncio.CancelledError:
+            cancelled = True
             if not usage.tokens and (
                 call.most_picodollars or call.most_tokens
             ):  # the request has gone, though nothing has come back
@@ -89,22 +92,24 @@ class MatchCaller(Caller):
             call.sqlmodel_update(asdict(usage))
             call.duration_ms = round((self._clock.now() - began) * 1000)
             call.picodollars = None if cost is None else round(cost * PICODOLLARS)
-            with suppress(Refusal):  # the answer is paid for, and its row still shows the call as unfinished
-                await self._ledger.finish(call, kept)
+            finish_row = partial(self._ledger.finish, call, kept)
+            with suppress(Refusal):  # nothing that is cancelled may wait, so its row stays unfinished
+                await (finish_row() if cancelled else despite_outage(self._clock, finish_row))
         self.model.reasons_unannounced = reasons_without_opening("".join(chunks))
         return answer
 
     async def _begin(self, most: Amount) -> CallRow:
-        while True:
+        async def enter() -> CallRow:
             await self._wait_for_slot()
+            await self._live.submit(StartClock(self._clock.now(), self.turn.id))
+            await self._ledger.begin(call := self._new_call(most))
+            return call
+
+        while True:
             try:
-                await self._live.submit(StartClock(self._clock.now(), self.turn.id))
-                call = self._new_call(most)
-                await self._ledger.begin(call)
+                call = await despite_outage(self._clock, enter)
             except Refusal as refusal:
-                if refusal.code is Code.STORAGE_DOWN:
-                    await self._clock.sleep(STORAGE_RETRY_SECONDS)
-                elif refusal.code is not Code.PAUSED:
+                if refusal.code is not Code.PAUSED:
                     raise
             else:
                 await self._wait_for_slot()  # a pause may have been committed meanwhile

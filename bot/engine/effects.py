@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from hustings.bot.core.commands import Command, Expire, Recover, StartClock
+from hustings.bot.core.commands import Command, Expire, Recover
 from hustings.bot.core.pending import pending
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.live import LiveMatch
@@ -34,7 +34,8 @@ class Effects:
         for turn_id in current.deadlines.keys() - owed.deadlines.keys():
             self._clock.disarm(f"{live.id}/{turn_id}")
         for turn_id, deadline in owed.deadlines.items() - current.deadlines.items():
-            self._clock.arm(f"{live.id}/{turn_id}", deadline, partial(self._expire, live, deadline, live.downtime))
+            ring = partial(self._expire, live, deadline, live.downtime_when_decided)
+            self._clock.arm(f"{live.id}/{turn_id}", deadline, ring)
         current.deadlines = owed.deadlines
 
         for turn_id in current.calls.keys() - {turn.id for turn in owed.calls}:
@@ -46,6 +47,12 @@ class Effects:
         if live.state.ended:
             del self._under_way[live.id]
 
+    def silence(self) -> None:
+        """The host is closing, so nobody could meet a deadline."""
+        for match_id, under_way in self._under_way.items():
+            for turn_id in under_way.deadlines:
+                self._clock.disarm(f"{match_id}/{turn_id}")
+
     def _expire(self, live: LiveMatch, deadline: float, downtime_then: float) -> None:
         self._tasks.spawn(self._ring(live, deadline, downtime_then))
 
@@ -55,12 +62,9 @@ class Effects:
         def command_at(now: float) -> Command:
             lost = live.downtime - downtime_then
             # The system's clock may have been set back since the alarm rang.
-            return Recover(now, now - lost) if lost else Expire(max(now, deadline))
+            return Recover(now, now - lost, restarted=False) if lost else Expire(max(now, deadline))
 
-        calling = [turn.id for turn in pending(live.state).calls if turn.ticking]
         await live.insist(command_at)
         if live.downtime != downtime_then:
             recovered_at = max(self._clock.now(), deadline)
-            for turn_id in calling:  # unlike a restart, this has not ended their calls
-                await live.insist(partial(StartClock, turn=turn_id))
             await live.insist(lambda _now: Expire(recovered_at))  # a reminder is still due

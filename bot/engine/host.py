@@ -63,7 +63,7 @@ class Host:
         self._runtime = Runtime(store.log, clock, self.budget, self._reconcile)
         self.agent_seats = AgentSeats(agents, clock, policy)
         self._effects = Effects(
-            clock, self._tasks, partial(play_turn, models, self.agent_seats, store.ledger, self.budget, clock)
+            clock, self._tasks, partial(play_turn, models, self.agent_seats, store, self.budget, clock)
         )
         self.presence = Presence(clock, self._tasks, policy.offline_seconds)
 
@@ -89,6 +89,8 @@ class Host:
     def begin_closing(self) -> None:
         """Start nothing more, and release all who wait on a match."""
         self.closing = True
+        self._effects.silence()
+        self.presence.silence()
         for live in self.live.values():
             live.wake()
 

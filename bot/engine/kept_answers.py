@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.state import Turn
-from hustings.bot.engine.live import STORAGE_RETRY_SECONDS, LiveMatch
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.ports import Clock, Finish, Prompt
-from hustings.storage.ledger import Ledger
+from hustings.storage.answers import Answers
 from hustings.storage.tables import AnswerRow, CallRow
 
 
@@ -40,19 +41,14 @@ class KeptAnswers:
 
 
 @asynccontextmanager
-async def keeping_answers(ledger: Ledger, clock: Clock, live: LiveMatch, turn: Turn) -> AsyncIterator[KeptAnswers]:
-    while True:
-        try:
-            rows = await ledger.answers(live.id, turn.id)
-            break
-        except Refusal:
-            await clock.sleep(STORAGE_RETRY_SECONDS)
+async def keeping_answers(answers: Answers, clock: Clock, live: LiveMatch, turn: Turn) -> AsyncIterator[KeptAnswers]:
+    rows = await despite_outage(clock, lambda: answers.of_turn(live.id, turn.id))
     try:
         yield KeptAnswers(turn, rows)
     finally:
         if not live.state.open_turn(turn.id):
             with suppress(Refusal):  # they go once the match has ended
-                await ledger.drop_answers(live.id, turn.id, of_ended_matches=live.state.ended)
+                await answers.drop(live.id, turn.id, of_ended_matches=live.state.ended)
 
 
 def _digest(prompt: Prompt) -> str:

@@ -15,12 +15,11 @@ from hustings.bot.core.stages import begins_stage
 from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.signals import Signal
 from hustings.storage.keys import Key
 from hustings.storage.log import Log, Record
-
-STORAGE_RETRY_SECONDS = 1.0
 
 KeyChange = Callable[[tuple[Key, ...]], tuple[Key, ...]]
 
@@ -54,6 +53,7 @@ class LiveMatch:
         self.changed = Signal()  # a commit or a draft
         self._runtime = runtime
         self._lock = asyncio.Lock()
+        self.downtime_when_decided = self.downtime  # a new deadline counts from before its commit, which may stall
         self._may_cost = any(seat.kind is SeatKind.MODEL for seat in state.seats.values())
 
     @property
@@ -75,6 +75,7 @@ class LiveMatch:
             events, state = self._decide(command) if command else ([], self.state)
             new_keys = keys(self.keys) if keys else None
             if events or keys:
+                self.downtime_when_decided = self.downtime
                 written = self._runtime.log.append(state, len(self.events) + 1, events, new_keys, update)
                 done = written.get_loop().create_future()
                 written.add_done_callback(partial(self._apply, events, state, new_keys, done))
@@ -86,14 +87,13 @@ class LiveMatch:
 
     async def insist(self, command_at: Callable[[float], Command]) -> None:
         """Submit a command of our own, waiting out any pause or storage fault."""
+        clock = self._runtime.clock
         while True:
             await self.unpaused()
             try:
-                return await self.submit(command_at(self._runtime.clock.now()))
+                return await despite_outage(clock, lambda: self.submit(command_at(clock.now())))
             except Refusal as refusal:
-                if refusal.code is Code.STORAGE_DOWN:
-                    await self._runtime.clock.sleep(STORAGE_RETRY_SECONDS)
-                elif refusal.code is not Code.PAUSED:
+                if refusal.code is not Code.PAUSED:
                     raise
 
     async def stop(self) -> None:

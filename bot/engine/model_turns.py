@@ -24,7 +24,7 @@ from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import AgentFailed, Clock, Model, Models, ProviderError
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
-from hustings.storage.ledger import Ledger
+from hustings.storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +32,15 @@ CommandAt = Callable[[float], Command]
 
 
 async def play_turn(
-    models: Models, agents: AgentSeats, ledger: Ledger, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn
+    models: Models, agents: AgentSeats, store: Store, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn
 ) -> None:
     seat = live.state.seats[turn.role]
-    async with keeping_answers(ledger, clock, live, turn) as kept:
+    async with keeping_answers(store.answers, clock, live, turn) as kept:
 
         async def work() -> CommandAt:
             model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(seat.identity)
             await model.check_language(live.state.terms.language)
-            async with aclosing(MatchCaller(live, turn, model, ledger, budget, clock, kept)) as caller:
+            async with aclosing(MatchCaller(live, turn, model, store.ledger, budget, clock, kept)) as caller:
                 return await _work(caller)
 
         await _commit_outcome(live, turn, work)

@@ -60,6 +60,13 @@ class Presence:
         if wanted:
             self._watched[live.id] = wanted
 
+    def silence(self) -> None:
+        """The host is closing, and its own hanging up must cost nobody a seat."""
+        while self._watched:
+            match_id, roles = self._watched.popitem()
+            for role in roles:
+                self._clock.disarm(f"{match_id}/{role}")
+
     def _is_listening(self, live: LiveMatch, role: Role) -> bool:
         return bool(live.contacts[role].held_polls) or (live.id, role) in self._connections
 

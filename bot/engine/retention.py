@@ -34,6 +34,7 @@ class _Sweeper:
         self._days = days
         self._on_erased = on_erased
         self._expired = host.store.expired
+        self._owes_scrub = False  # also from a sweep that was cut short
 
     async def run(self) -> None:
         while True:
@@ -52,16 +53,17 @@ class _Sweeper:
         matches += await self._in_batches(self._erase_untold, before - UNTOLD_GRACE_SECONDS)
         calls = await self._in_batches(self._expired.erase_calls, before)
         messages = await self._in_batches(self._expired.erase_room_messages, before)
-        if matches or calls or messages:
+        if self._owes_scrub:
             await self._on_erased()
             await self._host.store.log.scrub()
+            self._owes_scrub = False
             erased = f"matches: {matches}, ledger rows: {calls}, other room messages: {messages}"
             log.info("Erased what was older than HUSTINGS_RETENTION_DAYS=%d (%s).", self._days, erased)
 
     async def _in_batches(self, erase: Callable[[float], Awaitable[list[str]]], before: float) -> int:
         count = 0
         while erased := await erase(before):
-            count += len(erased)
+            count, self._owes_scrub = count + len(erased), True
             await self._host.clock.sleep(REST_SECONDS)
         return count
 

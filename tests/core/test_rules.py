@@ -174,6 +174,17 @@ def test_after_a_restart_the_open_turn_has_a_fresh_clock():
     assert table.turn.deadline == table.now + 120
 
 
+def test_after_an_outage_a_call_that_is_under_way_keeps_a_running_clock():
+    table = Table(pro=seat(PRO, SeatKind.MODEL))
+    assert table.do(commands.Recover, 0, False) == []
+    table.do(commands.StartClock, 1)
+    table.now += 500
+    table.do(commands.Recover, 0, False)
+    assert (table.turn.deadline, table.turn.ticking) == (table.now + 120, True)
+    table.do(commands.Pause)
+    assert table.do(commands.Recover, 0, False) == []
+
+
 def test_a_lobby_gains_downtime_and_pauses_and_then_runs_out():
     table = lobby()
     table.now += 5000

@@ -131,6 +131,25 @@ async def test_a_sweep_that_the_database_refuses_is_made_again(for_a_day, stage,
     assert await sql(stage, "SELECT id FROM matches") == []
 
 
+async def test_the_next_sweep_finishes_one_that_was_cut_short(for_a_day, stage, clock, caplog):
+    await stage.restart()
+    async with admin_of(stage.http.local_url, stage.room.admin_link) as admin:
+        await admin.say(f"/debate {PRIVATE} rounds=1 judge=none")
+        await until(lambda: sql(stage, "SELECT match_id FROM cursors WHERE done"))
+    clock.advance(2 * DAY_SECONDS)
+    await sql(stage, "DELETE FROM calls")
+    await sql(stage, "DELETE FROM room_messages WHERE match_id IS NULL")
+    await sql(stage, "ALTER TABLE calls RENAME TO hidden")
+    async with sweeping(stage) as swept:
+        await swept()
+        assert stage.room.timeline.threads
+        await sql(stage, "ALTER TABLE hidden RENAME TO calls")
+        clock.advance(SWEEP_SECONDS)
+        await swept()
+    assert stage.room.timeline.threads == []
+    caplog.clear()
+
+
 async def test_the_room_loses_old_threads_and_old_talk(for_a_day, stage, clock):
     await stage.restart()
     async with admin_of(stage.http.local_url, stage.room.admin_link) as admin:

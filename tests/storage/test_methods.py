@@ -145,7 +145,7 @@ async def test_the_room(store):
     assert [await messages.attachment(1, kind) for kind in ("file", "image")] == [b"\0\xff", None]
     assert [[row.id for row in await messages.page("1", before, 2)] for before in (HUGE, 3)] == [[2, 3], [1, 2]]
     assert [row.id for row in await messages.by_members("1", 0, 9)] == [1, 3]
-    assert await messages.threads("chat:a", 5) == [("t3", match, "Tea")]
+    assert await messages.threads("chat:a", "1", 5) == [("t3", match, "Tea")]
     await store.log.erase(match)
     assert (await messages.add(message("d", match)), await messages.add(message("e"))) == (None, (4, True))
 

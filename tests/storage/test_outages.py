@@ -5,6 +5,7 @@ import logging
 import os
 import resource
 import shutil
+import threading
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,13 +15,15 @@ import pytest
 
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.seats import Role
+from hustings.storage import writer
 from hustings.storage.backup import back_up
 from hustings.storage.store import open_store
 from tests.storage.fixtures.make import delivering
-from tests.support.clock import until
+from tests.support.clock import settle, until
 from tests.support.process import serving
 from tests.support.provider import Say
-from tests.support.rest import Api
+from tests.support.rest import SPEECH, Api
 from tests.support.stage import TOPIC
 from tests.support.web_room import WebRoom
 
@@ -75,6 +78,51 @@ async def test_an_outage_forgives_once_and_leaves_every_clock_running(stage, dat
         pass
     await clock.run_until(lambda: silent.state.misses and hanging.state.misses, step=5)
     assert silent.state.updated_at - silent.state.created_at >= 2 * 120
+
+
+@on_sqlite
+async def test_a_deadline_that_rang_in_an_outage_leaves_the_next_turn_its_clock(stage, database, clock, provider):
+    provider.will("pro", Say(finish := asyncio.Event(), SPEECH))
+    provider.will("con", Say("I begin", asyncio.Event()))
+    live = await stage.debate(rounds=1, judge="none")
+    await until(lambda: provider.asked("pro"))
+    async with lost(database, stage.host.store):
+        clock.advance(119.5)
+        finish.set()
+        await until(lambda: 1.0 in clock.sleeps)
+        clock.advance(0.6)
+        await until(lambda: clock.sleeps.count(1.0) > 1)
+    clock.advance(0.5)
+    await until(lambda: provider.asked("con"))
+    await clock.run_until(lambda: live.state.misses, step=5)
+    assert [miss.role for miss in live.state.misses] == [Role.CON]
+
+
+@on_sqlite
+async def test_a_commit_that_stalls_does_not_use_up_the_next_turn(stage, clock, monkeypatch):
+    pro, con = await stage.api.two_bots()
+    monkeypatch.setattr(writer, "STALLED_SECONDS", 0.1)
+    release = threading.Event()
+    stalled = asyncio.create_task(stage.host.store._writer.run(lambda _connection: release.wait(10)))
+    speaking = asyncio.create_task(pro.speak())
+    await until(lambda: stage.host.store.queued and not stage.host.store.writable)
+    await settle()
+    clock.advance(119)
+    release.set()
+    await asyncio.gather(stalled, speaking)
+    clock.advance(2)
+    await con.sees(seconds_left=120, misses=[])
+
+
+@on_sqlite
+async def test_a_host_that_is_closing_blames_nobody_and_frees_no_seat(stage, clock):
+    await stage.api.two_bots()
+    await stage.api.join((await stage.api.create())["debate_id"])
+    before = [live.state for live in stage.host.live.values()]
+    stage.host.begin_closing()
+    clock.advance(1000)
+    await settle()
+    assert [live.state for live in stage.host.live.values()] == before
 
 
 @on_sqlite

@@ -28,6 +28,11 @@ def test_sqlite_syncs_its_commits(tmp_path):
         assert pragmas == ["wal", 2]
 
 
+def test_only_its_owner_can_read_a_new_file(tmp_path):
+    with connect(tmp_path / "a.db"):
+        assert [(tmp_path / name).stat().st_mode & 0o077 for name in ("a.db", "a.db-wal")] == [0, 0]
+
+
 def test_an_sqlite_that_is_too_old_is_named(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 32, 3))
     with pytest.raises(SetupError, match=r"needs 3\.33"), connect(None):

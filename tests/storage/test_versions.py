@@ -27,7 +27,7 @@ from tests.support.commands import hustings
 from tests.support.rest import SPEECH
 
 FIXTURES = Path(__file__).parent / "fixtures"
-FIRST_RELEASE = FIXTURES / "revision-5.sqlite3"
+FIRST_RELEASE = FIXTURES / "revision-6.sqlite3"
 
 
 @pytest.fixture
@@ -79,9 +79,9 @@ async def test_the_first_releases_records_keep_their_meaning(released):
         assert (cursor.place, cursor.seq, cursor.done, post.slot, post.message_id) == ("t1", 3, False, "opening", "1")
         spend = await store.ledger.spend("debate-voted")
         assert (spend.tokens, spend.usd) == (1000, Decimal("0.0042"))
-        assert [row.answer for row in await store.ledger.answers("debate-voted", 3)] == ['["Kept.", "done"]']
-        await store.ledger.drop_answers("debate-live", 1, of_ended_matches=True)
-        assert await store.ledger.answers("debate-voted", 3) == []
+        assert [row.answer for row in await store.answers.of_turn("debate-voted", 3)] == ['["Kept.", "done"]']
+        await store.answers.drop("debate-live", 1, of_ended_matches=True)
+        assert await store.answers.of_turn("debate-voted", 3) == []
         assert await store.claims.exists("discord:1")
         communities = Communities(store.communities)
         await communities.load()

@@ -1,8 +1,8 @@
 """What one socket has yet to be told. It reads the match as it stands, so nothing queues for a slow reader."""
 
 from hustings.adapters.http import views
-from hustings.adapters.http.transcripts import debate_log, members
-from hustings.adapters.http.websocket.messages import encode
+from hustings.adapters.http.transcripts import debate_log
+from hustings.adapters.http.websocket.messages import encode, members
 from hustings.bot.core.outcomes import Reason, Status, Verdict
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match, Turn

@@ -11,8 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from hustings.adapters.http import views
 from hustings.adapters.http.rate_limit import Allowances
-from hustings.adapters.http.transcripts import members
-from hustings.adapters.http.websocket.messages import Envelope, encode
+from hustings.adapters.http.websocket.messages import Envelope, encode, members
 from hustings.adapters.http.websocket.transport import EXTENSION, BoundedWebSocket
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.signals import Signal

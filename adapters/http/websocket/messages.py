@@ -1,8 +1,10 @@
 """What a bot sends, and the answers to it. The names and codes are published, and must not change."""
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from hustings.adapters.http import schemas, views
 from hustings.adapters.http.bodies import parse_json, validated
@@ -39,6 +41,11 @@ class DebateSpeech(schemas.SpeechRequest):
     debate_id: str = ""
     debate_key: str = ""
     speaker: str = ""
+
+
+def members(fields: Mapping[str, object]) -> bytes:
+    """An object's JSON without its braces."""
+    return to_json(fields)[1:-1]
 
 
 def encode(kind: str, now: float, *data: bytes) -> bytes:
