@@ -3,7 +3,9 @@
 import argparse
 import os
 import resource
+import subprocess
 import sys
+import tempfile
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +27,8 @@ def main() -> int:
         if not (asked.peer.is_file() and os.access(asked.peer, os.X_OK)):
             parser.error(f"{asked.peer} is not a program. Name the file that `go build` made.")
         os.environ["BENCHMARK_PEER"] = str(asked.peer.resolve())
+    if _file_system_of(tempfile.gettempdir()) in ("tmpfs", "ramfs"):
+        parser.error("The temporary folder is in memory, where a sync is free. Set TMPDIR to a folder on disk.")
     isolate(os.environ)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
@@ -37,6 +41,10 @@ def main() -> int:
             print(f"  {figure.name}: {figure.measured}{verdict}", flush=True)
             missed += not figure.met
     return 1 if missed else 0
+
+
+def _file_system_of(folder: str) -> str:
+    return subprocess.check_output(["stat", "--file-system", "--format=%T", folder], text=True).strip()
 
 
 if __name__ == "__main__":

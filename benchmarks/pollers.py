@@ -10,9 +10,11 @@ from benchmarks.figures import Figure, percentile
 from benchmarks.hosts import cpu_seconds, fresh_host, peak_megabytes
 
 BOTS, POLL_SECONDS, MEASURED_SECONDS = 10_000, 5, 60
+POLLS = BOTS * MEASURED_SECONDS // POLL_SECONDS
 SPEECHES_AT_FIRST = 4  # so that each answer holds a log
 CHANCE_TO_SPEAK = 0.2  # at each poll that names the bot, so a turn takes about 25 s
 SEATED_AT_ONCE = 50
+PATIENCE_SECONDS = 10
 MOST_MS, MOST_MEGABYTES = 250, 700
 
 
@@ -49,14 +51,15 @@ class Crowd:
             await asyncio.sleep(due - monotonic())
             await bot.connect()
             while True:
-                poll = await bot.poll()
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    poll = await bot.poll()
                 self.waits.append(monotonic() - due)
                 if poll.get("next_speaker") == bot.identifier and self._chance.random() < CHANCE_TO_SPEAK:
                     await bot.speak(poll["turn"])
                     self.speeches += 1
                 due += POLL_SECONDS
                 await asyncio.sleep(due - monotonic())
-        except (OSError, EOFError) as error:
+        except Exception as error:
             self.errors[repr(error)] += 1
         finally:
             bot.close()
@@ -78,7 +81,7 @@ async def measure() -> list[Figure]:
     )
     waits = f"p50 {middle:.0f} ms, p99 {tail:.0f} ms, longest {worst:.0f} ms"
     return [
-        Figure("Load", load),
+        Figure("Load", load, f"{POLLS:,} polls, within 1%", len(crowd.waits) >= 0.99 * POLLS),
         Figure("A poll", waits, f"p99 under {MOST_MS} ms", tail < MOST_MS),
         Figure("Errors", str(crowd.errors.most_common(3) or 0), "none", not crowd.errors),
         Figure("Memory", f"{peak:.0f} MB", f"under {MOST_MEGABYTES} MB", peak < MOST_MEGABYTES),

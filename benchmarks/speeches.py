@@ -22,7 +22,7 @@ Run = dict[str, Any]
 
 async def measure() -> list[Figure]:
     if not DRIVER.exists():
-        return [Figure("Speeches a second", "not run. The load driver, ../shared/tools/ws_load.py, is absent")]
+        return [Figure("Speeches a second", "not run", "needs the load driver, ../shared/tools/ws_load.py", False)]
     ours, theirs = [], []
     for _ in range(PAIRS):
         ours.append(await _drive(fresh_host()))
@@ -37,10 +37,12 @@ async def measure() -> list[Figure]:
     if not theirs:
         return [*figures, peer.ABSENT]
     ratios = [one["speeches_per_s"] / other["speeches_per_s"] for one, other in zip(ours, theirs, strict=True)]
+    completed = sum(each["completed"] for each in theirs)  # a debate that hung would stretch its run, and flatter us
     by_pair = ", ".join(f"{ratio:.2f}" for ratio in ratios)
     return [
         *figures,
         Figure("The original server", f"{_speed(theirs)}. Stored {_stored(theirs)}. {_peak(theirs):.0f} MB"),
+        Figure("Its debates", f"{completed:,} completed", "all", completed == DEBATES * PAIRS),
         Figure("Median ratio", f"{median(ratios):.2f} ({by_pair})", "at least 1", median(ratios) >= 1),
     ]
 

@@ -37,7 +37,7 @@ class Answered:
 @dataclass
 class Venue:
     host: Process
-    start_seconds: float  # until it was listening
+    start_seconds: float  # until it was connected to its chat
     command: Callable[..., Awaitable[Answered]]  # given the chat's number, the command's name and its options
     shown: list[tuple[float, str]]  # each message or edit that was accepted, and when
     too_fast: list[str] = field(default_factory=list)  # the limit behind each 429
@@ -141,10 +141,11 @@ async def _connected(
     platform: str, token: str, url: str, settings: dict[str, str]
 ) -> AsyncIterator[tuple[Process, float]]:
     own = {f"{platform.upper()}_TOKEN": token, f"{platform.upper()}_API_URL": url}
-    async with _started(own | settings) as (host, start_seconds):
+    began = time.monotonic()
+    async with _started(own | settings) as (host, _):
         async with aiohttp.ClientSession(host.url) as session:
             await until(partial(_is_connected, session, platform), _PATIENCE_SECONDS)
-        yield host, start_seconds
+        yield host, time.monotonic() - began
 
 
 async def _is_connected(session: aiohttp.ClientSession, platform: str) -> bool:
