@@ -10,7 +10,7 @@ from hustings.bot.interrupts import leave_on_sigterm
 
 commands = typer.Typer()
 
-Address = Annotated[str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")]
+Address = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where to listen. [default: 127.0.0.1]")]
 Port = Annotated[str | None, typer.Option(metavar="N", help="The port to listen on. [default: 8081]")]
 NewLink = Annotated[bool, typer.Option("--new-link", help="Revoke every link to the room, and print a new one.")]
 

@@ -27,7 +27,7 @@ Model = Annotated[
         "-m", "--model", metavar="MODEL", help=f"For every seat not named: {MODEL_FORMS}, or from hustings.toml."
     ),
 ]
-BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where that model is served, with or without /v1.")]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="Where the model is served, with or without /v1.")]
 Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", metavar="FILE", readable=False, help="Write the report here, as Markdown."),
@@ -81,7 +81,8 @@ def brainstorm(
     executor: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, agent:NAME, or me.")] = None,
     chair: Annotated[str | None, typer.Option(metavar="SEAT", help="A model, agent:NAME, or me.")] = None,
     mode: Annotated[
-        str, typer.Option(help="Who fills the other seats: agents, simulated (a model) or manual (you).")
+        str,
+        typer.Option(metavar="NAME", help="Who fills the other seats: agents, simulated (a model) or manual (you)."),
     ] = "auto",
     deliver: Annotated[bool | None, typer.Option(help="Go on to plan, assign, check and deliver.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Approve the plan without asking.")] = False,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hustings.bot.commands.common import FAILED, Verbose, plain_errors
-from hustings.bot.commands.matches import BaseUrl, Language
+from hustings.bot.commands.matches import Language
 from hustings.bot.commands.records import AsJson, Database
 from hustings.bot.interrupts import INTERRUPTED, leave_at_once, on_interrupt
 
@@ -30,7 +30,7 @@ def tournament(
     motions: Annotated[
         Path, typer.Argument(metavar="MOTIONS", help="A file of motions: one a line, CSV, TSV or JSON Lines.")
     ],
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help="Two or more: a model, or agent:NAME.")],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help="Two or more: a model, or agent:NAME.")],
     judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges.")] = None,
     rounds: Annotated[str, typer.Option("-r", "--rounds", metavar="N", help="In each debate, from 1 to 20.")] = "3",
     form: Annotated[str | None, typer.Option("--format", metavar="NAME", help="standard, blind or oxford.")] = None,
@@ -39,7 +39,7 @@ def tournament(
         Path, typer.Option("-o", "--output", metavar="NAME", help="Write NAME.csv, NAME.jsonl and so on.")
     ] = Path("tournament"),
     parallel: Annotated[str, typer.Option(metavar="N", help="The most debates to hold at once.")] = "8",
-    base_url: BaseUrl = None,
+    base_url: Annotated[str | None, typer.Option(metavar="URL", help="Where the first remote model is served.")] = None,
     language: Language = None,
     yes: Annotated[bool, typer.Option("--yes", help="Spend without asking first.")] = False,
     verbose: Verbose = False,

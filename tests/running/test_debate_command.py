@@ -124,6 +124,12 @@ async def test_help_and_version():
     assert (version.out.startswith("hustings 0."), "--rounds" in usage.out, usage.code) == (True, True, 0)
 
 
+@pytest.mark.parametrize("command", ["brainstorm", "serve", "tournament"])
+async def test_help_names_each_options_value_and_marks_a_repeat_once(command):
+    usage = await run(HUSTINGS, command, "-h")
+    assert (usage.code, "<str>" in usage.out, "...}..." in usage.out) == (0, False, False)
+
+
 async def test_a_debate_with_nothing_judged_fails_and_the_model_flag_sets_the_judge_too(provider):
     provider.will("ballot", *["No scores."] * 4)
     ended = await run(
