@@ -8,6 +8,7 @@ import pytest
 
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.settings import load_settings
+from hustings.bot.source import Source
 from tests.support.shared import PROJECT
 
 CLEAN = "# 策略者🎯\nANTHROPIC_API_KEY=key$HOME\nHUSTINGS_LOBBY_SECONDS=7200\n"
@@ -102,3 +103,11 @@ def test_the_example_file_changes_nothing_and_names_only_real_settings(caplog):
     assert load(example) == load()
     load(re.sub(rb"(?m)^# ?([A-Z_]+=)", rb"\1", example))
     assert caplog.messages == []
+
+
+def test_the_example_file_names_every_setting(monkeypatch):
+    asked, read = set(), Source.read
+    monkeypatch.setattr(Source, "read", lambda self, name, *rest: asked.add(name) or read(self, name, *rest))
+    load()
+    named = set(re.findall(r"(?m)^(?:# )?([A-Z_]+)=", (PROJECT / ".env.example").read_text(encoding="utf-8")))
+    assert (asked - named, named - asked) == ({"PATH"}, {"POSTGRES_PASSWORD"})  # the system's, and Compose's
