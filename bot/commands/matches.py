@@ -61,7 +61,7 @@ def debate(
     """Hold a judged debate, and print it as it goes."""
     on_interrupt(leave_at_once)
     with plain_errors():
-        limits.check_early(" ".join(topic), rounds)
+        limits.check_early(" ".join(topic), rounds, rounds_field="--rounds")
         from hustings.bot.engine.requests import DebateRequest
         from hustings.bot.hold import Options
 
@@ -96,7 +96,7 @@ def brainstorm(
     on_interrupt(leave_at_once)
     with plain_errors():
         background = _read_context(context) if context else None
-        limits.check_early(" ".join(topic), rounds, context=background)
+        limits.check_early(" ".join(topic), rounds, context=background, rounds_field="--rounds")
         from hustings.bot.engine.requests import BrainstormRequest
         from hustings.bot.hold import Options
 

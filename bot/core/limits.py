@@ -34,11 +34,18 @@ def context_text(value: str) -> str:
     return _within(value, clean, "context", CONTEXT_CHARACTERS)
 
 
-def check_early(topic: str, rounds: object = None, seconds: object = None, context: str | None = None) -> None:
+def check_early(
+    topic: str,
+    rounds: object = None,
+    seconds: object = None,
+    context: str | None = None,
+    *,
+    rounds_field: str = "rounds",
+) -> None:
     """For callers that would otherwise take seconds to load the engine, only to be refused by it."""
     line_of_text(topic, "topic", TOPIC_CHARACTERS)
     context_text(context or "")
-    for value, field, highest in ((rounds, "rounds", MAX_ROUNDS), (seconds, "seconds", MAX_TURN_SECONDS)):
+    for value, field, highest in ((rounds, rounds_field, MAX_ROUNDS), (seconds, "seconds", MAX_TURN_SECONDS)):
         whole_number(1 if value is None else value, field, highest)
 
 
