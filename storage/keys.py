@@ -36,6 +36,8 @@ def replace_keys(connection: Connection, match_id: str, keys: Sequence[Key]) -> 
         connection.execute(KEYS.insert(), [{"match_id": match_id, **asdict(key)} for key in keys])
 
 
-def read_keys(connection: Connection, match_id: str) -> tuple[Key, ...]:
-    rows = connection.execute(KEYS.select().where(KEYS.c.match_id == match_id).order_by(KEYS.c.issued_at))
-    return tuple(Key(row.digest, Role(row.role), Purpose(row.purpose), row.issued_at) for row in rows)
+def read_keys(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[Key]]:
+    keys: dict[str, list[Key]] = {match_id: [] for match_id in match_ids}
+    for row in connection.execute(KEYS.select().where(KEYS.c.match_id.in_(match_ids)).order_by(KEYS.c.issued_at)):
+        keys[row.match_id].append(Key(row.digest, Role(row.role), Purpose(row.purpose), row.issued_at))
+    return keys

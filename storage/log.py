@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, FromClause, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, func, select
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.outcomes import Status
@@ -16,11 +16,17 @@ from hustings.storage.keys import KEYS, Key, Purpose, read_keys
 from hustings.storage.tables import EventRow, MatchRow, table_of
 from hustings.storage.writer import Writer
 
+MATCHES_A_READ = 200
 SCRUB_WAIT_MS = 100  # for a reader such as a backup, while every match waits for us
 
 MATCHES = table_of(MatchRow)
 EVENTS = table_of(EventRow)
 _LIVE = MATCHES.c.status.in_([Status.WAITING, Status.ACTIVE])
+_EVENTS_OF = (
+    select(EVENTS.c.match_id, EVENTS.c.type, EVENTS.c.version, EVENTS.c.payload)
+    .where(EVENTS.c.match_id.in_(bindparam("ids")))
+    .order_by(EVENTS.c.match_id, EVENTS.c.seq)
+)
 _FEW = 2000
 
 
@@ -80,13 +86,14 @@ class Log:
         await self._writer.run(checkpoint)
 
     async def load(self, match_id: str) -> Record | None:
-        record = await self._writer.run(lambda connection: _read_record(connection, match_id))
+        (record,) = await self._writer.run(lambda connection: _read_records(connection, [match_id]))
         return record if record.events else None
 
     async def load_live(self) -> list[Record]:
         def read(connection: Connection) -> list[Record]:
             ids = connection.scalars(select(MATCHES.c.id).where(_LIVE).order_by(MATCHES.c.created_at)).all()
-            return [_read_record(connection, match_id) for match_id in ids]
+            batches = (ids[start : start + MATCHES_A_READ] for start in range(0, len(ids), MATCHES_A_READ))
+            return [record for batch in batches for record in _read_records(connection, batch)]
 
         return await self._writer.run(read)
 
@@ -122,7 +129,9 @@ def _with_status(connection: Connection, condition: ColumnElement[bool]) -> From
     return (matches.limit(_FEW) if few else matches).subquery()  # one with a limit is not merged into its query
 
 
-def _read_record(connection: Connection, match_id: str) -> Record:
-    rows = connection.execute(EVENTS.select().where(EVENTS.c.match_id == match_id).order_by(EVENTS.c.seq))
-    events = [codec.decode(row.type, row.version, row.payload) for row in rows]
-    return Record(events, read_keys(connection, match_id))
+def _read_records(connection: Connection, match_ids: Sequence[str]) -> list[Record]:
+    keys = read_keys(connection, match_ids)
+    records = {match_id: Record([], tuple(keys[match_id])) for match_id in match_ids}
+    for match_id, name, version, payload in connection.execute(_EVENTS_OF, {"ids": match_ids}).all():
+        records[match_id].events.append(codec.decode(name, version, payload))
+    return list(records.values())
