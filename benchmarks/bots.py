@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from pydantic_core import from_json
 
 SPEECH = ("Here is another reason to take this side of the motion. " * 11)[:600]
+SPEECHES_AT_FIRST = 4
+SEATED_AT_ONCE = 50
 
 Json = dict[str, Any]
 
@@ -63,3 +65,21 @@ async def seated_pair(url: str, **options: object) -> tuple[Bot, Bot]:
     await pro.join(debate_id)
     await con.join(debate_id)
     return pro, con
+
+
+async def debates_under_way(url: str, count: int) -> list[Bot]:
+    """The bots of this many long debates, each of which has a few speeches. They are left unconnected."""
+
+    async def seat(debates: int) -> list[Bot]:
+        bots: list[Bot] = []
+        for _ in range(debates):
+            pair = await seated_pair(url, total_rounds=20, timeout_seconds=3600)
+            for turn in range(SPEECHES_AT_FIRST):
+                await pair[turn % 2].speak(turn + 1)
+            for bot in pair:
+                bot.close()
+            bots += pair
+        return bots
+
+    groups = await asyncio.gather(*(seat(count // SEATED_AT_ONCE) for _ in range(SEATED_AT_ONCE)))
+    return [bot for group in groups for bot in group]

@@ -5,40 +5,24 @@ import random
 from collections import Counter
 from time import monotonic
 
-from benchmarks.bots import Bot, seated_pair
+from benchmarks.bots import Bot, debates_under_way
 from benchmarks.figures import Figure, percentile
 from benchmarks.hosts import cpu_seconds, fresh_host, peak_megabytes
 
 BOTS, POLL_SECONDS, MEASURED_SECONDS = 10_000, 5, 60
 POLLS = BOTS * MEASURED_SECONDS // POLL_SECONDS
-SPEECHES_AT_FIRST = 4  # so that each answer holds a log
 CHANCE_TO_SPEAK = 0.2  # at each poll that names the bot, so a turn takes about 25 s
-SEATED_AT_ONCE = 50
 PATIENCE_SECONDS = 10
 MOST_MS, MOST_MEGABYTES = 250, 700
 
 
 class Crowd:
-    def __init__(self, url: str) -> None:
+    def __init__(self, bots: list[Bot]) -> None:
         self.waits: list[float] = []  # from when each poll was due, so that a stall counts against every poll in it
         self.speeches = 0
         self.errors: Counter[str] = Counter()
-        self._url = url
         self._chance = random.Random(1)
-        self._bots: list[Bot] = []
-        self._playing: list[asyncio.Task[None]] = []
-
-    async def seat(self, debates: int) -> None:
-        for _ in range(debates):
-            pair = await seated_pair(self._url, total_rounds=20, timeout_seconds=3600)
-            for turn in range(SPEECHES_AT_FIRST):
-                await pair[turn % 2].speak(turn + 1)
-            for bot in pair:
-                bot.close()
-                self._bots.append(bot)
-
-    def begin(self) -> None:
-        self._playing = [asyncio.create_task(self._play(bot)) for bot in self._bots]
+        self._playing = [asyncio.create_task(self._play(bot)) for bot in bots]
 
     async def leave(self) -> None:
         for task in self._playing:
@@ -67,9 +51,7 @@ class Crowd:
 
 async def measure() -> list[Figure]:
     async with fresh_host() as host, asyncio.timeout(300):
-        crowd = Crowd(host.url)
-        await asyncio.gather(*(crowd.seat(BOTS // 2 // SEATED_AT_ONCE) for _ in range(SEATED_AT_ONCE)))
-        crowd.begin()
+        crowd = Crowd(await debates_under_way(host.url, BOTS // 2))
         await asyncio.sleep(2 * POLL_SECONDS)
         crowd.waits, crowd.speeches, cpu_before = [], 0, cpu_seconds(host)
         await asyncio.sleep(MEASURED_SECONDS)

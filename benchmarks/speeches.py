@@ -25,13 +25,13 @@ async def measure() -> list[Figure]:
         return [Figure("Speeches a second", "not run", "needs the load driver, ../shared/tools/ws_load.py", False)]
     ours, theirs = [], []
     for _ in range(PAIRS):
-        ours.append(await _drive(fresh_host()))
+        ours.append(await drive(fresh_host()))
         if peer.PROGRAM:
-            theirs.append(await _drive(peer.fresh_peer()))
+            theirs.append(await drive(peer.fresh_peer()))
     whole = all(each["speeches_stored"] == SPEECHES and not each["errors"] for each in ours)
     figures = [
-        Figure("Hustings", _speed(ours)),
-        Figure("Stored", _stored(ours), "every speech, with no error", whole),
+        Figure("Hustings", speed(ours)),
+        Figure("Stored", stored(ours), "every speech, with no error", whole),
         Figure("Memory", f"{_peak(ours):.0f} MB", f"under {MOST_MEGABYTES} MB", _peak(ours) < MOST_MEGABYTES),
     ]
     if not theirs:
@@ -41,13 +41,13 @@ async def measure() -> list[Figure]:
     by_pair = ", ".join(f"{ratio:.2f}" for ratio in ratios)
     return [
         *figures,
-        Figure("The original server", f"{_speed(theirs)}. Stored {_stored(theirs)}. {_peak(theirs):.0f} MB"),
+        Figure("The original server", f"{speed(theirs)}. Stored {stored(theirs)}. {_peak(theirs):.0f} MB"),
         Figure("Its debates", f"{completed:,} completed", "all", completed == DEBATES * PAIRS),
         Figure("Median ratio", f"{median(ratios):.2f} ({by_pair})", "at least 1", median(ratios) >= 1),
     ]
 
 
-async def _drive(server: AbstractAsyncContextManager[Process]) -> Run:
+async def drive(server: AbstractAsyncContextManager[Process]) -> Run:
     async with server as running:
         arguments = (DRIVER, running.url, DEBATES, ROUNDS, "--pid", running.process.pid)
         finished = await run(sys.executable, *map(str, arguments))
@@ -56,13 +56,13 @@ async def _drive(server: AbstractAsyncContextManager[Process]) -> Run:
     return json.loads(finished.out)
 
 
-def _speed(runs: list[Run]) -> str:
+def speed(runs: list[Run]) -> str:
     rates = [each["speeches_per_s"] for each in runs]
     cost = median(each["server"]["cpu_ms_per_speech"] or 0 for each in runs)
     return f"{median(rates):,.0f} speeches a second ({min(rates):,.0f} to {max(rates):,.0f}), {cost:.2f} ms of CPU each"
 
 
-def _stored(runs: list[Run]) -> str:
+def stored(runs: list[Run]) -> str:
     return f"{sum(each['speeches_stored'] or 0 for each in runs):,} of {SPEECHES * len(runs):,}"
 
 

@@ -7,7 +7,7 @@ from tests.support.clock import until
 
 
 class FaultyProxy:
-    """It has a loop of its own, since opening a database blocks the test's."""
+    """It has a loop of its own, since a blocking call to the database would stop the test's."""
 
     def __init__(self, far_port):
         self.is_silent = False  # all is held back, and nothing is closed

@@ -26,7 +26,8 @@ def _binaries():
 
 
 class Postgres:
-    def __init__(self, binaries, folder):
+    def __init__(self, binaries, folder, synced):
+        self._settings = [] if synced else ["fsync=off", "shared_buffers=16MB"]
         self._binaries, self._folder = binaries, folder
         self._as_user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
         self._names = (f"test_{number}" for number in itertools.count())
@@ -42,7 +43,7 @@ class Postgres:
         assert self._spawn("initdb", "-D", "data", "-U", USER, *options).wait() == 0, self._log()
 
     def start(self):
-        settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "shared_buffers=16MB"]
+        settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", *self._settings]
         self._process = self._spawn("postgres", "-D", "data", f"-p{self.port}", *(f"-c{each}" for each in settings))
         while True:
             assert self._process.poll() is None, self._log()
@@ -78,11 +79,11 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(*, synced=False):
     if not (binaries := _binaries()):
         pytest.skip("needs PostgreSQL's initdb and postgres")
     with tempfile.TemporaryDirectory(prefix="hustings-postgres-") as folder:  # pytest's own is closed to other users
-        server = Postgres(binaries, Path(folder))
+        server = Postgres(binaries, Path(folder), synced)
         server.create()
         server.start()
         try:
