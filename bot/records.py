@@ -72,7 +72,7 @@ def show_standings(database: str | None, *, as_json: bool) -> None:
 
 
 def _find(archive: Archive, written: str, path: Location) -> str:
-    prefix = one_line(unicodedata.normalize("NFKC", written)).strip("`'\" .").casefold()
+    prefix = one_line(unicodedata.normalize("NFKC", written)).strip("`'\" .#").casefold()
     found = archive.ids_starting(prefix, _MOST_CANDIDATES + 1) if prefix else []
     if not found:
         raise SetupError(f'No match in {path} has an id that begins "{shorten(prefix, 60)}". See `hustings list`.')

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy import Connection, func, inspect, or_, select
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.core.terms import SHORT_ID_CHARACTERS
 from hustings.storage import codec
 from hustings.storage.inspection import reading
 from hustings.storage.ledger import CALLS, PICODOLLARS
@@ -45,10 +46,13 @@ class Archive:
         ]
 
     def ids_starting(self, prefix: str, limit: int) -> list[str]:
-        """An id is `KIND-UUID`, and the prefix may leave the kind out."""
+        """An id is `KIND-UUID`, and the prefix may leave the kind out, or be that of the short id."""
         bare = func.substr(MATCHES.c.id, func.length(MATCHES.c.kind) + 2)
         written = bare if not prefix.partition("-")[0].strip("0123456789abcdef") else MATCHES.c.id
-        query = select(MATCHES.c.id).where(written.startswith(prefix, autoescape=True))
+        short = func.substr(MATCHES.c.id, func.length(MATCHES.c.id) - SHORT_ID_CHARACTERS + 1)
+        query = select(MATCHES.c.id).where(
+            or_(*(each.startswith(prefix, autoescape=True) for each in (written, short)))
+        )
         return list(self._connection.scalars(query.order_by(MATCHES.c.created_at.desc()).limit(limit)))
 
     def events(self, match_id: str) -> list[Event]:

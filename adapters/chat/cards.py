@@ -10,7 +10,7 @@ from hustings.bot.core.outcomes import Choice, Reason, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
 from hustings.bot.core.state import Match
-from hustings.bot.core.terms import Kind
+from hustings.bot.core.terms import Kind, short_id
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.casting import open_question
 from hustings.bot.report import deliveries
@@ -27,7 +27,7 @@ def reference(state: Match) -> str:
 
 
 def reference_to(match_id: str) -> str:
-    return "#" + match_id[-8:]
+    return "#" + short_id(match_id)
 
 
 class Cards:

@@ -10,6 +10,7 @@ from hustings.adapters.web.parts import Parts
 from hustings.adapters.web.rendering import SECURITY_HEADERS, page
 from hustings.adapters.web.scene import Scenes
 from hustings.adapters.web.updates import GONE, updates
+from hustings.bot.core.terms import short_id
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.streams import STREAM_HEADERS
@@ -67,7 +68,7 @@ def match_routes(host: Host) -> APIRouter:
         state, seen = viewer.view_of(live.state), [event for event in live.events if viewer.sees(live.state, event)]
         calls = await host.store.ledger.calls(live.id) if viewer.sees_cost else None
         text = await scenes.off_the_loop(lambda: report(state, seen, calls))
-        named = {"Content-Disposition": f'attachment; filename="report-{live.id[-8:]}.md"'}
+        named = {"Content-Disposition": f'attachment; filename="report-{short_id(live.id)}.md"'}
         return Response(text, headers=SECURITY_HEADERS | named, media_type="text/markdown")
 
     return router

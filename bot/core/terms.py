@@ -7,6 +7,13 @@ from enum import StrEnum
 from hustings.bot.core.plan import Format, Step
 from hustings.bot.core.seats import Admission, Member, Role, Seat
 
+SHORT_ID_CHARACTERS = 8
+
+
+def short_id(match_id: str) -> str:
+    """What people see of it, on a card and in a list."""
+    return match_id[-SHORT_ID_CHARACTERS:]
+
 
 class Kind(StrEnum):
     DEBATE = "debate"

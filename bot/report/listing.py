@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 
 from rich.cells import cell_len, set_cell_size
 
+from hustings.bot.core.terms import short_id
 from hustings.bot.core.text import one_line
 from hustings.bot.report.money import dollars
 from hustings.storage.archive import Listed
 
 _HEADER = ("ID", "DATE (UTC)", "KIND", "STATUS", "RESULT", "COST", "TOPIC")
 _RESULTS: dict[str | None, str] = {"pro": "pro won", "con": "con won", "draw": "draw"}
-_SHORT_ID_CHARACTERS = 8
 _NARROWEST_TOPIC = 20
 _GAP = "  "
 
@@ -29,13 +29,13 @@ def _cells(listed: Listed) -> tuple[str, ...]:
     row, cost = listed.match, f"${dollars(listed.usd)}"
     if listed.unpriced_calls:
         cost = f"{cost}+?" if listed.usd else "unknown"
-    short_id = row.id.removeprefix(f"{row.kind}-")[:_SHORT_ID_CHARACTERS]
     date = f"{datetime.fromtimestamp(row.created_at, UTC):%Y-%m-%d %H:%M}"
-    return tuple(map(one_line, (short_id, date, row.kind, row.status, _RESULTS.get(row.winner, "-"), cost, row.topic)))
+    cells = (short_id(row.id), date, row.kind, row.status, _RESULTS.get(row.winner, "-"), cost, row.topic)
+    return tuple(map(one_line, cells))
 
 
 def _stacked(row: Sequence[str], width: int) -> str:
-    short_id, *facts, topic = row
+    name, *facts, topic = row
     lines = [""]
     for fact in facts:
         if fact == "-":
@@ -43,7 +43,7 @@ def _stacked(row: Sequence[str], width: int) -> str:
         if lines[-1] and len(lines[-1] + _GAP + fact) > width:
             lines.append("")
         lines[-1] += _GAP + fact
-    return "\n".join([_cut(short_id + _GAP + topic, width), *lines])
+    return "\n".join([_cut(name + _GAP + topic, width), *lines])
 
 
 def _cut(line: str, width: int | None) -> str:

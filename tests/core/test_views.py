@@ -10,7 +10,7 @@ from hustings.bot.core.limits import amount_in_dollars
 from hustings.bot.core.plan import Format
 from hustings.bot.core.scoring import dimension_score
 from hustings.bot.core.seats import Member, Role
-from hustings.bot.core.terms import Origin
+from hustings.bot.core.terms import Origin, short_id
 from hustings.bot.core.text import first_sentence
 from tests.support.rest import SPEECH
 from tests.support.table import Table
@@ -54,3 +54,7 @@ def test_small_readings_of_text():
     assert [amount_in_dollars(written) for written in ("$1,000.50", "1,50")] == [Decimal("1000.50"), None]
     assert [first_sentence(text, 4) for text in ("No. It fails. Twice. ", "No end")] == ["No. It fails.", "No end"]
     assert [opens_with_acknowledgement(text) for text in ("OK, one moment", "It fails.")] == [True, False]
+
+
+def test_the_short_id_is_the_end_of_the_id():
+    assert short_id("debate-3f2a91c0-6d1e-4b7a-9c55-01ab866cabea") == "866cabea"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
+from hustings.adapters.chat.cards import reference_to
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.report.document import report
@@ -44,7 +45,8 @@ async def test_beside_a_running_host(stage):
     invite = (await stage.api.create(con="bot"))["invites"]["con"]
     bot = await stage.api.join(invite)
     _header, newer, older = hustings("list").stdout.splitlines()
-    assert newer.split()[0] in bot.debate_id
+    assert f"#{newer.split()[0]}" == reference_to(bot.debate_id)
+    assert hustings("export", reference_to(state.id)).stdout == hustings("export", state.id[-8:-2]).stdout != ""
     assert "completed" in older
     calls, record = await stage.host.store.ledger.calls(state.id), await stage.host.store.log.load(state.id)
     assert hustings("export", older.split()[0]).stdout == report(state, record.events, calls)
