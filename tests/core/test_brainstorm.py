@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hustings.bot.core import brevity, commands, events
@@ -140,8 +140,11 @@ def test_only_the_closing_speeches_are_exempt_from_the_limit():
 
 
 @given(st.lists(st.sampled_from(["word ", "字", "。", ". ", "\n- "]), max_size=300).map("".join), st.integers(5, 180))
+@example("One word more. ", 180)
+@example("\n- a point", 180)
 def test_a_cut_is_always_brief(text, limit):
-    assert brevity.is_brief(brevity.cut_to_brief(text, limit), limit)
+    for each in (text, text * 40):  # few of the drawn texts are long
+        assert brevity.is_brief(brevity.cut_to_brief(each, limit), limit)
 
 
 def test_only_a_plain_request_in_the_topic_means_delivery():
