@@ -66,9 +66,14 @@ async def telegram(clock):
 
 
 @pytest.fixture
-async def stage(clock, provider, tmp_path, caplog, monkeypatch):
+def unpaced(monkeypatch):
+    """The supplied clock stands still, so a paced call would wait for ever."""
+    monkeypatch.setattr(pace, "SECOND", 0)
+
+
+@pytest.fixture
+async def stage(clock, provider, tmp_path, caplog, unpaced):
     """A host in this process. Any error that it logs fails the test, unless the test clears the log."""
-    monkeypatch.setattr(pace, "SECOND", 0)  # its clock stands still, so a paced call would wait for ever
     async with aclosing(Stage(clock, provider, tmp_path / "hustings.db")) as stage:
         await stage.start()
         yield stage

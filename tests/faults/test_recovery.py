@@ -81,7 +81,7 @@ async def test_a_kept_answer_is_erased_with_its_match(stage, provider):
 
 async def test_one_left_by_a_kill_after_its_commit_goes_when_another_match_ends(stage, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(type(stage.host.store.ledger), "drop_answers", lambda *_, **__: asyncio.sleep(0))
+        patch.setattr(type(stage.host.store.answers), "drop", lambda *_, **__: asyncio.sleep(0))
         await stage.finished(rounds=1)
         await settle()
     assert len(kept(stage)) == 5

@@ -48,7 +48,7 @@ async def test_a_gateway_that_drops_while_we_catch_up_is_not_called_connected(cl
     catching_up, go_on, done = asyncio.Event(), asyncio.Event(), asyncio.Event()
     on_ready = _Client.on_shard_ready
 
-    async def slow():
+    async def slow(**_):
         catching_up.set()
         await go_on.wait()
 
@@ -59,12 +59,12 @@ async def test_a_gateway_that_drops_while_we_catch_up_is_not_called_connected(cl
     monkeypatch.setattr(stage.host.chats["discord"], "catch_up", slow)
     monkeypatch.setattr(_Client, "on_shard_ready", watched)
     await club.socket.close(code=4000)
-    await catching_up.wait()
+    await until(catching_up.is_set)
     club.greets, lost = False, club.socket
     await lost.close(code=4000)
     await until(lambda: club.socket is not lost)
     go_on.set()
-    await done.wait()
+    await until(done.is_set)
     assert (await stage.api.get("/healthz"))["adapters"] == {"discord": "connecting"}
 
 

@@ -78,7 +78,7 @@ async def store(database):
 
 
 @pytest.fixture
-async def stage(clock, provider, tmp_path, database):
+async def stage(clock, provider, tmp_path, database, unpaced):
     async with aclosing(Stage(clock, provider, tmp_path / "hustings.db", database.location)) as stage:
         await stage.start()
         yield stage
