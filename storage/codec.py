@@ -48,7 +48,7 @@ def _adapter(name: str) -> TypeAdapter[events.Event]:
 
 def encode(event: events.Event) -> tuple[str, str]:
     name = _NAMES[type(event)]
-    return name, _adapter(name).dump_json(event).decode()
+    return name, _adapter(name).serializer.to_json(event).decode()
 
 
 def decode(name: str, version: int, payload: str) -> events.Event:

@@ -121,7 +121,7 @@ def _decided(state: Match, event: events.Decided) -> Match:
 
 def _closed(state: Match, turn_id: int, change: Callable[[Assignment], Assignment], **changes: Any) -> Match:
     """End a turn, and apply the change to the assignment that it was about, if any."""
-    index = next((turn.assignment for turn in state.baton if turn.id == turn_id), None)
+    index = closing.assignment if (closing := state.open_turn(turn_id)) else None
     baton = tuple(turn for turn in state.baton if turn.id != turn_id)
     return state._replace(baton=baton, assignments=_with_assignment(state, index, change), **changes)
 

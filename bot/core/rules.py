@@ -53,9 +53,10 @@ def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
             logged = seals.applied(state, effect)
             state = reduce(apply, logged, state)
             happened += logged
-        given = seals.speeches_due(state, at)
-        state = reduce(apply, given, state)
-        happened += given
+        if state.sealed_speeches:
+            given = seals.speeches_due(state, at)
+            state = reduce(apply, given, state)
+            happened += given
         if not (effects := course.what_follows(state, at)):
             return happened, state
 

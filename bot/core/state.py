@@ -92,10 +92,16 @@ class Match(NamedTuple):
         )
 
     def open_turn(self, turn_id: int) -> Turn | None:
-        return next((turn for turn in self.baton if turn.id == turn_id), None)
+        for turn in self.baton:
+            if turn.id == turn_id:
+                return turn
+        return None
 
     def turn_of(self, role: Role) -> Turn | None:
-        return next((turn for turn in self.baton if turn.role is role), None)
+        for turn in self.baton:  # asked several times for each speech, and a generator costs more than the search
+            if turn.role is role:
+                return turn
+        return None
 
     def step_of(self, turn_id: int) -> Step:
         return self.terms.plan[self.turn_steps[turn_id - 1]]

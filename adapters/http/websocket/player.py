@@ -68,9 +68,8 @@ class Player:
             raise ProtocolError("INVALID_DEBATE_KEY", "The debate has not started. Wait for `debate_start`.")
 
     async def _speak(self, speech: messages.DebateSpeech) -> None:
-        earlier = self._live.state.own_speeches(self._role)
+        before = self._live.state
         given = await give_speech(self._host, self._live, self._role, speech.message.content, speech.turn)
-        if (
-            given in earlier and speech.turn is None
-        ):  # REST answers a repeat as it did the first, but here it is refused
+        is_repeat = before.open_turn(given.turn) is None
+        if is_repeat and speech.turn is None:  # REST answers a repeat as it did the first, but here it is refused
             raise Refusal(Code.ENDED if self._live.state.ended else Code.NOT_YOUR_TURN)
