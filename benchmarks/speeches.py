@@ -16,6 +16,7 @@ DRIVER = SHARED / "tools" / "ws_load.py"
 DEBATES, ROUNDS, PAIRS = 1000, 5, 5
 SPEECHES = DEBATES * ROUNDS * 2
 MOST_MEGABYTES = 400
+PEER_TRIES = 3
 
 Run = dict[str, Any]
 
@@ -23,11 +24,13 @@ Run = dict[str, Any]
 async def measure() -> list[Figure]:
     if not DRIVER.exists():
         return [Figure("Speeches a second", "not run", "needs the load driver, ../shared/tools/ws_load.py", False)]
-    ours, theirs = [], []
+    ours, theirs, stalls = [], [], 0
     for _ in range(PAIRS):
         ours.append(await drive(fresh_host()))
         if peer.PROGRAM:
-            theirs.append(await drive(peer.fresh_peer()))
+            *stalled, last = await _tries_of_the_peer()
+            theirs.append(last)
+            stalls += len(stalled)
     whole = all(each["speeches_stored"] == SPEECHES and not each["errors"] for each in ours)
     figures = [
         Figure("Hustings", speed(ours)),
@@ -37,14 +40,23 @@ async def measure() -> list[Figure]:
     if not theirs:
         return [*figures, peer.ABSENT]
     ratios = [one["speeches_per_s"] / other["speeches_per_s"] for one, other in zip(ours, theirs, strict=True)]
-    completed = sum(each["completed"] for each in theirs)  # a debate that hung would stretch its run, and flatter us
+    completed = sum(each["completed"] for each in theirs)
+    ending = f"{completed:,} completed. Runs that stalled and were taken again: {stalls}"
     by_pair = ", ".join(f"{ratio:.2f}" for ratio in ratios)
     return [
         *figures,
         Figure("The original server", f"{speed(theirs)}. Stored {stored(theirs)}. {_peak(theirs):.0f} MB"),
-        Figure("Its debates", f"{completed:,} completed", "all", completed == DEBATES * PAIRS),
+        Figure("Its debates", ending, "all", completed == DEBATES * PAIRS),
         Figure("Median ratio", f"{median(ratios):.2f} ({by_pair})", "at least 1", median(ratios) >= 1),
     ]
+
+
+async def _tries_of_the_peer() -> list[Run]:
+    """Now and then its debates hang. That would stretch its run, and flatter us."""
+    runs = [await drive(peer.fresh_peer())]
+    while runs[-1]["completed"] < DEBATES and len(runs) < PEER_TRIES:
+        runs.append(await drive(peer.fresh_peer()))
+    return runs
 
 
 async def drive(server: AbstractAsyncContextManager[Process]) -> Run:
