@@ -204,6 +204,7 @@ def test_a_match_starts_when_its_seats_are_full_but_not_while_paused():
     assert table.state.status is Status.WAITING
     table.do(commands.Resume)
     assert (table.state.turn_of(PRO).id, table.state.seats[CON].name, table.state.round) == (1, "b", 1)
+    assert table.state.turn_of(CON) is None
 
 
 def test_a_seat_is_freed_only_in_the_lobby_and_only_from_that_bot():
