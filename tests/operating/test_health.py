@@ -44,20 +44,42 @@ async def test_discords_gateway_drops_and_comes_back(club, stage):
     await comes_to(stage, "discord", "ok")
 
 
-async def test_a_gateway_that_drops_while_we_catch_up_is_not_called_connected(club, stage, monkeypatch):
-    catching_up, go_on, done = asyncio.Event(), asyncio.Event(), asyncio.Event()
-    on_ready = _Client.on_shard_ready
-
-    async def slow(**_):
-        catching_up.set()
-        await go_on.wait()
+def watch_for_a_ready_shard(monkeypatch):
+    done, on_ready = asyncio.Event(), _Client.on_shard_ready
 
     async def watched(*arguments):
         await on_ready(*arguments)
         done.set()
 
-    monkeypatch.setattr(stage.host.chats["discord"], "catch_up", slow)
     monkeypatch.setattr(_Client, "on_shard_ready", watched)
+    return done
+
+
+async def test_discord_is_not_called_connected_until_every_shard_is(discord, stage, monkeypatch):
+    done, go_on = watch_for_a_ready_shard(monkeypatch), asyncio.Event()
+
+    async def hold_the_second(_client, _shard_id, *, initial):
+        if not initial:
+            await go_on.wait()
+
+    monkeypatch.setattr(_Client, "before_identify_hook", hold_the_second)
+    stage.discord, discord.shards = discord, 2
+    await stage.stop()
+    await stage.start(wait_for=())
+    await until(done.is_set)
+    assert (await stage.api.get("/healthz"))["adapters"] == {"discord": "connecting"}
+    go_on.set()
+    await comes_to(stage, "discord", "ok")
+
+
+async def test_a_gateway_that_drops_while_we_catch_up_is_not_called_connected(club, stage, monkeypatch):
+    catching_up, go_on, done = asyncio.Event(), asyncio.Event(), watch_for_a_ready_shard(monkeypatch)
+
+    async def slow(**_):
+        catching_up.set()
+        await go_on.wait()
+
+    monkeypatch.setattr(stage.host.chats["discord"], "catch_up", slow)
     await club.socket.close(code=4000)
     await until(catching_up.is_set)
     club.greets, lost = False, club.socket

@@ -5,6 +5,7 @@ import signal
 from contextlib import AsyncExitStack
 
 import aiohttp
+import psycopg
 import pytest
 
 from hustings.bot.core.refusals import Refusal
@@ -160,4 +161,15 @@ async def test_a_standby_ends_on_sigterm(store):
     async with started(HUSTINGS, "serve", "--port", "0") as standby:
         await standby.printed("standby")
         done = await standby.finish(signal.SIGTERM)
+    assert (done.code, done.err) == (0, "")
+
+
+async def test_a_host_ends_on_sigterm_while_it_waits_for_a_locked_table(database):
+    async with open_store(database.location):
+        pass
+    with psycopg.connect(database.url) as other:
+        other.execute("LOCK TABLE facts")
+        async with started(HUSTINGS, "serve", "--port", "0") as host:
+            await until(lambda: database.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), 60)
+            done = await asyncio.wait_for(host.finish(signal.SIGTERM), 30)
     assert (done.code, done.err) == (0, "")

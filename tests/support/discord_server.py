@@ -43,7 +43,7 @@ class Call:
 
 class DiscordStandIn(People):
     def __init__(self):
-        self.greets = True
+        self.greets, self.shards = True, 1
         super().__init__()
         self.calls, self.violations, self.pings, self.commands = [], [], [], []
         self.messages, self.nonces, self.files, self.images = {}, {}, {}, {}
@@ -83,10 +83,11 @@ class DiscordStandIn(People):
     def new_id(self):
         return str(next(self._ids))
 
-    async def dispatch(self, event, data):
+    async def dispatch(self, event, data, socket=None):
+        socket = self.socket if socket is None else socket
         with suppress(ConnectionError):  # with nobody connected, an event is lost
-            if self.socket is not None:
-                await self.socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
+            if socket is not None:
+                await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()
@@ -100,21 +101,25 @@ class DiscordStandIn(People):
             if packet["op"] == 1:
                 await socket.send_json({"op": 11})
             elif packet["op"] == 2:
-                await self._identified(packet["d"])
+                await self._identified(packet["d"], socket)
             elif packet["op"] == 6:
                 await self.dispatch("RESUMED", {})
         return socket
 
-    async def _identified(self, identity):
+    async def _identified(self, identity, socket):
         if identity["intents"] & PRIVILEGED_INTENTS:
             self.violations.append("a privileged intent was asked for")
-        ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self.gateway_url, "shard": [0, 1]}
-        await self.dispatch("READY", ready | {"guilds": [{"id": GUILD, "unavailable": True}]})
+        ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self.gateway_url}
+        ready["shard"] = identity["shard"]
+        if identity["shard"][0] != (int(GUILD) >> 22) % self.shards:
+            await self.dispatch("READY", ready | {"guilds": []}, socket)
+            return
+        await self.dispatch("READY", ready | {"guilds": [{"id": GUILD, "unavailable": True}]}, socket)
         guild = {"id": GUILD, "name": "Club", "owner_id": OWNER["id"], "member_count": 5, "unavailable": False}
         guild["roles"] = [{"id": GUILD, "name": "@everyone", "permissions": str(self.permissions)}]
         guild["members"] = [{"user": BOT, "roles": [], "flags": 0}]
         guild["channels"] = [channel for channel in self.channels.values() if channel["type"] == 0]
-        await self.dispatch("GUILD_CREATE", guild)
+        await self.dispatch("GUILD_CREATE", guild, socket)
 
     async def _unknown(self, request):
         self.violations.append(f"no such route: {request.method} {request.path}")
@@ -156,7 +161,7 @@ class DiscordStandIn(People):
 
     def _gateway_address(self, call):
         limit = {"total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1}
-        return {"url": self.gateway_url, "shards": 1, "session_start_limit": limit}
+        return {"url": self.gateway_url, "shards": self.shards, "session_start_limit": limit}
 
     def _set_commands(self, call):
         self.commands = [command | {"id": self.new_id(), "application_id": APPLICATION} for command in call.body]
