@@ -103,18 +103,18 @@ class DiscordStandIn(People):
             elif packet["op"] == 2:
                 await self._identified(packet["d"], socket)
             elif packet["op"] == 6:
-                await self.dispatch("RESUMED", {})
+                await self.dispatch("RESUMED", {}, socket)
         return socket
 
     async def _identified(self, identity, socket):
         if identity["intents"] & PRIVILEGED_INTENTS:
             self.violations.append("a privileged intent was asked for")
         ready = {"user": BOT, "session_id": "session", "resume_gateway_url": self.gateway_url}
-        ready["shard"] = identity["shard"]
-        if identity["shard"][0] != (int(GUILD) >> 22) % self.shards:
-            await self.dispatch("READY", ready | {"guilds": []}, socket)
+        holds_guild = identity["shard"][0] == (int(GUILD) >> 22) % self.shards
+        guilds = [{"id": GUILD, "unavailable": True}] if holds_guild else []
+        await self.dispatch("READY", ready | {"shard": identity["shard"], "guilds": guilds}, socket)
+        if not holds_guild:
             return
-        await self.dispatch("READY", ready | {"guilds": [{"id": GUILD, "unavailable": True}]}, socket)
         guild = {"id": GUILD, "name": "Club", "owner_id": OWNER["id"], "member_count": 5, "unavailable": False}
         guild["roles"] = [{"id": GUILD, "name": "@everyone", "permissions": str(self.permissions)}]
         guild["members"] = [{"user": BOT, "roles": [], "flags": 0}]
