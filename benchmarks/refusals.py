@@ -22,8 +22,10 @@ from tests.support.wire import wire_to
 TARGET_MS = 100
 TARGET_MEGABYTES = 32
 TRIES = 3
+TERMINAL_TRIES = 15
 
 Clock = Callable[[], float]
+Timer = Callable[[Callable[[], Awaitable[str]], str], Awaitable[float]]
 Cases = list[tuple[str, Callable[[], Awaitable[str]], str]]  # a name, what gets the refusal, and the limit in it
 
 
@@ -49,19 +51,17 @@ async def measure() -> list[Figure]:
         return [*figures, await _slowest("library", _in_the_library()), *await _in_the_terminal()]
 
 
-async def _milliseconds(refuse: Callable[[], Awaitable[str]], named: str, clock: Clock) -> float:
-    times = []
-    for _ in range(TRIES):
-        began = clock()
-        said = await refuse()
-        times.append((clock() - began) * 1000)
-        if named not in said:
-            raise RuntimeError(f"Expected {named!r}, and got {said[:300]!r}.")
-    return statistics.median(times)
+async def _milliseconds(refuse: Callable[[], Awaitable[str]], named: str, clock: Clock = time.perf_counter) -> float:
+    began = clock()
+    said = await refuse()
+    if named not in said:
+        raise RuntimeError(f"Expected {named!r}, and got {said[:300]!r}.")
+    return (clock() - began) * 1000
 
 
-async def _slowest(door: str, cases: Cases, clock: Clock = time.perf_counter, start_up: float = 0) -> Figure:
-    slowest, name = max([(await _milliseconds(refuse, named, clock) - start_up, name) for name, refuse, named in cases])
+async def _slowest(door: str, cases: Cases, timed: Timer = _milliseconds, tries: int = TRIES) -> Figure:
+    times = [(name, [await timed(refuse, named) for _ in range(tries)]) for name, refuse, named in cases]
+    slowest, name = max((statistics.median(each), name) for name, each in times)
     measured = f"{slowest:.0f} ms ({name})"
     return Figure(f"{door}, slowest of {len(cases)}", measured, f"under {TARGET_MS} ms", slowest < TARGET_MS)
 
@@ -107,13 +107,18 @@ async def _in_the_terminal() -> list[Figure]:
         finished = await run(HUSTINGS, *arguments)
         return finished.out + finished.err
 
-    start_up = await _milliseconds(partial(printed, "debate", "-r", "1"), "Missing argument", _childrens_cpu_seconds)
+    async def beyond_start_up(refuse: Callable[[], Awaitable[str]], named: str) -> float:
+        """Each try has a start-up of its own beside it, since the machine's speed drifts by more than the target."""
+        bare = partial(printed, "debate", "-r", "1")
+        start_ups.append(await _milliseconds(bare, "Missing argument", _childrens_cpu_seconds))
+        return await _milliseconds(refuse, named, _childrens_cpu_seconds) - start_ups[-1]
+
+    start_ups: list[float] = []
     cases: Cases = [
         ("a topic", partial(printed, "debate", "x" * 100_000), "500"),
         ("rounds", partial(printed, "debate", "Cars", "-r", "21"), "1 to 20"),
         ("an endless context", partial(printed, "brainstorm", "Cars", "--context", "/dev/zero"), "8,000"),
     ]
-    return [
-        Figure("terminal, CPU time to start and read the arguments", f"{start_up:.0f} ms"),
-        await _slowest("terminal, CPU time beyond that", cases, _childrens_cpu_seconds, start_up),
-    ]
+    beyond = await _slowest("terminal, CPU time beyond that", cases, beyond_start_up, TERMINAL_TRIES)
+    start_up = f"{statistics.median(start_ups):.0f} ms"
+    return [Figure("terminal, CPU time to start and read the arguments", start_up), beyond]
