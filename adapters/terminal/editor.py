@@ -64,6 +64,7 @@ def _keys() -> KeyBindings:
             event.current_buffer.validate_and_handle()
 
     @keys.add("escape", "enter")
+    @keys.add("escape", "c-j")  # as it arrives when it is typed between two prompts
     def new_line(event: KeyPressEvent) -> None:
         event.current_buffer.newline()
 

@@ -56,12 +56,13 @@ async def test_a_dumb_terminal_gets_no_escape_codes_and_can_still_take_a_side(pr
     assert (b"\x1b" in terminal.raw, "wins, 7.5 to 6.3" in terminal.text) == (False, True)
 
 
-async def test_a_refused_speech_stays_to_be_edited_and_a_paste_keeps_its_lines(provider):
+@pytest.mark.parametrize("enter", ["\r", "\n"])
+async def test_a_refused_speech_stays_to_be_edited_and_a_paste_keeps_its_lines(provider, enter):
     async with in_terminal(*ONE_ROUND, "--pro", "me", **provider_settings(provider)) as terminal:
         await terminal.shows(" s left")
         terminal.type("\rToo short\r")
         await terminal.shows("the minimum is 15")
-        terminal.type(" no more.\x1b\r\x1b[200~One.\r\rTwo.\x1b[201~\r")
+        terminal.type(" no more.\x1b\r\x1b[200~One.\r\rTwo.\x1b[201~\r".replace("\r", enter))
         assert (await terminal.finish(), terminal.echoes) == (0, True)
     assert "Too short no more.\nOne.\n\nTwo." in provider.asked("con")[0].text
     assert terminal.text.count("Too short") == 1
