@@ -8,7 +8,7 @@ from anthropic.types import MessageDeltaUsage, OutputConfigParam, TextBlockParam
 from anthropic.types import Usage as ClaudeUsage
 
 from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
-from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, ProviderError, Usage, estimate_tokens
+from hustings.bot.engine.ports import Finish, Prompt, ProviderError, Usage, estimate_tokens
 
 _FINISHES = {"refusal": Finish.REFUSED, "max_tokens": Finish.CUT_OFF, "model_context_window_exceeded": Finish.CUT_OFF}
 _WITHOUT_EFFORT = re.compile(r"claude-(?:3|haiku-4|sonnet-4-[05]|sonnet-4-2|opus-4-[012])")
@@ -56,7 +56,7 @@ class Claude(RemoteModel):
     ) -> Finish:
         events = await self._client.messages.create(
             model=self._setup.model_id,
-            max_tokens=prompt.max_tokens + REASONING_TOKENS,
+            max_tokens=prompt.output_tokens,
             system=_cached([prompt.instructions]),
             messages=[
                 {"role": "user", "content": [*_cached(prompt.transcript), {"type": "text", "text": prompt.task}]}

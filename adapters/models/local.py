@@ -47,6 +47,7 @@ def _in_thread(work: Callable[[], T]) -> asyncio.Future[T]:
 class LocalModel:
     small = True
     model_id = ""
+    reasoning_apart = True
     reasons_unannounced = False
 
     def __init__(self, name: str, setup: LocalSetup) -> None:

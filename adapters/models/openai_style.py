@@ -9,7 +9,7 @@ from openai.types.chat import ChatCompletionChunk
 
 from hustings.adapters.models.completions import ChunkReader, messages, schema_format
 from hustings.adapters.models.remote import CONNECT_SECONDS, SILENCE_SECONDS, RemoteModel, RemoteSetup
-from hustings.bot.engine.ports import REASONING_TOKENS, Finish, Prompt, Usage
+from hustings.bot.engine.ports import Finish, Prompt, Usage
 
 _TOO_LONG = "context length"
 _FEWEST_TOKENS = 256
@@ -37,7 +37,7 @@ class _Dialect:
         return None
 
     def _limit(self, prompt: Prompt) -> int:
-        wanted = prompt.max_tokens + REASONING_TOKENS
+        wanted = prompt.output_tokens
         return min(wanted, self.most_tokens or wanted)
 
     def options(self, prompt: Prompt) -> dict[str, Any]:

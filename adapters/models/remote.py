@@ -40,6 +40,7 @@ class RemoteSetup:
 class RemoteModel:
     small = False
     loaded = True
+    reasoning_apart = False
     reasons_unannounced = False
 
     def __init__(self, setup: RemoteSetup) -> None:

@@ -36,6 +36,7 @@ class SeatedAgent:
     small = False
     model_id = ""
     loaded = True
+    reasoning_apart = True
     reasons_unannounced = False
 
     def __init__(self, name: str, agents: Agents) -> None:

@@ -7,6 +7,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
+from hustings.bot.core.refusals import Problem
+
 REASONING_TOKENS = 3000  # reasoning counts against the same limit as the answer
 
 
@@ -21,6 +23,14 @@ class Clock(Protocol):
     def disarm(self, name: str) -> None: ...
 
 
+class Effort(StrEnum):
+    """How hard a model should reason. An adapter asks for the nearest that its service offers."""
+
+    LEAST = "least"  # none at all, where it can be switched off
+    LOW = "low"
+    MEDIUM = "medium"
+
+
 @dataclass(frozen=True, slots=True)
 class Prompt:
     """One system text and one user message, the only shape that every endpoint accepts."""
@@ -28,8 +38,15 @@ class Prompt:
     instructions: str
     transcript: tuple[str, ...]  # only grows during a match, so a provider can cache it
     task: str
-    max_tokens: int  # of the visible answer; an adapter may add REASONING_TOKENS, and no more
+    max_tokens: int  # of the visible answer
     schema: Mapping[str, Any] | None = None
+    effort: Effort = Effort.LOW
+    reasoning_tokens: int = REASONING_TOKENS
+
+    @property
+    def output_tokens(self) -> int:
+        """The most that an adapter may let a model write, reasoning included. The budgets rely on it."""
+        return self.max_tokens + self.reasoning_tokens
 
     @property
     def message(self) -> str:
@@ -54,6 +71,9 @@ class Usage:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     estimated: bool = False
+    # For a stream that breaks off, so that it need not count at its worst case:
+    input_reported: bool = False  # the provider has given its own count of the prompt
+    all_output_seen: bool = False  # no reasoning can have been billed that `output_tokens` leaves out
 
     @property
     def tokens(self) -> int:
@@ -73,18 +93,40 @@ class Finish(StrEnum):
 
 
 class ProviderError(Exception):
-    """One call failed. A fault that would fail every call, such as a bad key, is a Refusal instead."""
+    """One call failed. A fault that would fail every call, such as a bad key, is a Refusal instead.
 
-    def __init__(self, detail: str, *, passing: bool, retry_after: float | None = None) -> None:
+    A passing one is waited out by every match on the model. `detail` is for the log, and `problem` for the chat.
+    """
+
+    def __init__(
+        self, detail: str, *, passing: bool, retry_after: float | None = None, problem: Problem | None = None
+    ) -> None:
         super().__init__(detail)
         self.passing = passing
         self.retry_after = retry_after
+        self.problem = problem
+
+
+class PromptTooLong(ProviderError):
+    """The model can't read all of this prompt and still answer. `problem` is the cure, if it can't be shortened."""
+
+    def __init__(self, detail: str, problem: Problem, *, share_that_fits: float | None = None) -> None:
+        super().__init__(detail, passing=False, problem=problem)
+        self.share_that_fits = share_that_fits  # of the prompt's tokens, if the provider gave figures
+
+
+class PromptFlagged(ProviderError):
+    """The provider's moderation refused something in this prompt."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(detail, passing=False)
 
 
 class Model(Protocol):
     name: str  # in full, as a seat would be written
     model_id: str  # as its endpoint knows it, if it has one
     small: bool  # needs short prompts, and judges at demo quality
+    reasoning_apart: bool  # its server is known to keep reasoning out of the answer's text
     reasons_unannounced: bool  # its last answer began with reasoning that no tag opened
 
     @property
