@@ -35,7 +35,9 @@ class Sheet:
         words = self._words
         for finding in findings:
             self.counts[finding.outcome] += 1
-            values = {name: self._safe(value) for name, value in finding.values.items()}
+            values = {
+                name: self._safe(value(words) if callable(value) else value) for name, value in finding.values.items()
+            }
             outcome = Text(_padded(words(f"outcome.{finding.outcome}"), OUTCOME_CELLS), _STYLES[finding.outcome])
             margin = Text.assemble(outcome, (_padded(words(f"subject.{subject}"), SUBJECT_CELLS), "bold"))
             self._print(margin, words(f"finding.{finding.key}", **values))

@@ -17,7 +17,7 @@ class Finding:
 
     outcome: Outcome
     key: str
-    values: dict[str, object]
+    values: dict[str, object]  # one that is callable is given the reader's `Words`
 
 
 def ok(key: str, /, **values: object) -> Finding:

@@ -1,0 +1,1 @@
+"""Makes every HTTP and WebSocket client, with one set of rules for proxies and certificates."""
