@@ -1,7 +1,6 @@
 """Finds the agents that need no set-up: OpenClaw's, and Hermes."""
 
 import asyncio
-import json
 import logging
 import re
 import shutil
@@ -9,6 +8,8 @@ from collections.abc import Mapping
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from pathlib import Path
+
+import json5
 
 from hustings.adapters.agents.child import Child
 from hustings.adapters.agents.launch import FRESH, AgentSetup, Launch
@@ -21,7 +22,6 @@ PATH_HINTS = ("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "HE
 LISTING_SECONDS = 8
 _QUIET = {"OPENCLAW_HIDE_BANNER": "1", "OPENCLAW_SUPPRESS_NOTES": "1", "NO_COLOR": "1"}
 _ID = re.compile(r"[a-z0-9_][a-z0-9_-]{0,63}")
-_JSON5_PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|/\*.*?\*/|[\w$.+-]+|\S""", re.DOTALL)
 
 
 async def discover(setup: AgentSetup) -> dict[str, Launch]:
@@ -52,7 +52,7 @@ async def _openclaw_agents(setup: AgentSetup) -> dict[str, Launch]:
         name: replace(
             listing, command=(program, "acp", "--session", f"agent:{name}:hustings-{FRESH}", "--no-prefix-cwd")
         )
-        for name in (_configured(variables) if ids is None else ids)
+        for name in (await asyncio.to_thread(_configured, variables) if ids is None else ids)
     }
 
 
@@ -88,7 +88,7 @@ def _configured(variables: Mapping[str, str]) -> list[str]:
     try:
         state = variables.get("OPENCLAW_STATE_DIR") or Path(variables.get("OPENCLAW_HOME") or Path.home(), ".openclaw")
         path = Path(variables.get("OPENCLAW_CONFIG_PATH") or Path(state, "openclaw.json"))
-        return _ids(_from_json5(path.read_text(encoding="utf-8-sig"))) or ["main"]  # the agent that it has by default
+        return _ids(json5.loads(path.read_text(encoding="utf-8-sig"))) or ["main"]  # the agent that it has by default
     except (OSError, ValueError, RuntimeError) as error:
         log.info("OpenClaw listed no agents, and its configuration can't be read: %s", error)
         return []
@@ -96,20 +96,11 @@ def _configured(variables: Mapping[str, str]) -> list[str]:
 
 def _ids(value: object) -> list[str] | None:
     match value:
+        case {"agents": {"entries": dict(keyed)}} if keyed:  # OpenClaw's newer form, which it moves `list` to
+            return _ids([{"id": name} for name in keyed])
         case {"agents": {"list": list(entries)}} | {"agents": list(entries)} | list(entries):
             if all(isinstance(entry, dict) and "id" in entry for entry in entries):
                 return [name for entry in entries if _ID.fullmatch(name := str(entry["id"]).casefold())]
         case _:
             pass
     return None
-
-
-def _from_json5(text: str) -> object:
-    """Enough of it to find the ids: every value is read as text, with its escapes left in."""
-    pieces: list[str] = []
-    for piece in _JSON5_PIECE.findall(text):
-        if piece in "}]" and pieces[-1:] == [","]:
-            pieces.pop()
-        if not piece.startswith(("//", "/*")):
-            pieces.append(piece if piece in "{}[]:," else json.dumps(piece.strip("\"'")))
-    return json.loads("".join(pieces))

@@ -75,6 +75,25 @@ async def test_the_config_file_is_the_fallback_and_its_home_is_taken_both_ways(i
     assert [name for name in ("OPENCLAW_HOME", "OPENCLAW_STATE_DIR") if f"{name}=/" in seen] == [passed] * bool(passed)
 
 
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("{agents: {defaults: {}, entries: {Main: {default: true}, 'ops': {}, '$include': 'x',}}}", ["main", "ops"]),
+        ("{agents: {list: [{id: 'old'}], entries: {new: {}}}}", ["new"]),
+        ("{agents: {list: [{id: 'old'}], entries: {}}}", ["old"]),
+        ("{agents: {list: [{id: '\\u006fps', name: 'a\\\nb', 名字: +.5}]}}", ["ops"]),
+        ("{agents: {entries: {}}}", ["main"]),
+        ("{agents: {entries: {ops: ", []),
+        ("[" * 2000, []),
+    ],
+    ids=range(7),
+)
+async def test_the_config_file_may_list_its_agents_or_key_them(install, roster, text, ids):
+    install("openclaw", "error: the gateway is down\n")
+    configure(".openclaw", text)
+    assert list(await roster().found()) == ids
+
+
 async def test_each_conversation_has_a_fresh_key_and_only_what_was_named(install, roster, monkeypatch):
     agent = install("claw", listing("ops"))
     monkeypatch.setenv("TELEGRAM_TOKEN", "1:s3cret")
