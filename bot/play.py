@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from hustings.adapters.agents.roster import Roster
+from hustings.adapters.agents.warden import CANCEL_SECONDS
 from hustings.adapters.client.address import Target, read_target
 from hustings.adapters.client.locker import Locker, locker_for
 from hustings.adapters.client.messages import Poll
@@ -83,7 +84,7 @@ class _Run:
             usual = shorten(model.name.rpartition("/")[2].removeprefix(OPENAI_PREFIX), limits.NAME_CHARACTERS)
             name = limits.line_of_text(agent or usual if name is None else name, "--name", limits.NAME_CHARACTERS)
             with locker_for(self._target, name, self._words) as locker:
-                return await first_of(_interrupted(), self._play(model, locker))
+                return await first_of(_interrupted(has_agent=bool(agent)), self._play(model, locker))
 
     async def _agent(self, name: str) -> SeatedAgent:
         roster = Roster(self._settings.agents)
@@ -138,12 +139,12 @@ class _Run:
         print(self._redact(progress), file=sys.stderr, flush=True)
 
 
-async def _interrupted() -> None:
+async def _interrupted(*, has_agent: bool) -> None:
     event = asyncio.Event()
     wake = on_the_loop(event.set)
 
     def leave() -> None:
-        leave_soon(LEAVING_SECONDS)
+        leave_soon(LEAVING_SECONDS + CANCEL_SECONDS * has_agent)
         wake()
 
     on_interrupt(leave)

@@ -11,13 +11,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from hustings.adapters.agents.launch import FRESH, Launch
+from hustings.adapters.agents.warden import CANCEL_SECONDS, LET_GO
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.ports import AgentFailed
 
 MOST_BYTES = 32 << 20  # on each of its two streams, in one turn
 _CHUNK_BYTES = 1 << 16
 _KEPT_BYTES = 4096
-_CLOSING_SECONDS = 1.2
+_CLOSING_SECONDS = CANCEL_SECONDS + 1.2
 
 
 class Child:
@@ -79,6 +80,11 @@ class Child:
     def new_turn(self) -> None:
         self._printed = self._logged = 0
 
+    def set_parting(self, line: bytes) -> None:
+        """What it is sent, with time to act on it, if it is let go or Hustings dies. Empty for nothing."""
+        if len(line) <= _KEPT_BYTES:  # so that the write can't block
+            self._tell_warden(line + b"\n")
+
     async def read(self) -> bytes:
         """Empty at the end, or once it has flooded."""
         chunk = await self._stdout.read(_CHUNK_BYTES)
@@ -94,8 +100,6 @@ class Child:
 
     async def _close(self) -> None:
         self._let_go()
-        if not self.stdin.is_closing():
-            self.stdin.transport.abort()
         with suppress(TimeoutError):
             async with asyncio.timeout(_CLOSING_SECONDS):
                 while await self._stdout.read(_CHUNK_BYTES):  # a pipe is closed only once it is read to its end
@@ -108,13 +112,18 @@ class Child:
 
     def _let_go(self) -> None:
         if self._lifeline >= 0:
-            if os.name == "posix":
-                with suppress(OSError):
-                    os.write(self._lifeline, b".")  # a fork of ours may hold the pipe open too
-            elif self._process.returncode is None:
+            self._tell_warden(LET_GO)  # a fork of ours may hold the pipe open too
+            if os.name != "posix" and self._process.returncode is None:
                 self._process.kill()
             os.close(self._lifeline)
             self._lifeline = -1
+        if not self.stdin.is_closing():
+            self.stdin.transport.abort()
+
+    def _tell_warden(self, line: bytes) -> None:
+        if self._lifeline >= 0 and os.name == "posix":
+            with suppress(OSError):
+                os.write(self._lifeline, line)
 
     async def _drain(self, stream: asyncio.StreamReader) -> None:
         while chunk := await stream.read(_CHUNK_BYTES):

@@ -4,7 +4,7 @@ import asyncio
 import importlib
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from hustings.adapters.agents.answer import Answer
 from hustings.adapters.agents.child import Child
 from hustings.adapters.agents.launch import SECRET_NAME, Launch
 from hustings.adapters.agents.permissions import reply_to
+from hustings.adapters.agents.warden import CANCEL_SECONDS
 from hustings.adapters.agents.wire import Wire
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.ports import AgentFailed, AskPermission, Finish
@@ -46,6 +47,7 @@ class AcpConversation:
         self._session: object = None
         self._is_hermes = False
         self._turn: _Turn | None = None
+        self._request: asyncio.Task[dict[str, Any]] | None = None  # the latest prompt
         self._closing: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -62,16 +64,16 @@ class AcpConversation:
         async with self._closed_on_failure():
             # Hermes answers its own slash commands with no model, and so with no usage.
             turn = self._turn = _Turn(Answer(on_text, from_hermes=self._is_hermes and text[:1] != "/"), may)
+            self._request = asyncio.create_task(self._request_answer(text))
+            self._request.add_done_callback(lambda task: task.cancelled() or task.exception())  # nobody may be waiting
             try:
-                result = await self._call(
-                    "session/prompt", sessionId=self._session, prompt=[{"type": "text", "text": text}]
-                )
+                result = await asyncio.shield(self._request)  # its reply is how a cancel is acknowledged
             finally:
-                self._turn = None
-                for question in turn.questions:
-                    question.cancel()
+                self._stop_listening()
                 if turn.fault:
                     raise turn.fault
+            if self._closing:
+                raise ConnectionError
             if (reason := str(result.get("stopReason"))) == "cancelled":
                 raise AgentFailed("It cancelled its own turn.")
             turn.answer.end(has_usage=bool(result.get("usage")))
@@ -83,11 +85,41 @@ class AcpConversation:
 
     async def _close(self) -> None:
         try:
+            await self._cancel_turn()
             if self._connection:
                 await self._connection.close()
         finally:
             if self._child:
                 await self._child.aclose()
+
+    async def _request_answer(self, text: str) -> dict[str, Any]:
+        if self._closing or not self._child:
+            raise ConnectionError
+        cancel = {"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self._session}}
+        self._child.set_parting(json.dumps(cancel).encode())
+        try:
+            result = await self._call(
+                "session/prompt", sessionId=self._session, prompt=[{"type": "text", "text": text}]
+            )
+        except AgentFailed:  # an error ends its turn too
+            self._child.set_parting(b"")
+            raise
+        self._child.set_parting(b"")
+        return result
+
+    async def _cancel_turn(self) -> None:
+        """Its run may live in a gateway, which goes on spending and using tools if only the process is ended."""
+        self._stop_listening()
+        if self._request and not self._request.done() and self._connection and self._child:
+            with suppress(ConnectionError):
+                await self._connection.send_notification("session/cancel", {"sessionId": self._session})
+                await asyncio.wait([self._request], timeout=CANCEL_SECONDS)
+                self._child.set_parting(b"")
+
+    def _stop_listening(self) -> None:
+        turn, self._turn = self._turn, None
+        for question in turn.questions if turn else ():
+            question.cancel()
 
     async def _open(self) -> None:
         self._launch = await self._find()
@@ -166,13 +198,16 @@ class AcpConversation:
             try:
                 async with turn.asking:
                     return await reply_to(call, options, turn.may)
+            except asyncio.CancelledError:  # the protocol wants this outcome, and the agent may wait for it
+                return {"outcome": {"outcome": "cancelled"}}
             except Exception as error:
                 self._fail(turn, error)
         return await reply_to({}, options, None)
 
     def _fail(self, turn: _Turn, error: Exception) -> None:
         """From a handler, whose errors the package would only log. Closing makes the pending call return."""
-        turn.fault, self._turn = error, None
+        turn.fault = error
+        self._stop_listening()
         self._closing = self._closing or asyncio.create_task(self._close())
 
 

@@ -1,4 +1,8 @@
-"""A script that runs a command, and ends it and all its descendants when Hustings lets go of a pipe or dies."""
+"""A script that runs a command, and ends it and all its descendants when Hustings lets go of a pipe or dies.
+
+Each line on that pipe replaces a parting message, which the command is sent if its input ends while one is set.
+So a turn is cancelled even if Hustings is killed.
+"""
 
 import os
 import signal
@@ -8,6 +12,8 @@ import time
 from contextlib import suppress
 
 CANNOT_RUN = 127
+LET_GO = b".\n"
+CANCEL_SECONDS = 2  # OpenClaw's bridge allows its gateway one, to abort a run
 _GRACE_SECONDS = 0.3
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -18,6 +24,9 @@ def main(lifeline: int, scratch: str, command: list[str]) -> int:
     signal.signal(signal.SIGCHLD, lambda *_: None)  # some systems drop a signal that has no handler
     signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
     _adopt_orphans()
+    ours, (its_input, relayed) = os.dup(0), os.pipe()
+    os.dup2(its_input, 0)
+    os.close(its_input)
     try:
         leader = os.posix_spawnp(
             command[0], command, os.environ, setpgroup=0, setsigmask=(), setsigdef=(signal.SIGPIPE, signal.SIGXFSZ)
@@ -27,7 +36,9 @@ def main(lifeline: int, scratch: str, command: list[str]) -> int:
         return CANNOT_RUN
     for stream in (0, 1):  # so that Hustings sees it when the command closes its own
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    threading.Thread(target=_hold, args=[lifeline], daemon=True).start()
+    parting = bytearray()
+    threading.Thread(target=_hold, args=[lifeline, parting], daemon=True).start()
+    threading.Thread(target=_relay, args=[ours, relayed, parting], daemon=True).start()
     codes: dict[int, int] = {}
     while leader not in codes and signal.sigwait(awaited) == signal.SIGCHLD:
         _reap(codes)
@@ -48,9 +59,27 @@ def _adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def _hold(lifeline: int) -> None:
-    os.read(lifeline, 1)
+def _hold(lifeline: int, parting: bytearray) -> None:
+    with os.fdopen(lifeline, "rb") as lines:
+        for line in lines:
+            if line == LET_GO:
+                break
+            parting[:] = line.lstrip()
+    if parting:
+        time.sleep(CANCEL_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _relay(source: int, target: int, parting: bytearray) -> None:
+    with suppress(OSError), os.fdopen(target, "wb") as its_input:
+        with suppress(ConnectionResetError):
+            while chunk := os.read(source, 1 << 16):
+                its_input.write(chunk)
+                its_input.flush()
+        if parting:
+            its_input.write(bytes(parting))
+            its_input.flush()
+            time.sleep(CANCEL_SECONDS)  # an agent may exit as soon as its input ends
 
 
 def _reap(codes: dict[int, int]) -> bool:

@@ -64,7 +64,12 @@ class SeatedAgent:
         conversation, self._idle = self._idle or await self._start(), None
         news = [text for text in (render("agent"), prompt.instructions, *prompt.transcript) if text not in self._heard]
         self._heard.update(news)
-        finish = await conversation.prompt("\n\n".join([*news, prompt.task]), on_text, self.may)
+        asking = asyncio.create_task(conversation.prompt("\n\n".join([*news, prompt.task]), on_text, self.may))
+        asking.add_done_callback(lambda task: task.cancelled() or task.exception())  # it may fail as it is stopped
+        try:
+            finish = await asyncio.shield(asking)
+        finally:
+            asking.cancel()  # an agent may take seconds to stop, and only `aclose` waits for that
         self._idle = conversation
         return finish
 

@@ -5,11 +5,14 @@ An answer is a text, or a list of steps. A step is a text to stream, or one of t
 
 import json
 import os
+import queue
 import sys
+import threading
 import time
 from pathlib import Path
 
-HANG = {"hang": True}
+HANG = {"hang": True}  # until its turn is cancelled
+FREEZE = {"freeze": True}  # deaf even to that
 DIE = {"die": 3}
 SILENCE = []
 FLOOD_STDERR = {"flood": 2}
@@ -32,6 +35,12 @@ def asks(command, title="Run a command", kinds=_KINDS):
 
 def waits_for(path):
     return {"wait": str(path)}
+
+
+def runs_in_a_gateway(seconds):
+    """As OpenClaw's bridge does. The run outlives the process, unless that gets `session/cancel` and then lives for
+    these seconds. Only then does it reply to the prompt."""
+    return {"gateway": seconds}
 
 
 def stops(reason):
@@ -90,6 +99,11 @@ class ScriptedAgent:
         return self.logged("permission")
 
     @property
+    def gateway_runs(self):
+        """How many are still going."""
+        return len(self.logged("run")) - len(self.logged("aborted"))
+
+    @property
     def running(self):
         """The ids of its processes, and their children, that are still alive."""
         return [pid for pid in [*(start["pid"] for start in self.starts), *self.logged("child")] if _alive(pid)]
@@ -110,14 +124,27 @@ def _alive(pid):
 class _Program:
     def __init__(self, script):
         self.script, self.reply = script, {}
+        self.inbox, self.cancelled = queue.SimpleQueue(), threading.Event()
+
+    def listen(self):
+        for line in os.fdopen(os.dup(0)):
+            message = json.loads(line)
+            if message.get("method") == "session/prompt":
+                self.cancelled.clear()
+            if (message.get("method"), message.get("params")) == ("session/cancel", {"sessionId": "only"}):
+                self.log(cancel=True)
+                self.cancelled.set()
+            else:
+                self.inbox.put(message)
+        os._exit(0)
 
     def run(self):
         files = [path.name for path in Path().iterdir()]
         seen = {"cwd": str(Path.cwd()), "files": files, "arguments": sys.argv[2:], "environment": dict(os.environ)}
         self.log(start={"pid": os.getpid(), **seen})
         self.take(self.script["on_start"])
-        while line := sys.stdin.readline():
-            request = json.loads(line)
+        threading.Thread(target=self.listen, daemon=True).start()
+        while request := self.inbox.get():
             if request.get("method") == "initialize":
                 self.log(greeting=request["params"])
                 info = {"name": self.script["name"], "version": "1"}
@@ -127,6 +154,8 @@ class _Program:
             elif request.get("method") == "session/prompt":
                 self.reply = {"result": {"stopReason": "end_turn"}}
                 self.take(self.answer(request["params"]["prompt"][0]["text"]))
+                if self.cancelled.is_set():
+                    self.reply = {"result": {"stopReason": "cancelled"}}
                 self.send(id=request["id"], **self.reply)
 
     def answer(self, prompt):
@@ -162,7 +191,7 @@ class _Program:
 
     def do_call(self, method, params):
         self.send(id="ours", method=method, params={"sessionId": "only", **params})
-        self.log(reply=(reply := json.loads(sys.stdin.readline())))
+        self.log(reply=(reply := self.inbox.get()))
         return reply
 
     def do_ask(self, call, kinds):
@@ -177,17 +206,28 @@ class _Program:
         self.reply = {"error": error}
 
     def do_wait(self, path):
-        while not Path(path).exists():
-            time.sleep(0.01)
+        while not (Path(path).exists() or self.cancelled.wait(0.01)):
+            pass
 
     def do_hang(self, _):
+        self.cancelled.wait(300)
+
+    def do_freeze(self, _):
         time.sleep(300)
+
+    def do_gateway(self, seconds):
+        self.log(run=True)
+        self.do_hang(True)
+        time.sleep(seconds)
+        self.log(aborted=True)
 
     def do_die(self, code):
         os._exit(code)
 
     def do_flood(self, stream):
         for _ in range(2000):
+            if self.cancelled.is_set():
+                os._exit(0)
             self.do_print("noise " * 10 + "\n", 1000, stream)
         self.do_hang(True)
 
