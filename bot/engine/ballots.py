@@ -1,13 +1,15 @@
 """The shapes that the judge is asked for, and how its answers are read."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine.layers import object_with, objects_in, string_by_pattern, strings_by_pattern, without_strings
+from hustings.bot.engine.layers import blanked, is_placeholder, objects_in, string_by_pattern, strings_by_pattern
+from hustings.bot.engine.loose_ballots import TEXTS, Section, sections
+from hustings.bot.engine.scores import score_from
 
 REASON_CHARACTERS = 600
 QUOTE_CHARACTERS = 300
@@ -17,10 +19,6 @@ SHORTEST_POINT = 30
 MAX_POINTS = 4
 
 _LISTS = ("pro_strengths", "con_strengths", "key_moments")
-_TEXTS = ("quote", "reason")
-_NUMBER = r"-?\d{1,6}(?:\.\d{1,6})?"
-_SCORE = re.compile(rf"({_NUMBER})(?:\s*/\s*{MAX_SCORE})?")
-_LABEL = r"""["']({0})["']\s*:|^[^\w\n]*({0})\b(?=[\s*]*(?:[:：(]|$))"""
 
 
 def ballot_schema(labels: Iterable[str], *, bounded: bool) -> dict[str, Any]:
@@ -47,66 +45,76 @@ def text_schema(limit: int, bounded: bool) -> dict[str, Any]:
 
 
 def read_marks(text: str, labels: Mapping[Role, str]) -> tuple[Marks, ...] | None:
-    """Marks for each of these sides, or None unless every score is there, whole and in range. Quotes are unchecked."""
+    """Marks for each of these sides, or None unless every score is there, whole and in range. Quotes are unchecked.
+
+    Where two scores disagree, either may be a draft or be quoted from a speech, so neither is taken.
+    A last line of prose that ends in a bare score may have been cut off, unless a line break follows it.
+    """
     sides = {label.casefold(): side for side, label in labels.items()}
-    whole = [_all_marks(found, sides) for found in objects_in(text) if all(label in found for label in sides)]
-    if whole:
-        # Where two disagree, one may be quoted from a speech, and we can't tell which.
-        return whole[0] if len({tuple(each.scores for each in marks or ()) for marks in whole}) == 1 else None
-    return _all_marks(_ballot_by_pattern(text, list(sides)), sides)
-
-
-def _all_marks(ballot: Mapping[str, Any], sides: Mapping[str, Role]) -> tuple[Marks, ...] | None:
-    marks = tuple(filter(None, (_marks(side, ballot.get(label)) for label, side in sides.items())))
-    return marks if len(marks) == len(sides) else None
-
-
-def _marks(side: Role, given: object) -> Marks | None:
-    if not isinstance(given, dict):
+    whole = [(found, place) for found, place in objects_in(text) if _is_ballot(found, sides)]
+    loose = list(sections(blanked(text, (place for _, place in whole)), list(sides)))
+    if any(each.left_open and (whole or not each.scores) for each in loose):  # it was starting again
         return None
-    nested = given.get("scores")
-    fields = {key.casefold(): value for key, value in (given | nested if isinstance(nested, dict) else given).items()}
-    found = [_SCORE.fullmatch(str(fields.get(dimension)).strip()) for dimension in DIMENSIONS]
-    scores = [float(score[1]) for score in found if score and 0 <= float(score[1]) <= MAX_SCORE]
-    if len(scores) < len(DIMENSIONS):
-        return None
+    if len(loose) == 1 and len(sides) == 1:  # a speech that is judged alone needs no label
+        loose = [replace(loose[0], label=next(iter(sides)))]
+    marks = []
+    for label, side in sides.items():
+        given = [_marks(side, found[label]) for found, _ in whole]
+        given = given or [_loose_marks(side, each) for each in loose if each.label == label and each.scores]
+        if not (given and given[0]) or any(each is None or each.scores != given[0].scores for each in given):
+            return None
+        marks.append(given[0])
+    by_label = dict(zip(sides, marks, strict=True))
+    return None if any(_contradicts(each, by_label) for each in loose) else tuple(marks)
+
+
+def _is_ballot(found: Mapping[str, Any], labels: Iterable[str]) -> bool:
+    given = [found.get(label) for label in labels]
+    return all(
+        isinstance(each, dict) and not is_placeholder(each) and not is_placeholder(each.get(DIMENSIONS[0]))
+        for each in given
+    )
+
+
+def _marks(side: Role, given: Mapping[str, Any]) -> Marks | None:
+    places = [given, given["scores"]] if isinstance(given.get("scores"), dict) else [given]
+    scores = []
+    for dimension in DIMENSIONS:
+        values = {score_from(place[dimension]) for place in places if dimension in place}
+        if len(values) != 1 or (score := values.pop()) is None:
+            return None
+        scores.append(score)
     logic, evidence, persuasion, rebuttal = scores
-    reason, quote = _line(fields.get("reason"), REASON_CHARACTERS), _line(fields.get("quote"), QUOTE_CHARACTERS)
+    texts = {**given, **places[-1]}
+    reason, quote = _line(texts.get("reason"), REASON_CHARACTERS), _line(texts.get("quote"), QUOTE_CHARACTERS)
+    if is_placeholder(reason) and not any(scores):  # the shape, with zeros for its blanks
+        return None
     return Marks(side, logic, evidence, persuasion, rebuttal, reason, quote)
 
 
-def _ballot_by_pattern(text: str, wanted: Sequence[str]) -> dict[str, Any]:
-    # Any label of the same make ends a section, or one side's marks could be read as the other's.
-    make = re.sub(r"\d+", r"\\d+", wanted[0])
-    labels = list(re.finditer(_LABEL.format(make), without_strings(text, *_TEXTS), re.IGNORECASE | re.MULTILINE))
-    if not labels:
-        return {wanted[0]: _marks_by_pattern(text, "{" in text)} if len(wanted) == 1 else {}
-    ends = [label.start() for label in labels[1:]] + [len(text)]
-    return {
-        (label[1] or label[2]).casefold(): _marks_by_pattern(text[label.end() : end], "{" in text)
-        for label, end in zip(labels, ends, strict=True)
-    }
+def _loose_marks(side: Role, section: Section) -> Marks | None:
+    return _marks(side, {**section.scores, **{name: string_by_pattern(section.text, name) for name in TEXTS}})
 
 
-def _marks_by_pattern(section: str, is_json: bool) -> dict[str, str]:
-    # In JSON that was cut off, a last "1" may be half of "10": a score is whole only if something follows.
-    end = r"(?=[\"']?\s*[,}\n]|\s)" if is_json else r"(?!\d|\.\d|\s*/)"
-    fields, bare = {name: string_by_pattern(section, name) for name in _TEXTS}, without_strings(section, *_TEXTS)
-    for dimension in DIMENSIONS:
-        label = rf"""["']{dimension}["']\s*:\s*["']?""" if is_json else rf"\b{dimension}[\s*]*[:：=][\s*]*"
-        values = set(re.findall(rf"{label}({_NUMBER})(?:\s*/\s*{MAX_SCORE})?{end}", bare, re.IGNORECASE))
-        if len(values) == 1:
-            fields[dimension] = values.pop()
-    return fields
+def _contradicts(section: Section, marks: Mapping[str, Marks]) -> bool:
+    """A score under no label must at least be one that some side has."""
+    meant = [each for label, each in marks.items() if section.label in (None, label)]
+    return bool(meant) and any(
+        all(getattr(each, dimension) != score for each in meant) for dimension, score in section.scores.items()
+    )
 
 
 def read_summary(text: str) -> Summary | None:
-    fields = object_with(text, "summary") or {
-        "summary": string_by_pattern(text, "summary"),
-        **{name: strings_by_pattern(text, name) for name in _LISTS},
-    }
+    whole = [(found, place) for found, place in objects_in(text) if "summary" in found]
+    fields = next((found for found, _ in whole if not is_placeholder(found["summary"])), None)
+    if fields is None:
+        rest = blanked(text, (place for _, place in whole))
+        fields = {name: strings_by_pattern(rest, name) for name in _LISTS}
+        fields["summary"] = string_by_pattern(rest, "summary")
     summary = _line(fields["summary"], SUMMARY_CHARACTERS)
-    return Summary(summary, *(_points(fields.get(name)) for name in _LISTS)) if summary else None
+    if not summary.strip(".…"):
+        return None
+    return Summary(summary, *(_points(fields.get(name)) for name in _LISTS))
 
 
 def _points(given: object) -> tuple[str, ...]:

@@ -2,35 +2,70 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 _MAX_OBJECTS_TRIED = 50
-_TRAILING_COMMA = re.compile(r",\s*(?=[}\]])")
-_LENIENT = json.JSONDecoder(strict=False)  # allows raw line breaks and tabs in a string
+_TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
 # To the quote that is followed by JSON's own punctuation, or to the end of a text that was cut off.
 _STRING_BODY = r'"((?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["}\]]|\Z)))*)("?)'
 
 
-def objects_in(text: str) -> Iterator[dict[str, Any]]:
-    """Every JSON object, whatever surrounds it. The last comes first."""
-    for candidate in (text, _TRAILING_COMMA.sub("", text)):
-        for brace in islice(reversed(list(re.finditer(r"\{", candidate))), _MAX_OBJECTS_TRIED):
-            with suppress(ValueError, RecursionError):
-                found = _LENIENT.raw_decode(candidate, brace.start())[0]
-                yield {key.strip().casefold(): value for key, value in found.items()}
+def objects_in(text: str) -> Iterator[tuple[dict[str, Any], slice]]:
+    """Every JSON object, whatever surrounds it, and its place. The last comes first. Keys are in lower case."""
+    repaired = _TRAILING_COMMA.sub(" ", text)
+    # Raw line breaks and tabs are allowed in a string.
+    decoder, start = json.JSONDecoder(strict=False, object_pairs_hook=_fields), len(text)
+    for _ in range(_MAX_OBJECTS_TRIED):
+        if (start := text.rfind("{", 0, start)) < 0:
+            return
+        for candidate in dict.fromkeys((text, repaired)):
+            try:
+                found, end = decoder.raw_decode(candidate, start)
+            except (ValueError, RecursionError):
+                continue
+            yield found, slice(start, end)
+            break
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A key that is given two different values has none."""
+    fields: dict[str, Any] = {}
+    for written, value in pairs:
+        key = written.strip().casefold()
+        fields[key] = value if fields.get(key, value) == value else None
+    return fields
 
 
 def object_with(text: str, key: str) -> dict[str, Any] | None:
-    return next((found for found in objects_in(text) if key in found), None)
+    return next((found for found, _ in objects_in(text) if key in found), None)
+
+
+def blanked(text: str, places: Iterable[slice]) -> str:
+    for place in places:
+        text = text[: place.start] + " " * (place.stop - place.start) + text[place.stop :]
+    return text
 
 
 def without_strings(text: str, *keys: str) -> str:
     """These keys' texts as spaces, since one may quote a speech that imitates a field."""
-    pattern = rf'("(?:{"|".join(keys)})"\s*:\s*")((?:[^"\\]|\\.)*)'
-    return re.sub(pattern, lambda found: found[1] + " " * len(found[2]), text, flags=re.DOTALL | re.IGNORECASE)
+    key = f"(?:{'|'.join(keys)})"
+    opening = rf"""\b{key}["'*]*+\s*+:[\s*]*+"""
+    in_double, in_single = r'(?:[^"\\]|\\.)*+', r"(?:[^'\\]|\\.|'(?=\w))*+"
+    to_line_end = rf"(^[-* \t]*+{key}\**:)([^\n]*)"
+    pattern = rf"""({opening}")({in_double})|({opening}')({in_single})|({opening}“)([^”\n]*)|{to_line_end}"""
+
+    def blank(found: re.Match[str]) -> str:
+        lead, words = (group for group in found.groups() if group is not None)
+        return lead + " " * len(words)
+
+    return re.sub(pattern, blank, text, flags=re.DOTALL | re.IGNORECASE | re.MULTILINE)
+
+
+def is_placeholder(value: object) -> bool:
+    """As in an echo of the shape or the schema that was asked for."""
+    return "type" in value if isinstance(value, dict) else value in ("...", "…", "N")
 
 
 def string_by_pattern(text: str, key: str) -> str:
@@ -49,5 +84,5 @@ def strings_by_pattern(text: str, key: str) -> list[str]:
 
 def _unescaped(body: str) -> str:
     with suppress(ValueError):
-        return str(_LENIENT.decode(f'"{body}"'))
+        return str(json.loads(f'"{body}"', strict=False))
     return body.replace('\\"', '"').replace("\\n", "\n")

@@ -1,7 +1,9 @@
 """What a judge and a chair answer: read whole through any wrapping, and never invented."""
 
 import json
+import random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +54,59 @@ def test_a_ballot_that_was_cut_off_has_its_own_scores_or_none(ballot, data):
     for end in range(len(text) - 1, len(text) // 2, -7):
         marks = read_marks(text[:end], LABELS)
         assert marks is None or [each.scores for each in marks] == scores_of(ballot)
+
+
+def in_prose(ballot, heading, field, between):
+    return "".join(
+        heading % label + between.join(field % pair for pair in side.items()) + "\n" for label, side in ballot.items()
+    )
+
+
+STYLES = {
+    "json": json.dumps,
+    "fenced": lambda ballot: f"```json\n{json.dumps(ballot, indent=1)}\n```",
+    "python": repr,
+    "bare keys": lambda ballot: json.dumps(ballot).replace('"', ""),
+    "strings": lambda ballot: json.dumps({k: {n: str(v) for n, v in side.items()} for k, side in ballot.items()}),
+    "nested": lambda ballot: json.dumps({k: {n: {"score": v} for n, v in side.items()} for k, side in ballot.items()}),
+    "list": lambda ballot: in_prose(ballot, "### %s\n", "- **%s:** %s", "\n"),
+    "one line": lambda ballot: in_prose(ballot, "%s: ", "%s = %s", ", "),
+    "out of ten": lambda ballot: in_prose(ballot, "%s:\n", "%s: %s/10 - as argued", "\n"),
+    "chinese": lambda ballot: in_prose(ballot, "%s：", "%s：%s分", "，").translate(FULL_WIDTH),
+}
+FULL_WIDTH = str.maketrans("0123456789.", "０１２３４５６７８９．")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_ballot_in_any_style_cut_at_any_place_has_its_own_scores_or_none(style):
+    chance = random.Random(style)
+    for last in (10, 7.5, 7.25, 1, 0.5):
+        ballot = {label: {name: chance.randrange(21) / 2 for name in DIMENSIONS} for label in LABELS.values()}
+        ballot["D2"][DIMENSIONS[-1]] = last
+        text = STYLES[style](ballot)
+        cuts = [read_marks(text[:end], LABELS) for end in range(len(text) + 1)]
+        assert cuts[-1], text
+        for end, marks in enumerate(cuts):
+            assert marks is None or [each.scores for each in marks] == scores_of(ballot), text[:end]
+
+
+def test_no_damage_to_an_answer_makes_a_reader_raise_or_leave_the_scale():
+    chance = random.Random(11)
+    ballot = {label: dict.fromkeys(DIMENSIONS, 7) for label in LABELS.values()}
+    task = {"owner": "executor", "deliverable": "A", "test": "B", "hours": 2, "needs_action": False}
+    others = [{"summary": "A", "key_moments": ["B"]}, {"reason": "A", "accepted": True}, {"tasks": [task]}]
+    texts = [style(ballot) for style in STYLES.values()] + [json.dumps(each) for each in others]
+    junk = [*"{}[]\"':,\\\n-.İıſ²½٧\ud800", "", "null", "true", "1e999", "NaN", "[]", "{}", "9" * 400]
+    for _ in range(1500):
+        text = chance.choice(texts)
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice(junk) + text[at + chance.randrange(3) :]
+        for answer in (text, f"{text}\n{texts[0]}"):
+            assert all(0 <= score <= 10 for marks in read_marks(answer, LABELS) or () for score in marks.scores)
+        read_summary(text)
+        read_decision(text, Task.CHECK)
+        read_plan(text, [Role.EXECUTOR])
 
 
 def test_a_score_planted_in_a_reason_does_not_stand_in_for_one_that_was_cut_off():
