@@ -21,15 +21,12 @@ from hustings.adapters.chat.port import (
     PlaceGone,
     Question,
 )
-from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match
 from hustings.bot.core.text import shorten
-from hustings.bot.report.chart import chart
-from hustings.bot.report.document import report
+from hustings.bot.engine.reports import chart_of, report_of
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Passage, paragraphs
-from hustings.storage.tables import CallRow
 
 _TOPIC_CHARACTERS = 60
 
@@ -48,9 +45,9 @@ class Records:
             return
         self._reporting.add(chat)
         try:
-            state, events = live.state, list(live.events)
-            calls = await errand.host.store.ledger.calls(live.id)
-            await self._post(chat, await asyncio.to_thread(self._card, state, events, calls))
+            state = live.state
+            text, png = await asyncio.gather(report_of(errand.host, live), chart_of(errand.host, live))
+            await self._post(chat, self._card(state, text, png))
         finally:
             self._reporting.discard(chat)
         if errand.visit.answered_privately:
@@ -71,15 +68,15 @@ class Records:
             await errand.host.forget(live, errand.visit.update)
         errand.answers.append(Outcome(errand.words(f"{self._wording}.done", **_named(live.state))))
 
-    def _card(self, state: Match, events: list[Event], calls: list[CallRow]) -> Card:
+    def _card(self, state: Match, text: str, png: bytes) -> Card:
         cards, name = Cards(state, self._port, in_own_thread=True), reference(state).removeprefix("#")
-        narrator, png = cards.narrator, chart(state)
+        narrator = cards.narrator
         standing = narrator.result(state.verdict) if state.verdict else cards.words("report_command.so_far")
         return replace(
             cards.of(Passage(cards.words("report_command.heading"), paragraphs(narrator.motion(), standing))),
             footer=reference(state),
             match_id=state.id,
-            file=File(f"report-{name}.md", report(state, events, calls)),
+            file=File(f"report-{name}.md", text),
             image=Image(f"scores-{name}.png", png) if png else None,
         )
 

@@ -1,6 +1,5 @@
 """What a chat is told of each event in a match's log."""
 
-import asyncio
 from dataclasses import replace
 
 from hustings.adapters.chat import batons, slots, votes
@@ -14,6 +13,7 @@ from hustings.bot.core.seats import SeatKind
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.passages import Passage, paragraphs
+from hustings.bot.report.slices import in_one_go
 
 
 class Telling:
@@ -99,7 +99,7 @@ class Telling:
         if self._outlet.place != self._outlet.chat:
             thread = None if self._outlet.place in self._outlet.gone else self._outlet.place
             await self._outlet.put(f"{slots.ENDING} in chat", cards.for_the_chat(ending, thread), self._outlet.chat)
-        if minutes := await asyncio.to_thread(cards.minutes, self._live.events):
+        if minutes := await in_one_go(lambda: cards.minutes(self._live.events), "long"):
             await self._outlet.put("minutes", minutes)
 
     async def _close_withdrawn(self) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 
+from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.parts import Parts
 from hustings.adapters.web.rendering import SECURITY_HEADERS, page
 from hustings.adapters.web.scene import Scenes
@@ -13,9 +14,9 @@ from hustings.adapters.web.updates import GONE, updates
 from hustings.bot.core.terms import short_id
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.reports import report_of
 from hustings.bot.engine.streams import STREAM_HEADERS
 from hustings.bot.engine.watching import Viewer, page_path
-from hustings.bot.report.document import report
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _EVENTS = "text/event-stream"
@@ -23,7 +24,8 @@ _EVENTS = "text/event-stream"
 
 def match_routes(host: Host) -> APIRouter:
     router = APIRouter(prefix="/watch/{match_id}")
-    scenes = Scenes(host.clock)
+    scenes = Scenes(host)
+    host.renderings.on_erasure.append(to_html.cache_clear)
 
     async def admit(match_id: str, token: str | None) -> tuple[LiveMatch, Viewer]:
         """A wrong token and an unknown id look alike."""
@@ -65,9 +67,7 @@ def match_routes(host: Host) -> APIRouter:
     @router.get("/report")
     async def download(match_id: str, token: str | None = None) -> Response:
         live, viewer = await admit(match_id, token)
-        state, seen = viewer.view_of(live.state), [event for event in live.events if viewer.sees(live.state, event)]
-        calls = await host.store.ledger.calls(live.id) if viewer.sees_cost else None
-        text = await scenes.off_the_loop(lambda: report(state, seen, calls))
+        text = await report_of(host, live, viewer)
         named = {"Content-Disposition": f'attachment; filename="report-{short_id(live.id)}.md"'}
         return Response(text, headers=SECURITY_HEADERS | named, media_type="text/markdown")
 

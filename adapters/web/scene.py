@@ -1,9 +1,8 @@
 """A match drawn once for all who see the same of it. Each viewer takes what is new, at their own pace."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from markupsafe import Markup
@@ -11,14 +10,12 @@ from markupsafe import Markup
 from hustings.adapters.web.parts import Parts
 from hustings.bot.core.events import Event
 from hustings.bot.core.state import Match
+from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.watching import Viewer
-
-T = TypeVar("T")
+from hustings.bot.report.slices import in_one_go, in_slices
 
 BEAT_SECONDS = 0.1
-_THREADS = 2  # so that a crowd of viewers leaves threads for the matches themselves
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,23 +39,18 @@ class Frame:
 
 
 class Scenes:
-    def __init__(self, clock: Clock) -> None:
-        self.clock = clock
-        self._threads = asyncio.Semaphore(_THREADS)
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._watched: WeakValueDictionary[tuple[LiveMatch, Viewer], Scene] = WeakValueDictionary()
 
     def of(self, live: LiveMatch, viewer: Viewer) -> "Scene":
-        return self._watched.setdefault((live, viewer), Scene(self, live, viewer))
-
-    async def off_the_loop(self, work: Callable[[], T]) -> T:
-        async with self._threads:
-            return await asyncio.to_thread(work)
+        return self._watched.setdefault((live, viewer), Scene(self._host, live, viewer))
 
 
 class Scene:
-    def __init__(self, scenes: Scenes, live: LiveMatch, viewer: Viewer) -> None:
+    def __init__(self, host: Host, live: LiveMatch, viewer: Viewer) -> None:
         self.live = live
-        self._scenes = scenes
+        self._host = host
         self._viewer = viewer
         self._frame = Frame()
         self._drawing = asyncio.Lock()
@@ -68,8 +60,9 @@ class Scene:
         async with self._drawing:
             state, drafts = self.live.state, self._drafts()
             if (len(self.live.events), drafts) != (self._frame.seq, self._frame.drafts):
-                log, now = list(self.live.events), self._scenes.clock.now()
-                self._frame = await self._scenes.off_the_loop(lambda: self._drawn(state, log, drafts, now))
+                log, now = list(self.live.events), self._host.clock.now()
+                record = await self._record(state, log)
+                self._frame = await in_one_go(lambda: self._drawn(state, record, drafts, now), "short")
             return self._frame
 
     def _drafts(self) -> dict[int, str]:
@@ -82,15 +75,25 @@ class Scene:
         drafts = {turn: draft for turn in shown if (draft := self.live.drafts.get(turn))}
         return {turn: text for turn, draft in drafts.items() if (text := draft.text) or draft.loading}
 
-    def _drawn(self, state: Match, log: list[Event], drafts: dict[int, str], now: float) -> Frame:
-        frame, viewer = self._frame, self._viewer
-        parts = Parts(viewer.view_of(state))
-        if len(log) != frame.seq:
-            with_scores = viewer.sees_scores(state)
-            kept = frame if with_scores == frame.with_scores else Frame()
-            seen = ((seq, event) for seq, event in enumerate(log, 1) if seq > kept.seq and viewer.sees(state, event))
-            entries = kept.entries | {seq: html for seq, event in seen if (html := parts.entry(seq, event))}
+    async def _record(self, state: Match, log: list[Event]) -> Sequence[Markup]:
+        """A piece for each event, empty if it shows nothing. The host keeps them, so each is drawn once."""
+        viewer = self._viewer
+
+        def entries(earlier: Sequence[Markup]) -> Iterator[Markup]:
+            yield from earlier
+            parts = Parts(viewer.view_of(state))
+            for seq, event in enumerate(log[len(earlier) :], len(earlier) + 1):
+                yield (parts.entry(seq, event) if viewer.sees(state, event) else None) or Markup()
+
+        what = ("page", viewer, viewer.sees_scores(state))
+        return await self._host.renderings.of(self.live.id, what, len(log), lambda kept: in_slices(entries(kept)))
+
+    def _drawn(self, state: Match, record: Sequence[Markup], drafts: dict[int, str], now: float) -> Frame:
+        frame, parts = self._frame, Parts(self._viewer.view_of(state))
+        if len(record) != frame.seq:
+            with_scores = self._viewer.sees_scores(state)
+            entries = {seq: html for seq, html in enumerate(record, 1) if html}
             around = parts.around_the_record(now, scores_kept_back=not with_scores)
-            frame = Frame(len(log), with_scores, now, state.ended, entries, around)
+            frame = Frame(len(record), with_scores, now, state.ended, entries, around)
         written = Markup().join(parts.draft(turn, drafts[turn.id]) for turn in state.baton if turn.id in drafts)
         return replace(frame, parts=frame.parts | {"drafts": written}, drafts=drafts)

@@ -27,6 +27,7 @@ from hustings.bot.engine.policy import Address, Policy
 from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.presence import Presence
 from hustings.bot.engine.quotas import Quotas
+from hustings.bot.engine.renderings import Renderings
 from hustings.bot.engine.streams import OpenStreams
 from hustings.bot.engine.tasks import Tasks
 from hustings.storage.keys import Key
@@ -55,6 +56,7 @@ class Host:
         self.chats: dict[str, Chats] = {}  # by platform
         self.on_end: Callable[[LiveMatch], object] = lambda _live: None
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
+        self.renderings = Renderings(lambda match_id: match_id in self.live or match_id in self._ended)
         self._watch_secret = b""
         self._tasks = Tasks()
         self._changes = Tasks()  # creating and erasing, which are never left half done
@@ -129,6 +131,7 @@ class Host:
         """From memory, once they are erased."""
         for match_id in match_ids:
             self._ended.pop(match_id, None)
+            self.renderings.forget(match_id)
 
     def watch_token(self, match_id: str) -> str:
         """Lets its holder read one match. Derived, so that it can be shown again."""
@@ -153,7 +156,7 @@ class Host:
         await live.stop()
         self._ended.pop(live.id, None)
         await self.store.log.erase(live.id, update)
-        self._ended.pop(live.id, None)  # a read that was ahead of the erasure may have put it back
+        self.drop_ended([live.id])  # a read that was ahead of the erasure may have put it back
         log.info("%s was erased.", live.id)
         await self._scrub()
 

@@ -1,14 +1,18 @@
 """Sets other people's Markdown inside a document, so that it can't break the document or pass for part of it."""
 
 import re
+from functools import cache, partial
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from hustings.bot.core.text import clean
 from hustings.bot.report.markdown import code_block
+from hustings.bot.report.table_rule import sparse_table
 
 _DEEPEST = 16  # the parser stops looking a little below this
+_MOST_CELLS = 0x10000  # past this, parsers end a table early, and each in its own way
+_MAY_BE_ACTIVE = re.compile(r"(?<!\\)(?:\\\\)*+(?:<[A-Za-z/!?]|!\[)")
 _END = "\n\n# end"
 _ACTIVE = re.compile(
     r"(?P<harmless>\\.|(?P<ticks>`++)(?:.*?(?<!`)(?P=ticks)(?!`))?|<https?://[^\s<>]*>)"
@@ -19,8 +23,12 @@ _ACTIVE = re.compile(
 )
 
 
+@cache
 def _parser(*, html: bool) -> MarkdownIt:
-    return MarkdownIt(options_update={"html": html}).enable("table").disable([] if html else ["reference", "inline"])
+    """It finds blocks alone. What is inside them is parsed only where it could be HTML or an image."""
+    parser = MarkdownIt(options_update={"html": html}).enable("table").disable("inline")
+    parser.block.ruler.at("table", partial(sparse_table, _MAY_BE_ACTIVE), {"alt": ["paragraph", "reference"]})
+    return parser if html else parser.disable("reference")
 
 
 def contained(text: str) -> str:
@@ -69,6 +77,8 @@ def _without_heading(line: str, markup: str, *, runs_on: bool) -> str:
 
 def _keeps_to_itself(text: str) -> bool:
     """Taming goes a line at a time, so a real parser has the last word."""
+    if max(line.count("|") for line in text.split("\n")) * text.count("\n") > _MOST_CELLS:
+        return False
     found: dict[str, object] = {}
     tokens = _parser(html=True).parse(text + _END, found)
     ends_in_time = len(tokens) >= 3 and tokens[-3].type == "heading_open" and tokens[-3].level == 0
@@ -76,5 +86,8 @@ def _keeps_to_itself(text: str) -> bool:
 
 
 def _escapes(token: Token) -> bool:
-    active = token.type in ("heading_open", "html_block", "html_inline", "image")
-    return active or token.level > _DEEPEST or any(map(_escapes, token.children or ()))
+    if token.type == "inline" and _MAY_BE_ACTIVE.search(token.content):
+        parser = _parser(html=True)
+        if any(each.type in ("html_inline", "image") for each in parser.inline.parse(token.content, parser, {}, [])):
+            return True
+    return token.type in ("heading_open", "html_block") or token.level > _DEEPEST

@@ -1,6 +1,6 @@
 """The whole report of a match, as a Markdown file: the outcome first, then the record, then the statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech
@@ -10,7 +10,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.report.contained import contained, quoted
 from hustings.bot.report.debate import DebateNarrator
 from hustings.bot.report.markdown import literal
-from hustings.bot.report.minutes import minutes, title, unfinished
+from hustings.bot.report.minutes import minutes_parts, title, unfinished
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import paragraphs
 from hustings.bot.report.statistics import statistics
@@ -19,23 +19,30 @@ from hustings.storage.tables import CallRow
 
 
 def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow] | None) -> str:
-    """Of a match, ended or not. With None for `calls`, it has no statistics.
+    """Of a match, ended or not. With None for `calls`, it has no statistics."""
+    return assembled(*record_parts(state, events), *statistics_parts(state, events, calls))
 
-    Every speech is parsed, so a host calls it off the event loop.
-    """
+
+def record_parts(state: Match, events: Sequence[Event]) -> Iterator[str]:
+    """Every speech is parsed, so the parts are made one by one, for a host to spread the work."""
     narrator = narrator_for(state)
-    record = _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes(state, events).rstrip()
-    return paragraphs(record, None if calls is None else statistics(narrator, events, calls)) + "\n"
+    yield from _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes_parts(state, events)
 
 
-def _debate(narrator: DebateNarrator) -> str:
-    return paragraphs(
-        title(narrator),
-        _outcome(narrator),
-        f"## {narrator.words('report.seats')}",
-        narrator.seating(frozenset()),
-        *(_round(narrator, number) for number in range(1, narrator.state.terms.rounds + 1)),
-    )
+def statistics_parts(state: Match, events: Sequence[Event], calls: Sequence[CallRow] | None) -> Iterator[str]:
+    if calls is not None:
+        yield statistics(narrator_for(state), events, calls)
+
+
+def assembled(*parts: str) -> str:
+    return paragraphs(*parts) + "\n"
+
+
+def _debate(narrator: DebateNarrator) -> Iterator[str]:
+    yield from (title(narrator), _outcome(narrator))
+    yield from (f"## {narrator.words('report.seats')}", narrator.seating(frozenset()))
+    for number in range(1, narrator.state.terms.rounds + 1):
+        yield from _round(narrator, number)
 
 
 def _outcome(narrator: DebateNarrator) -> str:
@@ -45,18 +52,18 @@ def _outcome(narrator: DebateNarrator) -> str:
     return paragraphs(f"## {passage.heading}", contained(passage.body.removeprefix(narrator.motion()).strip()))
 
 
-def _round(narrator: DebateNarrator, number: int) -> str:
+def _round(narrator: DebateNarrator, number: int) -> Iterator[str]:
     state, words = narrator.state, narrator.words
     missed = (miss for miss in state.misses if miss.round == number and miss.role in SIDES)
     turns: list[Speech | Miss] = [*state.speeches_in(number), *missed]
-    parts = []
+    cards = [card for card in state.scorecards if card.round == number]
+    if turns or cards:
+        yield f"## {narrator.in_round('report.round', number)}"
     for turn in sorted(turns, key=lambda each: each.turn):
-        parts.append(f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}")
-        parts.append(quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body)
-    for card in state.scorecards:
-        if card.round == number:
-            parts += [f"### {words('report.scores')}", _scores(narrator, card)]
-    return paragraphs(f"## {narrator.in_round('report.round', number)}", *parts) if parts else ""
+        yield f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}"
+        yield quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body
+    for card in cards:
+        yield from (f"### {words('report.scores')}", _scores(narrator, card))
 
 
 def _scores(narrator: DebateNarrator, card: Scorecard) -> str:

@@ -1,6 +1,6 @@
 """The minutes of a brainstorm as a Markdown file: what was concluded first, then how."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hustings.bot.core.assignments import Progress
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnOpened
@@ -15,10 +15,14 @@ from hustings.bot.report.passages import Narrator, paragraphs
 
 
 def minutes(state: Match, log: Sequence[Event]) -> str:
+    return paragraphs(*minutes_parts(state, log)) + "\n"
+
+
+def minutes_parts(state: Match, log: Sequence[Event]) -> Iterator[str]:
     narrator = BrainstormNarrator(state)
     words = narrator.words
     opening = narrator.opening()
-    sections = [
+    yield from [
         title(narrator),
         f"{opening.heading}\n\n{opening.body.removeprefix(narrator.motion()).strip()}",
         _ending(narrator),
@@ -26,9 +30,8 @@ def minutes(state: Match, log: Sequence[Event]) -> str:
         *_delivered(narrator),
         f"## {words('minutes.background')}\n\n{quoted(state.terms.context)}" if state.terms.context else "",
         f"## {words('minutes.record')}",
-        *(_entry(narrator, event) for event in log),
     ]
-    return paragraphs(*sections) + "\n"
+    yield from (_entry(narrator, event) for event in log)
 
 
 def title(narrator: Narrator) -> str:

@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.report import chart, document
 from tests.support.clock import settle, until
 from tests.support.provider import Say
 from tests.support.stage import QUESTION, TOPIC
@@ -146,3 +147,13 @@ async def test_the_opening_card_links_to_the_page_on_a_public_host(room, stage):
     match_id = stage.only_match.id
     link = f"https://club.example/watch/{match_id}?token={stage.host.watch_token(match_id)}"
     assert link in str(await room.card_in_chat("Debate"))
+
+
+async def test_a_report_and_its_chart_are_made_once(room, monkeypatch):
+    made, quoted, png = [], document.quoted, chart._Chart.png
+    monkeypatch.setattr(document, "quoted", lambda text: made.append("speech") or quoted(text))
+    monkeypatch.setattr(chart._Chart, "png", lambda self: made.append("chart") or png(self))
+    await room.start("debate", TOPIC, rounds=1)
+    await room.card_in_chat("Verdict")
+    assert await room.report() == await room.report()
+    assert sorted(made) == ["chart", "speech", "speech"]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 
 from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
@@ -98,6 +99,7 @@ def test_a_speech_keeps_its_words_and_stays_in_its_place(speech, shown):
 
 PIECES = ["\n", "\n\n", "\r", "\t", "    ", "# ", "> ", "- ", "1. ", "```", "~~~", "`", "\\", "===", "---", "|", "a"]
 PIECES += ["<", "b>", "<script>", "<!--", "!", "[a]", "(https://example.com)", ": ", "\x00", "> " * 25]
+PIECES += ["\na|b\n-|-\n", "\n|a|\n|-|\n", "`|<b>`", "\\|"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from([contained, quoted]))
@@ -108,6 +110,15 @@ def test_no_text_gets_out(text, wrap):
         tag in page.removesuffix("<h2>After</h2>\n<p>[a]</p>\n")
         for tag in ("<h1", "<h2", "<img", "<b>", "<script", "<!--")
     )
+
+
+def test_a_tables_cells_are_parsed_only_where_they_could_be_active(monkeypatch):
+    made, push = [], StateBlock.push
+    monkeypatch.setattr(StateBlock, "push", lambda *given: made.append(given[1]) or push(*given))
+    text = "| a | b |\n|---|---|\n" + "| **1** | 2 |\n" * 500
+    assert quoted(text) == "\n".join(f"> {line}" for line in text.splitlines())
+    assert len(made) < 20
+    assert contained(text + "| `a | <b>` |").startswith("```")  # the border ends the code, and frees the tag
 
 
 def test_names_and_topics_are_not_markdown():
