@@ -14,6 +14,7 @@ from hustings.adapters.agents.launch import AgentSetup
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.models.catalogue import ModelSetup, full_name, is_model
 from hustings.adapters.models.local_files import LocalSetup, is_hub_name
+from hustings.adapters.network.proxies import Proxy
 from hustings.bot.config_file import Table, read_config
 from hustings.bot.core import limits
 from hustings.bot.core.languages import language_code
@@ -54,10 +55,10 @@ class Settings:
     allowed_chats: tuple[str, ...] | None
     discord_token: str | None = field(repr=False)
     discord_url: str
-    discord_proxy: str | None = field(repr=False)
+    discord_proxy: Proxy | None
     telegram_token: str | None = field(repr=False)
     telegram_url: str
-    telegram_proxy: str | None = field(repr=False)
+    telegram_proxy: Proxy | None
     telegram_relay_command: str
     secrets: tuple[str, ...] = field(repr=False)
 
@@ -80,10 +81,10 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         allowed_chats=source.read("HUSTINGS_ALLOWED_CHATS", _chats, None),
         discord_token=source.secret("DISCORD_TOKEN"),
         discord_url=source.url("DISCORD_API_URL") or "https://discord.com/api/v10",
-        discord_proxy=source.url("DISCORD_PROXY"),
+        discord_proxy=source.proxy("DISCORD_PROXY"),
         telegram_token=source.secret("TELEGRAM_TOKEN"),
         telegram_url=(source.url("TELEGRAM_API_URL") or "https://api.telegram.org").removesuffix("/bot"),
-        telegram_proxy=source.url("TELEGRAM_PROXY", ("http", "https", "socks5", "socks5h")),
+        telegram_proxy=source.proxy("TELEGRAM_PROXY"),
         telegram_relay_command=source.read("TELEGRAM_RELAY_COMMAND", _command, "speak"),
         secrets=tuple(source.secrets),
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+from hustings.adapters.network.proxies import Proxy, read_proxy
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.env_file import tidy_value
@@ -47,10 +48,15 @@ class Source:
         self.secrets += filter(None, [value])
         return value
 
-    def url(self, name: str, schemes: tuple[str, ...] = ("http", "https")) -> str | None:
-        value = self.read(name, lambda written: checked_url(written, schemes), None)
+    def url(self, name: str) -> str | None:
+        value = self.read(name, checked_url, None)
         self.secrets += filter(None, [value and urlsplit(value).password])
         return value
+
+    def proxy(self, name: str) -> Proxy | None:
+        proxy = self.read(name, lambda written: read_proxy(written, name), None)
+        self.secrets += filter(None, proxy.credentials[1:] if proxy and proxy.credentials else ())
+        return proxy
 
     def warn_of_unknown(self, names: set[str]) -> None:
         for name in sorted(names - set(self._known)):
@@ -77,14 +83,14 @@ def home_path(value: str) -> Path:
         raise ValueError("a path with a slash after any ~, as in ~/folder") from None
 
 
-def checked_url(value: str, schemes: tuple[str, ...] = ("http", "https")) -> str:
+def checked_url(value: str) -> str:
     try:
         parts = urlsplit(value)
-        valid = parts.scheme in schemes and parts.hostname and parts.port != 0
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         valid = False
     if not valid or re.search(r"[\s?#]", value):
-        raise ValueError("a URL that begins with " + " or ".join(f"{scheme}://" for scheme in schemes))
+        raise ValueError("a URL that begins with http:// or https://")
     return value.rstrip("/")
 
 

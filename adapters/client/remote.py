@@ -3,19 +3,20 @@
 import json
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from pydantic import BaseModel, ValidationError
 
 from hustings.adapters.client.address import Target, is_nearby
 from hustings.adapters.client.messages import Accepted, Credentials, Error, Poll
+from hustings.adapters.network import aiohttp_clients
+from hustings.adapters.network.failures import diagnose
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.locales import Words
 
 REQUEST_SECONDS = 15
 MAX_ANSWER_BYTES = 16 * 2**20
-_DETAIL_CHARACTERS = 200
+_DETAIL_CHARACTERS = 300
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -41,10 +42,8 @@ class Remote:
         self.target = target
         self.recognised = False  # whether it has shown that it is a debate server
         self._words = words
-        # Not `trust_env`, which would also send the passwords in ~/.netrc.
-        parts = urlsplit(target.origin)
-        direct = is_nearby(parts.hostname or "") or proxy_bypass(parts.netloc)
-        self._session = aiohttp.ClientSession(proxy=None if direct else getproxies().get(parts.scheme))
+        self._direct = is_nearby(urlsplit(target.origin).hostname or "")
+        self._session = aiohttp_clients.session(direct=self._direct)
 
     async def aclose(self) -> None:
         await self._session.close()
@@ -78,17 +77,19 @@ class Remote:
                     content += chunk
                     if len(content) > MAX_ANSWER_BYTES:
                         raise Unanswered(self._words("play.too_large", limit=MAX_ANSWER_BYTES // 2**20))
-        except aiohttp.ClientConnectorError as error:
-            raise Unanswered(str(error.os_error)) from None
-        except (aiohttp.ClientError, TimeoutError) as error:  # its text may hold the proxy's password
-            raise Unanswered(type(error).__name__) from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise Unanswered(self._why(error)) from None
         return self._read(expected, response, content)
+
+    def _why(self, error: Exception | str) -> str:
+        return diagnose(error, self.target.origin, direct=self._direct).what(self._words)
 
     def _read(self, expected: type[M], response: aiohttp.ClientResponse, content: bytearray) -> M:
         status, delay = response.status, response.headers.get("Retry-After", "")
-        if status in (408, 429) or status >= 500:
+        if status in (407, 408, 429) or status >= 500:
             self.recognised |= b'"error_code"' in content
-            raise Unanswered(f"HTTP {status}", float(delay) if delay.isdecimal() else 0)
+            cause = f"HTTP {status}" if b'"error_code"' in content else self._why(f"HTTP {status}")
+            raise Unanswered(cause, float(delay) if delay.isdecimal() else 0)
         if 300 <= status < 400:
             raise Unanswered(self._words("play.redirected", url=response.headers.get("Location", "?")))
         try:

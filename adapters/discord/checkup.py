@@ -6,6 +6,8 @@ import aiohttp
 import discord
 
 from hustings.adapters.discord.client import PERMISSIONS, DiscordSetup, configure_library, invite_link
+from hustings.adapters.network.aiohttp_clients import discord_connector
+from hustings.adapters.network.failures import diagnose
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.findings import Finding, failed, ok, warning
 
@@ -16,14 +18,16 @@ _ESSENTIAL = discord.Permissions(view_channel=True, send_messages=True, embed_li
 
 async def check_discord(setup: DiscordSetup) -> AsyncIterator[Finding]:
     configure_library(setup)
+    connector = discord_connector(setup.proxy)
     try:
-        async with discord.Client(intents=discord.Intents(guilds=True), proxy=setup.proxy) as client:
+        async with discord.Client(intents=discord.Intents(guilds=True), connector=connector) as client:
             await client.login(setup.token)
             servers = await _servers(client)
     except discord.LoginFailure:
         yield failed("discord_token")
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
-        yield failed("discord_unreachable", cause=error)
+        if_direct = failed("discord_unreachable", cause=error)
+        yield diagnose(error, setup.api_url, setup.proxy).finding("Discord", if_direct)
     except (TypeError, KeyError):  # a web page where the API's JSON should be
         yield failed("wrong_service", setting="DISCORD_API_URL")
     else:

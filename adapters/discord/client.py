@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field
 
+import aiohttp
 import discord
 import yarl
 from discord import app_commands
@@ -13,10 +14,14 @@ from discord import app_commands
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.pace import Pace
 from hustings.adapters.chat.port import ChatPort
+from hustings.adapters.discord.buckets import Bucket
 from hustings.adapters.discord.inbound import Descriptions, add_commands, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
 from hustings.adapters.discord.pacing import CALLS_A_SECOND, paced_by
 from hustings.adapters.discord.people import reply_in
+from hustings.adapters.network.aiohttp_clients import discord_connector
+from hustings.adapters.network.failures import diagnose
+from hustings.adapters.network.proxies import Proxy
 from hustings.bot.core.refusals import SetupError
 
 PERMISSIONS = discord.Permissions(
@@ -40,21 +45,33 @@ _CANCEL_AGAIN_SECONDS = 0.2
 class DiscordSetup:
     token: str = field(repr=False)
     api_url: str
-    proxy: str | None = field(repr=False)
+    proxy: Proxy | None
 
 
 def configure_library(setup: DiscordSetup) -> None:
     discord.http.Route.BASE = setup.api_url
+    discord.http.Ratelimit = Bucket  # type: ignore[misc, assignment]
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
-    logging.getLogger("discord.shard").addFilter(_as_plain_warning)
 
 
-def _as_plain_warning(record: logging.LogRecord) -> bool:
-    """discord.py logs each try at reconnecting as an error, with a traceback."""
-    if str(record.msg).startswith("Attempting a reconnect"):
-        record.msg, record.args, record.exc_info = "Discord can't be reached. Hustings keeps trying.", (), None
-        record.levelno, record.levelname = logging.WARNING, "WARNING"
-    return True
+@contextmanager
+def _plain_gateway_warnings(setup: DiscordSetup) -> Iterator[None]:
+    """discord.py logs each try at connecting as an error, with a traceback and no cure."""
+
+    def reword(record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if error and str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
+            failure = diagnose(error, str(discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY), setup.proxy)
+            record.msg, record.args = "%s. Hustings keeps trying.", (failure.advice("Discord", "DISCORD_PROXY"),)
+            record.levelno, record.levelname, record.exc_info = logging.WARNING, "WARNING", None
+        return True
+
+    logger = logging.getLogger("discord.shard")
+    logger.addFilter(reword)
+    try:
+        yield
+    finally:
+        logger.removeFilter(reword)
 
 
 def invite_link(client: discord.Client) -> str:
@@ -79,7 +96,7 @@ class _Client(discord.AutoShardedClient):
             max_messages=None,
             max_ratelimit_timeout=LONGEST_WAIT_IN_A_CALL_SECONDS,
             guild_ready_timeout=GUILDS_READY_SECONDS,
-            proxy=setup.proxy,
+            connector=discord_connector(setup.proxy),
             http_trace=paced_by(pace),
         )
         self._announce = announce
@@ -133,7 +150,8 @@ async def run_discord(
     client = _Client(setup, make_desk, announce, report)
     try:
         async with client, aclosing(client.desk.courier):
-            await _run_until_cancelled(client, setup.token)
+            with _plain_gateway_warnings(setup):
+                await _run_until_cancelled(client, setup.token)
     except (discord.LoginFailure, discord.ConnectionClosed) as error:
         if isinstance(error, discord.ConnectionClosed) and error.code != _AUTHENTICATION_FAILED:
             raise
@@ -141,6 +159,10 @@ async def run_discord(
             "Discord refused DISCORD_TOKEN, so Discord is off. In the Developer Portal, press Reset Token on "
             "your application's Bot page, put the new one in .env, and start Hustings again."
         ) from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
+        if isinstance(error, discord.HTTPException) and error.code:  # Discord's own refusal, so it was reached
+            raise
+        raise ConnectionError(diagnose(error, setup.api_url, setup.proxy).advice("Discord", "DISCORD_PROXY")) from None
 
 
 async def _run_until_cancelled(client: _Client, token: str) -> None:

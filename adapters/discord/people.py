@@ -57,7 +57,7 @@ async def mentioned_in(interaction: discord.Interaction, *options: str) -> dict[
             name = resolved.get("members", {}).get(user_id, {}).get("nick") or user.get("global_name")
             found[mention[0]] = _member(user_id, name or user["username"], user.get("bot", False))
         elif interaction.guild:
-            with suppress(discord.HTTPException):
+            with suppress(discord.HTTPException, discord.RateLimited):
                 fetched = await interaction.guild.fetch_member(int(user_id))
                 found[mention[0]] = _member(user_id, fetched.display_name, fetched.bot)
     return found

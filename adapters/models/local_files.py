@@ -9,6 +9,7 @@ from typing import Any
 
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.ports import Progress
+from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,10 @@ def fetch(model: str, setup: LocalSetup) -> Path:
     named = _HUB_NAME.fullmatch(model)
     if named is None:
         raise unavailable(model, "there is no such file")
+    from hustings.adapters.network.hub_client import route_failure, route_the_hub
+
     repository = named["repository"]
+    route_the_hub()
     try:
         if _CONVERTIBLE.search(model):
             return _converted(repository, setup)
@@ -77,6 +81,9 @@ def fetch(model: str, setup: LocalSetup) -> Path:
         raise
     except Exception as error:  # the hub's client raises from its own, its HTTP stack's and the system's families
         log.info("Fetching %s failed: %r", model, error)
+        if failure := route_failure(error):
+            log.warning("%s.", failure.advice("The model hub"))
+            raise unavailable(model, failure.what(Words())) from None
         local_fault = isinstance(error, OSError) and error.strerror
         raise unavailable(model, local_fault or "it could not be downloaded") from None
 

@@ -73,6 +73,10 @@ def _address_to(proxy: Proxy, request: aiohttp.ClientRequest) -> None:
         request.headers.update(headers)
 
 
+def discord_connector(own: Proxy | None) -> Connector:
+    return Connector(lambda url: proxy_for(url, own))
+
+
 def session(*, direct: bool = False) -> aiohttp.ClientSession:
     """Not `trust_env`, which would also send the passwords in ~/.netrc."""
     return aiohttp.ClientSession(connector=Connector(lambda url: None if direct else proxy_for(url)))

@@ -48,11 +48,15 @@ class Failure:
         return words("network.system_setting") if self.setting == SYSTEM_SETTINGS else self.setting
 
 
-def diagnose(error: BaseException | str, url: str, own: Proxy | None = None) -> Failure:
+def diagnose_silence(url: str, own: Proxy | None = None) -> Failure:
+    return diagnose(TimeoutError(), url, own)
+
+
+def diagnose(error: BaseException | str, url: str, own: Proxy | None = None, *, direct: bool = False) -> Failure:
     """`error` is what any client or SDK raised for a call to `url`, or words for a silence or a bad status."""
-    chain = [] if isinstance(error, str) else list(_chain(error))
+    chain = [] if isinstance(error, str) else list(causes_of(error))
     try:
-        proxy = proxy_for(url, own)
+        proxy = None if direct else proxy_for(url, own)
     except UnusableProxy as unusable:
         chain.append(unusable)
         proxy = None
@@ -65,7 +69,7 @@ def diagnose(error: BaseException | str, url: str, own: Proxy | None = None) -> 
     return Failure("proxy" if proxy else "direct", _brief(error if isinstance(error, str) else _cause(chain)), *route)
 
 
-def _chain(error: BaseException) -> Iterator[BaseException]:
+def causes_of(error: BaseException) -> Iterator[BaseException]:
     """Outermost first. Libraries hide a cause with `from None`, which still leaves it as the context."""
     seen: list[BaseException] = []
     link: BaseException | None = error

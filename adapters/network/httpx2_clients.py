@@ -5,7 +5,7 @@ from collections.abc import Callable
 import httpx2
 from socksio import SOCKSError
 
-from hustings.adapters.network.routing import NOT_SOCKS, Routes
+from hustings.adapters.network.routing import NOT_SOCKS, PROXY_WANTS_PASSWORD, WRONG_PASSWORD, Routes
 
 SILENCE_SECONDS = 30
 
@@ -29,10 +29,15 @@ class _BlockingTransport(httpx2.BaseTransport):
 
     def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
-            return self._routes.to(request.url).handle_request(request)
+            response = self._routes.to(request.url).handle_request(request)
         except SOCKSError:
-            pass
-        raise httpx2.ProxyError(NOT_SOCKS)
+            refusal = NOT_SOCKS
+        else:
+            if response.status_code != PROXY_WANTS_PASSWORD:
+                return response
+            response.close()
+            refusal = WRONG_PASSWORD
+        raise httpx2.ProxyError(refusal)
 
     def close(self) -> None:
         for transport in self._routes.transports.values():

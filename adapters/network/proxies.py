@@ -15,7 +15,8 @@ _SCHEMES = {"http": "http", "https": "https", "socks": "socks5", "socks5": "sock
 _USUAL_PORTS = {"http": 80, "https": 443, "socks5": 1080}
 _PROXY = re.compile(
     r"(?:(?P<scheme>\w+)://)?(?:(?P<user>[^:]*?)(?::(?P<password>.*))?@)?"
-    r"(?:\[(?P<address>[\da-fA-F:.]+)]|(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?))(?::(?P<port>\d{1,5}))?/*",
+    r"(?:\[(?P<address>[\da-fA-F:.]+)]|(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?))(?::(?P<port>\d{1,5}))?"
+    r"(?:/[^\s@.]*)?",  # other programs pass over a path too. One with a dot is a PAC script
     re.ASCII,
 )
 

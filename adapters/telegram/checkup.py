@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from telegram import Bot
 from telegram.error import InvalidToken, TelegramError
 
+from hustings.adapters.network.failures import diagnose
 from hustings.adapters.telegram.client import TelegramSetup, connection
 from hustings.bot.engine.findings import Finding, failed, ok, warning
 
@@ -17,7 +18,8 @@ async def check_telegram(setup: TelegramSetup) -> AsyncIterator[Finding]:
     except InvalidToken:
         yield failed("telegram_token")
     except TelegramError as error:
-        yield failed("telegram_unreachable", cause=error)
+        if_direct = failed("telegram_unreachable", cause=error)
+        yield diagnose(error, setup.api_url, setup.proxy).finding("Telegram", if_direct)
     except (TypeError, KeyError):  # JSON, but not the Bot API's
         yield failed("wrong_service", setting="TELEGRAM_API_URL")
     else:

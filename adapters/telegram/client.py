@@ -8,13 +8,14 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from httpx import create_ssl_context
 from telegram import Bot
-from telegram.error import InvalidToken, NetworkError, TelegramError
-from telegram.request import HTTPXRequest
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.port import ChatPort
+from hustings.adapters.network.failures import diagnose
+from hustings.adapters.network.httpx_clients import telegram_client
+from hustings.adapters.network.proxies import Proxy
 from hustings.adapters.telegram.allowance import Allowances
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.arrivals import Arrivals
@@ -24,7 +25,7 @@ from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.inbound import Inbound, menu
 from hustings.adapters.telegram.markup import Markup
 from hustings.adapters.telegram.outbound import TelegramPort
-from hustings.adapters.telegram.polling import UNREACHABLE, Poller
+from hustings.adapters.telegram.polling import Poller
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.engine.host import Host
 from hustings.bot.locales import LANGUAGES
@@ -42,8 +43,11 @@ _SPENT = "telegram calls in the last minute"
 class TelegramSetup:
     token: str = field(repr=False)
     api_url: str
-    proxy: str | None = field(repr=False)
+    proxy: Proxy | None
     relay_command: str
+
+    def advice(self, error: TelegramError) -> str:
+        return diagnose(error, self.api_url, self.proxy).advice("Telegram", "TELEGRAM_PROXY")
 
 
 async def run_telegram(
@@ -56,7 +60,7 @@ async def run_telegram(
     try:
         async with connection(setup) as calls, connection(setup) as polls:
             bot = Bot(setup.token, f"{setup.api_url}/bot", request=calls, get_updates_request=polls)
-            await _introduce(bot, announce)
+            await _introduce(bot, setup, announce)
             await _serve(bot, setup, host, make_desk, report)
     except InvalidToken:  # whose own text holds the token
         raise SetupError(
@@ -67,23 +71,16 @@ async def run_telegram(
 
 def connection(setup: TelegramSetup) -> Connections:
     os.environ.setdefault("PTB_TIMEDELTA", "1")  # or python-telegram-bot warns at every flood wait
-    connect = partial(
-        HTTPXRequest,
-        proxy=setup.proxy,
-        connect_timeout=CONNECT_SECONDS,
-        pool_timeout=CONNECT_SECONDS,
-        read_timeout=ANSWER_SECONDS,
-        write_timeout=ANSWER_SECONDS,
-        httpx_kwargs={"verify": create_ssl_context()},  # shared, since it is slow to make
-    )
-    return Connections(connect)
+    return Connections(partial(telegram_client, setup.proxy, CONNECT_SECONDS, ANSWER_SECONDS))
 
 
-async def _introduce(bot: Bot, announce: Callable[[str], None]) -> None:
+async def _introduce(bot: Bot, setup: TelegramSetup, announce: Callable[[str], None]) -> None:
     try:
         await bot.initialize()
-    except NetworkError as error:
-        raise ConnectionError(f"{UNREACHABLE} ({error})") from None
+    except (InvalidToken, RetryAfter):
+        raise
+    except TelegramError as error:  # a proxy's own error page is not always a NetworkError
+        raise ConnectionError(setup.advice(error)) from None
     try:
         for language in LANGUAGES:
             await bot.set_my_commands(menu(language), language_code=None if language == "en" else language)
@@ -111,7 +108,7 @@ async def _serve(
         stack.push_async_callback(_finish_calls, allowances, facts)
         await stack.enter_async_context(aclosing(arrivals))
         await desk.courier.catch_up()
-        await Poller(bot, inbox, host.clock, on_connection).run(arrivals.take_up)
+        await Poller(bot, inbox, host.clock, on_connection, setup.advice).run(arrivals.take_up)
 
 
 async def _finish_calls(allowances: Allowances, facts: Facts) -> None:

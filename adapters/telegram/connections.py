@@ -16,7 +16,7 @@ MOST_CONNECTIONS = 256
 class Connections(BaseRequest):
     def __init__(self, connect: Callable[[], BaseRequest]) -> None:
         self._connect = connect
-        self._all = [connect()]  # at once, so that a bad proxy is reported at once
+        self._all = [connect()]
         self._idle = self._all.copy()
         self._room = asyncio.Semaphore(MOST_CONNECTIONS)
 

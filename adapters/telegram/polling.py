@@ -21,7 +21,6 @@ LONGEST_WAIT_SECONDS = 60
 CALM_SECONDS = 600  # two pollers win by turns, so one good poll doesn't mean that a trouble is over
 KINDS = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 
-UNREACHABLE = "Telegram can't be reached. If your network blocks it, set TELEGRAM_PROXY"
 _SECOND_POLLER = (
     "Another program is polling Telegram with TELEGRAM_TOKEN, and takes some of this bot's messages. "
     "Stop it, or give each program a bot of its own"
@@ -34,11 +33,19 @@ _STORAGE_DOWN = "Telegram's updates can't be stored, so they wait with Telegram.
 
 
 class Poller:
-    def __init__(self, bot: Bot, inbox: Inbox, clock: Clock, report: Callable[[bool], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        bot: Bot,
+        inbox: Inbox,
+        clock: Clock,
+        report: Callable[[bool], Awaitable[None]],
+        advise: Callable[[TelegramError], str],
+    ) -> None:
         self._bot = bot
         self._inbox = inbox
         self._clock = clock
         self._report = report
+        self._advise = advise
         self._offset: int | None = None
         self._troubles: dict[str, float] = {}  # when each was last met
 
@@ -78,9 +85,10 @@ class Poller:
         if isinstance(error, Conflict):
             trouble = _WEBHOOK if "webhook" in error.message.lower() else _SECOND_POLLER
         else:
-            trouble = _STORAGE_DOWN if isinstance(error, Refusal) else UNREACHABLE
+            trouble = _STORAGE_DOWN if isinstance(error, Refusal) else self._advise(error)
         now = self._clock.now()
         log.debug("Polling Telegram failed: %s", error)
         if now - self._troubles.get(trouble, -CALM_SECONDS) >= CALM_SECONDS:
             log.warning("%s. Hustings keeps trying.", trouble)
+        self._troubles = {each: met for each, met in self._troubles.items() if now - met < CALM_SECONDS}
         self._troubles[trouble] = now

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from hustings.adapters.network.failures import diagnose_silence
+from hustings.adapters.network.proxies import Proxy
 from hustings.bot.doctor.check import Check, known
-from hustings.bot.engine.findings import failed, off
+from hustings.bot.engine.findings import Finding, failed, off
 from hustings.bot.settings import Settings
 
 
@@ -14,7 +16,7 @@ def chat_checks(settings: Settings) -> Iterator[Check]:
         from hustings.adapters.discord.client import DiscordSetup
 
         discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
-        yield Check("discord", partial(check_discord, discord), failed("chat_silent", prefix="DISCORD"))
+        yield Check("discord", partial(check_discord, discord), _silent("Discord", discord.api_url, discord.proxy))
     else:
         yield known("discord", off("chat_off", setting="DISCORD_TOKEN", page="docs/discord.md"))
     if token := settings.telegram_token:
@@ -22,6 +24,12 @@ def chat_checks(settings: Settings) -> Iterator[Check]:
         from hustings.adapters.telegram.client import TelegramSetup
 
         telegram = TelegramSetup(token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command)
-        yield Check("telegram", partial(check_telegram, telegram), failed("chat_silent", prefix="TELEGRAM"))
+        yield Check(
+            "telegram", partial(check_telegram, telegram), _silent("Telegram", telegram.api_url, telegram.proxy)
+        )
     else:
         yield known("telegram", off("chat_off", setting="TELEGRAM_TOKEN", page="docs/telegram.md"))
+
+
+def _silent(service: str, url: str, proxy: Proxy | None) -> Finding:
+    return diagnose_silence(url, proxy).finding(service, failed("chat_silent", prefix=service.upper()))

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -14,9 +15,12 @@ from aiohttp import web
 
 from hustings.adapters.http.access import HttpSetup, is_loopback
 from hustings.adapters.http.server import INSTANCE_HEADER, listen
+from hustings.adapters.network import aiohttp_clients
+from hustings.adapters.network.failures import Failure, diagnose, diagnose_silence
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.doctor.check import Check, known
 from hustings.bot.engine.findings import Finding, failed, off, ok, warning
+from hustings.bot.locales import Words
 from hustings.bot.settings import Settings
 
 LOCAL_SECONDS = 6  # a host that has just started is busy with imports
@@ -36,6 +40,7 @@ def network_checks(settings: Settings) -> Iterator[Check]:
     yield Check("port", partial(_check_port, setup, port))
     if setup.public_url:
         silent = failed("url_silent", url=setup.public_url, local=_own_url(setup))
+        silent = _naming_any_proxy(diagnose_silence(setup.public_url), setup.public_url, silent)
         yield Check("public_url", partial(_check_public_url, setup, setup.public_url, port), silent)
     elif is_loopback(setup.host):
         yield known("public_url", off("url_unset"))
@@ -77,7 +82,7 @@ async def _check_public_url(setup: HttpSetup, url: str, port: asyncio.Lock) -> A
             answer = await _health(url) if instance else None
     except (aiohttp.ClientError, OSError, UnicodeError) as error:
         key = "url_certificate" if isinstance(error, aiohttp.ClientSSLError) else "url_unreachable"
-        yield failed(key, cause=error, **where)
+        yield _naming_any_proxy(diagnose(error, url), url, failed(key, cause=error, **where))
         return
     if answer is None:
         yield off("url_unchecked")
@@ -90,7 +95,20 @@ async def _check_public_url(setup: HttpSetup, url: str, port: asyncio.Lock) -> A
     elif answer.location:
         yield failed("url_redirects", target=answer.location.partition("/healthz")[0], **where)
     else:
-        yield failed("url_elsewhere", status=answer.status, **where)
+        elsewhere = failed("url_elsewhere", status=answer.status, **where)
+        may_be_a_proxy = answer.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED or answer.status >= 500
+        yield _naming_any_proxy(diagnose(f"HTTP {answer.status}", url), url, elsewhere) if may_be_a_proxy else elsewhere
+
+
+def _naming_any_proxy(failure: Failure, url: str, usual: Finding) -> Finding:
+    """Through a proxy, the fault may be the proxy's or still the tunnel's, so both cures are given."""
+    if not failure.setting:
+        return usual
+
+    def cure(words: Words) -> str:
+        return f"{words(f'cure.{usual.key}', **usual.values)} {failure.cure(words)}"
+
+    return failed("route", service=url, what=failure.what, cure=cure)
 
 
 @asynccontextmanager
@@ -121,15 +139,15 @@ async def _on_the_port(setup: HttpSetup) -> AsyncIterator[str | None]:
 async def _running_host(setup: HttpSetup) -> _Answer | None:
     with suppress(aiohttp.ClientError, OSError):
         async with asyncio.timeout(LOCAL_SECONDS):
-            answer = await _health(_own_url(setup), through_proxy=False)
+            answer = await _health(_own_url(setup), direct=True)
             return answer if answer.instance else None
     return None
 
 
-async def _health(url: str, *, through_proxy: bool = True) -> _Answer:
+async def _health(url: str, *, direct: bool = False) -> _Answer:
     fresh = {"check": secrets.token_hex(8)}  # so that no cache can answer
     async with (
-        aiohttp.ClientSession(trust_env=through_proxy and not _is_this_machine(url)) as session,
+        aiohttp_clients.session(direct=direct) as session,
         session.get(f"{url}/healthz", params=fresh, allow_redirects=False) as response,
     ):
         instance = response.headers.get(INSTANCE_HEADER)

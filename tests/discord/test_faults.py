@@ -7,18 +7,11 @@ import pytest
 from hustings.bot.core.outcomes import Reason
 from tests.support import discord_checks
 from tests.support.clock import settle, until
-from tests.support.discord_people import CHANNEL, body
+from tests.support.discord_people import CHANNEL, ONE_ROUND, body
 from tests.support.discord_server import rate_limit, refusal
 from tests.support.provider import Say
 from tests.support.rest import SPEECH
 from tests.support.stage import TOPIC
-
-ONE_ROUND = [
-    "Round 1/1 · Pro · claude-sonnet-5-5",
-    "Round 1/1 · Con · claude-sonnet-5-5",
-    "Round 1/1 · Scorecard",
-    "Verdict",
-]
 
 
 def test_the_stand_in_would_notice_a_bad_request():

@@ -13,17 +13,10 @@ ADMINISTRATOR, VIEW_CHANNEL, ATTACH_FILES = 1 << 3, 1 << 10, 1 << 15
 class Discord(discord_server.DiscordStandIn):
     def __init__(self):
         super().__init__()
-        self.joined, self.portal = {"Club": PERMISSIONS}, {}
+        self.portal = {}
 
     def _application(self, call):
         return super()._application(call) | self.portal
-
-    async def _unknown(self, request):
-        if request.path != "/api/v10/users/@me/guilds":
-            return await super()._unknown(request)
-        joined = enumerate(self.joined.items(), 1)
-        servers = [{"id": str(number), "name": name, "permissions": str(held)} for number, (name, held) in joined]
-        return discord_server.answer(servers[int(request.query.get("after", 0)) :][: int(request.query["limit"])])
 
 
 class Telegram(telegram_server.TelegramStandIn):
@@ -102,11 +95,11 @@ async def test_telegram_set_up_wrongly(doctor, telegram):
 
 
 async def test_the_proxy_is_used_and_its_password_is_not_shown(doctor, discord, telegram, closed_url):
-    proxy = closed_url.replace("//", "//ann:pass%40word@")
+    proxy = closed_url.replace("//", "//ann:s3cret%40word@")
     printed = await doctor(**discord.settings, **telegram.settings, DISCORD_PROXY=proxy, TELEGRAM_PROXY=proxy)
     assert "DISCORD_PROXY" in printed.said("failed", "Discord")
     assert "TELEGRAM_PROXY" in printed.said("failed", "Telegram")
-    assert "pass" not in printed.said("failed", r"\w+")
+    assert "s3cret" not in printed.said("failed", r"\w+")
 
 
 async def test_silence(doctor, impatient, silent_port):

@@ -8,6 +8,12 @@ from tests.support.clock import until
 APPLICATION, GUILD, CHANNEL = "100", "200", "300"
 PERMISSIONS = 309237763072
 MANAGE_GUILD = 1 << 5
+ONE_ROUND = [  # the headings in a debate's thread
+    "Round 1/1 · Pro · claude-sonnet-5-5",
+    "Round 1/1 · Con · claude-sonnet-5-5",
+    "Round 1/1 · Scorecard",
+    "Verdict",
+]
 
 
 def user(user_id, name, **more):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, suppress
@@ -11,6 +12,7 @@ from functools import partial
 from aiohttp import web
 
 from tests.support import discord_checks as checks
+from tests.support.discord_limits import Buckets
 from tests.support.discord_people import APPLICATION, BOT, CHANNEL, GUILD, OWNER, PERMISSIONS, People
 from tests.support.server import on_loopback
 
@@ -29,8 +31,10 @@ def refusal(status, code):
     return answer({"code": code, "message": "Refused."}, status)
 
 
-def rate_limit(seconds):
-    return answer({"message": "Slow down.", "retry_after": seconds, "global": False}, 429, Via="1.1 google")
+def rate_limit(seconds, scope="user"):
+    headers = {"Via": "1.1 google", "Retry-After": str(math.ceil(seconds)), "X-RateLimit-Scope": scope}
+    headers |= {"X-RateLimit-Global": "true"} if scope == "global" else {}
+    return answer({"message": "Slow down.", "retry_after": seconds, "global": scope == "global"}, 429, **headers)
 
 
 @dataclass
@@ -48,9 +52,10 @@ class DiscordStandIn(People):
         self.calls, self.violations, self.pings, self.commands = [], [], [], []
         self.messages, self.nonces, self.files, self.images = {}, {}, {}, {}
         self.channels = {CHANNEL: {"id": CHANNEL, "type": 0, "name": "general", "position": 0}}
-        self.permissions = PERMISSIONS
+        self.permissions, self.joined = PERMISSIONS, {"Club": PERMISSIONS}
         self.before = lambda call: None  # may answer in Discord's place
         self.after = lambda call: None  # may replace the answer, with the work already done
+        self.buckets, self.too_fast = Buckets(), []  # and the scope of each limit that was passed
         self.logins = defaultdict(int)
         self.socket = None
         self._ids, self._sequence = itertools.count(10**18), itertools.count(1)
@@ -62,6 +67,7 @@ class DiscordStandIn(People):
         app.router.add_get("/gateway/", self._gateway)
         for method, route, handler in (
             ("GET", "/users/@me", lambda call: BOT),
+            ("GET", "/users/@me/guilds", self._guilds),
             ("GET", "/oauth2/applications/@me", self._application),
             ("GET", "/gateway/bot", self._gateway_address),
             ("PUT", "/applications/{application_id}/commands", self._set_commands),
@@ -126,6 +132,16 @@ class DiscordStandIn(People):
         return refusal(404, 0)
 
     async def _handle(self, route, handler, request):
+        wait, headers = self.buckets.take(f"{request.method} {route}", request.match_info)
+        response = self._slow_down(wait, "user") if wait else await self._answer(route, handler, request)
+        response.headers.update(headers)
+        return response
+
+    def _slow_down(self, seconds, scope):
+        self.too_fast.append(scope)
+        return rate_limit(seconds, scope)
+
+    async def _answer(self, route, handler, request):
         if not route.startswith(("/interactions", "/webhooks")) and request.headers["Authorization"] != f"Bot {TOKEN}":
             return refusal(401, 0)
         body = await self._read(request)
@@ -158,6 +174,11 @@ class DiscordStandIn(People):
     def _application(self, call):
         flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}
         return {"id": APPLICATION, "name": "Hustings", "description": "", "icon": None, "owner": OWNER, **flags}
+
+    def _guilds(self, call):
+        joined = enumerate(self.joined.items(), 1)
+        servers = [{"id": str(number), "name": name, "permissions": str(held)} for number, (name, held) in joined]
+        return servers[int(call.query.get("after", 0)) :][: int(call.query["limit"])]
 
     def _gateway_address(self, call):
         limit = {"total": 1000, "remaining": 999, "reset_after": 1, "max_concurrency": 1}

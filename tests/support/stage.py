@@ -78,7 +78,7 @@ class Stage:
         if self.discord or self.telegram:
             gate.announce_code()
         if self.discord:
-            setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, None)
+            setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, settings.discord_proxy)
             self.supervisor.run("discord", partial(run_discord, setup, desk, self.announced.append))
             await until(lambda: "discord" not in wait_for or self.supervisor.states["discord"] != "connecting")
         if self.telegram:
