@@ -11,7 +11,7 @@ from hustings.bot.config_file import Table, text
 from hustings.bot.core import limits
 from hustings.bot.source import Source, checked_url, with_api_path
 
-CLAUDE_CACHE_WRITE = Decimal("1.25")  # of the input price
+CACHE_WRITE = Decimal("1.25")  # of the input price. A service that charges no more for it reports none
 
 _SEAT_WORDS = (LOCAL, "me", "open", "bot", "any-bot", "any_bot", "anybot", "none", "default", "auto")
 _NAME = re.compile(rf"[^\s@<>:,，、;=\"'“”‘’`\\\x00-\x1f\x7f]{{1,{limits.NAME_CHARACTERS}}}")
@@ -56,7 +56,7 @@ def _model(table: Table, source: Source) -> NamedModel:
         with_api_path(url) if provider == "openai" else url,
         key_variable,
         source.secret(key_variable) if key_variable else None,
-        _price(price, provider) if price else None,
+        _price(price) if price else None,
     )
 
 
@@ -77,14 +77,14 @@ def _variable(value: object) -> str:
     return name.removeprefix("$")
 
 
-def _price(table: Table, provider: str) -> Price:
+def _price(table: Table) -> Price:
     read, written, cache_read, cache_write = (
         table.read(key, _rate) for key in ("input", "output", "cache_read", "cache_write")
     )
     table.refuse_the_rest()
     if read is None or written is None:
         raise table.error("give both input and output, in US dollars a million tokens.")
-    usual_write = read * CLAUDE_CACHE_WRITE if provider == "anthropic" else read
+    usual_write = read * CACHE_WRITE
     return Price(
         read, written, read if cache_read is None else cache_read, usual_write if cache_write is None else cache_write
     )

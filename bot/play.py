@@ -22,6 +22,7 @@ from hustings.adapters.terminal import looks
 from hustings.adapters.terminal.screen import Screen
 from hustings.bot.core import limits
 from hustings.bot.core.languages import AUTO, language_code
+from hustings.bot.core.redaction import redactor
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.agent_access import PREFIX, agent_name, heading_of
@@ -33,7 +34,7 @@ from hustings.bot.engine.ports import AgentFailed, Model
 from hustings.bot.engine.seating import tidy
 from hustings.bot.interrupts import leave_soon, on_interrupt
 from hustings.bot.locales import Words
-from hustings.bot.logs import configure_logging, redactor
+from hustings.bot.logs import configure_logging
 from hustings.bot.model_flags import with_model_flags
 from hustings.bot.report.passages import Passage
 from hustings.bot.running import on_the_loop, run_command

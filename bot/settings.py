@@ -146,6 +146,7 @@ def _models(source: Source, config: Table) -> ModelSetup:
         ),
         anthropic_key=source.secret("ANTHROPIC_API_KEY"),
         anthropic_url=source.url("ANTHROPIC_BASE_URL"),
+        anthropic_workspace=source.read("ANTHROPIC_WORKSPACE_ID", _workspace, None),
         openai_key=source.secret("OPENAI_API_KEY"),
         openai_url=with_api_path(source.url("OPENAI_BASE_URL")),
         default=source.read("HUSTINGS_MODEL", model, None),
@@ -165,6 +166,12 @@ def _http(source: Source) -> HttpSetup:
         trusted_proxies=source.read("HUSTINGS_TRUSTED_PROXIES", _networks, ()),
         requests_per_minute=source.number("HUSTINGS_REQUESTS_PER_MINUTE", 10**9, defaults.requests_per_minute),
     )
+
+
+def _workspace(value: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,200}", value, re.ASCII):
+        raise ValueError("a workspace's id from the Claude Console, which begins with wrkspc_")
+    return value
 
 
 def _command(value: str) -> str:

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from typing import Literal
 
 from hustings.adapters.models import prices
+from hustings.adapters.models.endpoints import Endpoint, RemoteSetup
 from hustings.adapters.models.local_files import LocalSetup
-from hustings.adapters.models.remote import Endpoint, RemoteSetup
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import normalised
 from hustings.bot.engine.ports import Model, Progress, Usage
@@ -62,6 +62,7 @@ class ModelSetup:
     local: LocalSetup
     anthropic_key: str | None = field(default=None, repr=False)
     anthropic_url: str | None = None
+    anthropic_workspace: str | None = None
     openai_key: str | None = field(default=None, repr=False)
     openai_url: str | None = None
     default: str | None = None
@@ -167,8 +168,8 @@ class Catalogue:
             raise Refusal(Code.MISSING_KEY, model=written, setting=key_setting)
         if not (key or named.url or self._has_openai):
             raise Refusal(Code.MISSING_ENDPOINT, model=written)
-        # The SDKs insist on a key, though a server such as Ollama has none.
-        endpoint = Endpoint(url, key or "unused", url_setting, key_setting)
+        elsewhere = named.url and named.url.removesuffix("/v1") not in (prices.ANTHROPIC_URL, setup.anthropic_url)
+        endpoint = Endpoint(url, key, url_setting, key_setting, None if elsewhere else setup.anthropic_workspace)
         return RemoteSetup(named.name, named.provider, named.model_id, endpoint, named.price)
 
     def _build(self, name: str, written: str) -> Model:

@@ -1,12 +1,16 @@
 """The chat-completions wire format, which OpenAI-style endpoints and the embedded model both speak."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from hustings.bot.engine.ports import Finish, Prompt, Usage, estimate_tokens
+from hustings.adapters.models.complaints import IN_A_STREAM, Complaint
+from hustings.adapters.models.payloads import count, part, words
+from hustings.adapters.models.reading import StreamReader
+from hustings.bot.engine.ports import Finish, Prompt
 
-_FINISHES = {"length": Finish.CUT_OFF, "content_filter": Finish.REFUSED}
-_ABORTED = ("abort", "error", "insufficient_system_resource")  # not a finish at all
+_CUT_OFF = ("length", "max_tokens", "model_length")
+_REFUSED = ("content_filter", "refusal", "safety", "prohibited_content", "recitation", "blocklist", "sensitive")
+_ABORTED = ("abort", "error", "insufficient_system_resource", "network_error")  # not a finish at all
 
 
 def messages(prompt: Prompt) -> list[dict[str, str]]:
@@ -17,38 +21,71 @@ def schema_format(schema: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
 
 
-class ChunkReader:
-    """Reads a stream's chunks. Usage is an estimate until the endpoint reports it, which some never do."""
+class ChunkReader(StreamReader):
+    """Any field may be missing, null or of another type."""
 
-    def __init__(self, prompt: Prompt, usage: Usage, on_text: Callable[[str], None]) -> None:
-        self.finish: Finish | None = None
-        self._usage = usage
-        self._on_text = on_text
-        self._refused = False
-        self._reported = False
-        usage.input_tokens = prompt.likely_tokens
-        usage.estimated = True
+    _refused = False
 
-    def read(self, chunk: Mapping[str, Any]) -> None:
-        for choice in (chunk.get("choices") or [])[:1]:
-            delta = choice.get("delta") or {}
-            text = delta.get("content") or ""
-            reasoning = delta.get("reasoning_content") or delta.get("reasoning") or ""
-            if not self._reported:
-                self._usage.output_tokens += estimate_tokens(f"{reasoning}{text}")
-            if text:
-                self._on_text(text)
-            self._refused |= bool(delta.get("refusal"))
-            if (reason := choice.get("finish_reason")) and reason not in _ABORTED:
-                self.finish = Finish.REFUSED if self._refused else _FINISHES.get(reason, Finish.DONE)
-        if (reported := chunk.get("usage")) and reported.get("prompt_tokens"):
+    def read(self, payload: Mapping[str, Any]) -> None:
+        if "choices" not in payload and "usage" not in payload:
+            return
+        self._begin()
+        choices = payload.get("choices")
+        choice = choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], Mapping) else {}
+        if choice.get("error"):
+            raise Complaint(IN_A_STREAM, choice["error"])
+        delta = part(choice, "delta") if "delta" in choice else part(choice, "message")
+        self._reasoning(_all_text(delta.get("reasoning_content") or delta.get("reasoning") or delta.get("thinking")))
+        if part(part(delta, "extra_content"), "google").get("thought"):
+            self._reasoning(_all_text(delta.get("content")))
+        else:
+            self._content(delta.get("content"))
+        self._refused |= bool(delta.get("refusal"))
+        if reason := words(choice.get("finish_reason")).casefold().partition(":")[0]:  # Gemini adds why
+            self._stop(reason)
+        elif "delta" not in choice and delta:  # the whole answer at once
+            self._stop("stop")
+        if reported := part(payload, "usage") or part(part(payload, "x_groq"), "usage") or part(choice, "usage"):
             self._count(reported)
 
+    def _content(self, content: object) -> None:
+        """Mistral sends a list of chunks, with its reasoning among them."""
+        for chunk in content if isinstance(content, list) else [content]:
+            if not isinstance(chunk, Mapping):
+                self._text(words(chunk))
+            elif chunk.get("type") in (None, "text", "output_text") and not chunk.get("thought"):
+                self._text(words(chunk.get("text")))
+            elif chunk.get("type") == "refusal":
+                self._refused = True
+            else:
+                self._reasoning(_all_text(chunk))
+
+    def _stop(self, reason: str) -> None:
+        self.aborted |= reason in _ABORTED
+        self.context_ran_out |= reason == "model_length"
+        if self._refused or reason in _REFUSED:
+            self.end(Finish.REFUSED)
+        elif reason != "null" and not self.aborted and self.finish in (None, Finish.DONE):
+            self.end(Finish.CUT_OFF if reason in _CUT_OFF else Finish.DONE)
+
     def _count(self, reported: Mapping[str, Any]) -> None:
-        details = reported.get("prompt_tokens_details") or {}
-        cached = details.get("cached_tokens") or reported.get("prompt_cache_hit_tokens") or 0
-        self._usage.input_tokens = max(0, reported["prompt_tokens"] - cached)
-        self._usage.cache_read_tokens = cached
-        self._usage.output_tokens = reported.get("completion_tokens") or 0
-        self._usage.estimated = False
-        self._reported = True
+        read = count(reported.get("prompt_tokens") or reported.get("input_tokens"))
+        details = {**reported, **part(reported, "prompt_tokens_details")}
+        cached = _first(details, "cached_tokens", "prompt_cache_hit_tokens", "cache_read_input_tokens")
+        written = _first(details, "cache_write_tokens", "cache_creation_input_tokens")
+        self._report_input(max(0, read - cached - written), cached, written)
+        # Gemini and xAI leave reasoning out of `completion_tokens`, and others count it in.
+        output = _first(reported, "completion_tokens", "output_tokens")
+        reasoning = _first({**reported, **part(reported, "completion_tokens_details")}, "reasoning_tokens")
+        by_total = count(reported.get("total_tokens")) - read if read else 0
+        self._report_output(max(output + reasoning if reasoning > output else output, by_total))
+
+
+def _first(counts: Mapping[str, Any], *names: str) -> int:
+    return next(filter(None, (count(counts.get(name)) for name in names)), 0)
+
+
+def _all_text(value: object) -> str:
+    if isinstance(value, Mapping):
+        return _all_text(value.get("text") or value.get("thinking") or value.get("content"))
+    return "".join(map(_all_text, value)) if isinstance(value, list) else words(value)

@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hustings.adapters.models import local_files
+from hustings.adapters.models.complaints import Complaint
 from hustings.adapters.models.completions import ChunkReader, messages, schema_format
+from hustings.adapters.models.context import overflow_in
 from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.languages import ENGLISH
-from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.ports import Finish, Progress, Prompt, ProviderError, Usage
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.engine.ports import Finish, Progress, Prompt, PromptTooLong, ProviderError, Usage
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -92,7 +94,8 @@ class LocalModel:
             **(_JUDGE_SAMPLING if prompt.schema else _SPEECH_SAMPLING),
             **({"response_format": schema_format(prompt.schema)} if prompt.schema else {}),
         }
-        loop, reader, server = asyncio.get_running_loop(), ChunkReader(prompt, usage, on_text), self._server
+        loop, server = asyncio.get_running_loop(), self._server
+        reader = ChunkReader(prompt, usage, on_text, shows_all_reasoning=True)
         abandoned, errors = threading.Event(), []
 
         def read(chunk: dict[str, Any]) -> None:
@@ -114,6 +117,9 @@ class LocalModel:
         finally:
             abandoned.set()
         if reader.finish is None:
+            if overflow := overflow_in(Complaint(400, errors), prompt, prompt.max_tokens):
+                problem = Problem(Code.CONTEXT_TOO_SMALL, {"model": self.name})
+                raise PromptTooLong(overflow.detail, problem, share_that_fits=overflow.share)
             raise ProviderError(" ".join(errors) or "The local model stopped early.", passing=False)
         return reader.finish
 

@@ -6,9 +6,9 @@ from contextlib import aclosing
 from functools import partial
 
 from hustings.adapters.models.catalogue import LOCAL, Catalogue, full_name
+from hustings.adapters.models.faults import Unreachable
 from hustings.adapters.models.local_files import LocalSetup, downloaded
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.text import first_sentence
 from hustings.bot.doctor.check import Check, known
 from hustings.bot.engine.findings import Finding, failed, off, ok, warning
 from hustings.bot.engine.policy import Budgets
@@ -19,7 +19,8 @@ from hustings.bot.settings import Settings
 
 PATIENCE = 3  # a model may have to think, and a server such as Ollama to load it
 _PROMPT = Prompt("This is a test of the connection.", (), "Answer with the one word OK.", max_tokens=16)
-_UNREACHABLE = re.compile(r"(?P<cause>.*) \(check (?P<setting>.+) and the network\)", re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)")  # also after a name that ends in a digit
+_OWN_FINDINGS = (Code.BAD_KEY, Code.NO_BALANCE, Code.NO_SUCH_MODEL)
 
 
 def model_checks(settings: Settings) -> Iterator[Check]:
@@ -54,8 +55,8 @@ def model_checks(settings: Settings) -> Iterator[Check]:
 def _in_parts(refusal: Refusal, words: Words) -> dict[str, str]:
     """A refusal says what is wrong in its first sentence, and the cure in the rest."""
     whole = words.problem(refusal.problem).replace("`", "")
-    fault = first_sentence(whole, 0)
-    return {"fault": fault, "cure": whole.removeprefix(fault) or whole}
+    fault = _SENTENCE_END.split(whole, 1)[0]
+    return {"fault": fault, "cure": whole.removeprefix(fault).strip() or whole}
 
 
 def _local(setup: LocalSetup, *, needed: bool) -> Finding:
@@ -80,9 +81,7 @@ async def _call(model: Model, label: str, budgets: Budgets) -> AsyncIterator[Fin
         try:
             await model.stream(_PROMPT, usage, lambda _text: None)
         except Refusal as refusal:
-            setting = str(refusal.problem.values["setting"])
-            keyless = refusal.code is Code.BAD_KEY and setting == "key_env"  # a named model that was given no key
-            yield failed("model_keyless" if keyless else f"model_{refusal.code}", model=label, setting=setting)
+            yield _refused(label, refusal)
         except ProviderError as error:
             yield _failure(label, error)
         else:
@@ -100,7 +99,22 @@ def _budget_at_zero(budgets: Budgets, *, priced: bool) -> str | None:
     return "HUSTINGS_UNPRICED_TOKENS" if not priced and budgets.unpriced_tokens == 0 else None
 
 
+def _refused(label: str, refusal: Refusal) -> Finding:
+    setting = str(refusal.problem.values["setting"])
+    if refusal.code is Code.BAD_KEY and setting == "key_env":  # a named model that was given no key
+        return failed("model_keyless", model=label)
+    if refusal.code in _OWN_FINDINGS:
+        return failed(f"model_{refusal.code}", model=label, setting=setting)
+    return failed(
+        "model_refuses",
+        fault=lambda words: _in_parts(refusal, words)["fault"],
+        cause=" ".join(getattr(refusal, "__notes__", ())),
+        cure=lambda words: _in_parts(refusal, words)["cure"],
+    )
+
+
 def _failure(label: str, error: ProviderError) -> Finding:
-    if unreachable := _UNREACHABLE.fullmatch(str(error)):
-        return failed("model_unreachable", model=label, **unreachable.groupdict())
+    if isinstance(error, Unreachable):
+        direct = failed("model_unreachable", model=label, cause=error.failure.cause, setting=error.setting)
+        return error.failure.finding(label, direct)
     return failed("model_busy" if error.passing else "model_rejects", model=label, cause=error)

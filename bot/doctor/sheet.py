@@ -9,10 +9,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from hustings.bot.core.redaction import redactor
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.findings import Finding, Outcome
 from hustings.bot.locales import Words
-from hustings.bot.logs import redactor
 
 OUTCOME_CELLS, SUBJECT_CELLS = 9, 12
 LONGEST_VALUE = 400

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from hustings.bot.core.languages import guess_language, language_code, language_name
 from hustings.bot.core.limits import line_of_text, whole_number
+from hustings.bot.core.redaction import redactor
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import clean, cut_at_sentence, mark_unfinished
 from tests.support.shared import shared_lines
@@ -95,3 +96,7 @@ def test_a_cut_speech_is_always_of_lawful_length(text, data):
 
 def test_text_that_broke_off_goes_back_to_its_last_sentence():
     assert [mark_unfinished(text) for text in ("The first is whole. The sec", "")] == ["The first is whole. […]", ""]
+
+
+def test_secrets_are_taken_out_but_a_placeholder_is_not():
+    assert redactor(["x", "hunter2"])("x hunter2 sk-12345678") == "x [secret] [secret]"

@@ -6,6 +6,7 @@ import pytest
 
 from hustings.adapters.models.local_files import DEFAULT
 from tests.support.provider import KEY, Fail, Say
+from tests.support.proxy import clear_proxies, far
 
 
 @pytest.fixture
@@ -33,6 +34,12 @@ async def test_each_model_is_called_once(doctor, provider, claude, endpoint):
         (Fail(401, f"Wrong key {KEY}"), "refused the key"),
         (Fail(400, "Your credit balance is too low"), "no credit left"),
         (Fail(404), "doesn't know"),
+        (Fail(400, "API key not valid. Please pass a valid API key."), "refused the key"),
+        (Fail(400, "Model Not Exist"), "doesn't know"),
+        (Fail(400, "anthropic-workspace-id is required"), "Cure: Set ANTHROPIC_WORKSPACE_ID"),
+        (Fail(400, "You have reached your specified API usage limits."), "Cure: Raise the limit"),
+        (Fail(403, "Request not allowed"), "from this region or network"),
+        (Fail(403, f"No access for {KEY}"), "No access for [secret]"),
         (Fail(529), "busy or down"),
         (Fail(400, f"Not for {KEY}"), "rejected a plain call"),
     ],
@@ -51,6 +58,13 @@ async def test_unreachable_and_silent(doctor, provider, claude, endpoint, closed
     assert "openai:m can't be reached" in failures
     assert "Check the connection and OPENAI_BASE_URL" in failures
     assert "did not answer in 0.9 s" in failures
+
+
+async def test_a_proxy_is_named_and_not_used_for_this_machine(doctor, provider, claude, endpoint, closed_url):
+    clear_proxies()
+    printed = await doctor(**claude | endpoint | {"OPENAI_BASE_URL": far(provider.url)}, HTTP_PROXY=closed_url)
+    assert f"through the proxy {closed_url}, from HTTP_PROXY" in printed.said("failed", "Model")
+    assert "answers" in printed.said("ok", "Model")
 
 
 @pytest.mark.parametrize("budget", ["MATCH", "MEMBER", "COMMUNITY", "DAILY"])

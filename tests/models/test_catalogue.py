@@ -1,5 +1,6 @@
 """Which model a name means, and who may name it."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -72,3 +73,10 @@ def test_others_may_name_only_what_the_operator_offers(setup, name, code):
 def test_what_is_offered():
     assert models(**CLAUDE, judge="none").offered() == ["sonnet", "opus", "haiku", "local"]
     assert models(openai_url=LOOPBACK, default="openai:a", allowed=("openai:b",)).offered() == ["openai:a", "openai:b"]
+
+
+def test_no_document_names_a_retired_model():
+    root = Path(__file__).parents[2]
+    documents = [*root.glob("README*.md"), *root.glob("docs/*.md"), root / ".env.example"]
+    named = {name for file in documents for name in re.findall(r"deepseek-\w+", file.read_text(encoding="utf-8"))}
+    assert named == {"deepseek-flash"}

@@ -16,7 +16,7 @@ from tests.support.provider import KEY
 
 CLEAN = """# 团队的模型
 [models."策略者🎯"]
-model = "deepseek-chat"
+model = "deepseek-flash"
 url = "http://127.0.0.1:9"
 key_env = "TEAM_KEY"
 price = { input = 0.27, output = 1.10, cache_read = 0.07 }
@@ -43,7 +43,7 @@ def test_it_gives_the_same_however_it_was_saved(saved):
     settings = load(saved, TEAM_KEY="s3cret")
     assert settings == load(CLEAN, TEAM_KEY="s3cret")
     model = settings.models.named["策略者🎯"]
-    assert (model.model_id, model.url, model.key) == ("deepseek-chat", "http://127.0.0.1:9/v1", "s3cret")
+    assert (model.model_id, model.url, model.key) == ("deepseek-flash", "http://127.0.0.1:9/v1", "s3cret")
     assert model.price.of(Usage(10**6, 10**6, 10**6)) == Decimal("1.44")
     assert "s3cret" in settings.secrets
 
@@ -123,4 +123,4 @@ async def test_both_files_work_under_a_locale_that_is_not_utf_8(provider, encodi
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = await run(HUSTINGS, "debate", "Cats are best", "-r", "1", **locale)
     assert (done.code, "策略者🎯" in done.out) == (0, True), done.err
-    assert {request.body["model"] for request in provider.requests} == {"deepseek-chat"}
+    assert {request.body["model"] for request in provider.requests} == {"deepseek-flash"}
