@@ -24,7 +24,7 @@ def schema_format(schema: Mapping[str, Any]) -> dict[str, Any]:
 class ChunkReader(StreamReader):
     """Any field may be missing, null or of another type."""
 
-    _refused = False
+    _declined = False
 
     def read(self, payload: Mapping[str, Any]) -> None:
         if "choices" not in payload and "usage" not in payload:
@@ -40,7 +40,7 @@ class ChunkReader(StreamReader):
             self._reasoning(_all_text(delta.get("content")))
         else:
             self._content(delta.get("content"))
-        self._refused |= bool(delta.get("refusal"))
+        self._declined |= bool(delta.get("refusal"))
         if reason := words(choice.get("finish_reason")).casefold().partition(":")[0]:  # Gemini adds why
             self._stop(reason)
         elif "delta" not in choice and delta:  # the whole answer at once
@@ -56,14 +56,14 @@ class ChunkReader(StreamReader):
             elif chunk.get("type") in (None, "text", "output_text") and not chunk.get("thought"):
                 self._text(words(chunk.get("text")))
             elif chunk.get("type") == "refusal":
-                self._refused = True
+                self._declined = True
             else:
                 self._reasoning(_all_text(chunk))
 
     def _stop(self, reason: str) -> None:
         self.aborted |= reason in _ABORTED
         self.context_ran_out |= reason == "model_length"
-        if self._refused or reason in _REFUSED:
+        if self._declined or reason in _REFUSED:
             self.end(Finish.REFUSED)
         elif reason != "null" and not self.aborted and self.finish in (None, Finish.DONE):
             self.end(Finish.CUT_OFF if reason in _CUT_OFF else Finish.DONE)

@@ -1,9 +1,9 @@
-"""Tells when a prompt does not fit a model's context, whether the server says so or cuts it in silence."""
+"""Tells from a refusal that a prompt does not fit a model's context, and by how much."""
 
 import re
 
 from hustings.adapters.models.complaints import Complaint
-from hustings.bot.engine.ports import Finish, Prompt, Usage
+from hustings.bot.engine.ports import Prompt, Usage
 
 _LEAST_ANSWER_TOKENS = 1024
 _MARGIN = 0.95  # a share is worked out from tokens, and applied to an estimate of them
@@ -71,50 +71,3 @@ def _figure(patterns: tuple[str, ...], text: str) -> int | None:
 
 def prompt_tokens(usage: Usage) -> int:
     return usage.tokens - usage.output_tokens
-
-
-class CutDetector:
-    """For a server that can't be told not to cut, such as Ollama behind a gateway. Its counts give it away.
-
-    A low count proves nothing alone, since some gateways make theirs up.
-    """
-
-    def __init__(self) -> None:
-        self._most_read = 0
-        self._its_estimate = 0
-        self._rises = 0  # how often the count has grown with the prompt
-        self._context: int | None = None
-
-    def check(self, prompt: Prompt, usage: Usage, finish: Finish) -> None:
-        if not usage.input_reported:
-            return
-        read, likely = prompt_tokens(usage), prompt.likely_tokens
-        if self._was_cut(read, likely):
-            self._context = max(read, self._most_read)
-            self._note(read, likely)
-            detail = f"The server read only {read} tokens of a prompt of about {max(likely, read)}."
-            raise Overflow(detail, prompt, self._context, max(likely, self._context))
-        self._note(read, likely)
-        no_room = finish is Finish.CUT_OFF and _is_usual_context(usage.tokens)
-        if no_room and usage.output_tokens < least_answer(prompt) and read < 2 * likely:
-            raise Overflow(f"The context of {usage.tokens} tokens ran out.", prompt, usage.tokens, read)
-        if self._context and self._context - least_answer(prompt) < read <= self._context < usage.tokens:
-            raise Overflow("The server dropped part of the prompt as it answered.", prompt, self._context, read)
-
-    def _was_cut(self, read: int, likely: int) -> bool:
-        if _is_usual_context(read):  # newer Ollama keeps half of its context
-            return likely > read * (0.4 if read >= self._most_read else 1.8)
-        stopped_growing = read == self._most_read and likely > self._its_estimate * 1.05
-        return self._rises > 2 and (stopped_growing or (read >= self._most_read / 2 and read < likely * 0.4))
-
-    def _note(self, read: int, likely: int) -> None:
-        if read > self._most_read:
-            self._rises += likely > self._its_estimate
-            self._most_read, self._its_estimate = read, likely
-        if self._context and read > self._context:  # it has been given more since
-            self._context = None
-
-
-def _is_usual_context(tokens: int) -> bool:
-    """A power of two, give or take the few tokens that servers keep for themselves."""
-    return any(-1 <= tokens - 2**power <= 3 for power in range(10, 21))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import httpx2
 
@@ -19,6 +19,7 @@ ASKING_SECONDS = 5
 _LEAST_CONTEXT = 8192
 _USUAL_MOST_CONTEXT = 131_072  # for a model that doesn't state its own
 _ESTIMATE_ERROR = 1.5
+_Client: TypeAlias = httpx2.AsyncClient  # noqa: TID251 (only named: it is made with the others)
 
 
 class Undecided(Exception):
@@ -26,7 +27,7 @@ class Undecided(Exception):
 
 
 class Ollama:
-    def __init__(self, http: httpx2.AsyncClient, setup: RemoteSetup, shown: Mapping[str, Any]) -> None:
+    def __init__(self, http: _Client, setup: RemoteSetup, shown: Mapping[str, Any]) -> None:
         self._http = http
         self._setup = setup
         info, capabilities = part(shown, "model_info"), shown.get("capabilities")
@@ -39,7 +40,7 @@ class Ollama:
         self._context = min(max(_LEAST_CONTEXT, count(own and own[1])), self._most_context)
 
     @classmethod
-    async def behind(cls, http: httpx2.AsyncClient, setup: RemoteSetup) -> "Ollama | None":
+    async def behind(cls, http: _Client, setup: RemoteSetup) -> "Ollama | None":
         """None if the endpoint is another server, or a gateway that hides Ollama's own API."""
         if not (await _ask(http, setup, "version")).get("version"):
             return None
@@ -119,7 +120,7 @@ def _address(setup: RemoteSetup, call: str) -> tuple[str, dict[str, str]]:
     return f"{endpoint.url.removesuffix('/v1')}/api/{call}", headers
 
 
-async def _ask(http: httpx2.AsyncClient, setup: RemoteSetup, call: str, body: object = None) -> Mapping[str, Any]:
+async def _ask(http: _Client, setup: RemoteSetup, call: str, body: object = None) -> Mapping[str, Any]:
     url, headers = _address(setup, call)
     try:
         response = await http.request(

@@ -32,12 +32,20 @@ class StreamReader(ABC):
         self.finish = finish
         self._settle()
 
-    def _begin(self) -> None:
-        """Only now, because a call that is refused costs nothing."""
+    def expect_answer(self) -> None:
+        """The request was taken, so a model may be running up a bill before it says a word."""
+        self.usage.input_tokens, self.usage.estimated = self._prompt.likely_tokens, True
+        self.usage.all_output_seen = self._shows_all_reasoning
+
+    def refused(self) -> None:
+        """A request that no model has begun on costs nothing."""
         if not self.begun:
-            self.begun = self.usage.estimated = True
-            self.usage.input_tokens = self._prompt.likely_tokens
-            self.usage.all_output_seen = self._shows_all_reasoning
+            self.usage.input_tokens, self.usage.estimated = 0, False
+
+    def _begin(self) -> None:
+        if not self.begun:
+            self.begun = True
+            self.expect_answer()
 
     def _text(self, text: str) -> None:
         self._estimate(text)

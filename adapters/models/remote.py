@@ -11,7 +11,7 @@ import httpx2
 
 from hustings.adapters.models import prices
 from hustings.adapters.models.complaints import IN_A_STREAM, BrokenStream, Complaint, NotAnApi
-from hustings.adapters.models.context import CutDetector, Overflow, least_answer, overflow_in, prompt_tokens
+from hustings.adapters.models.context import Overflow, least_answer, overflow_in, prompt_tokens
 from hustings.adapters.models.dialect import Dialect, halved
 from hustings.adapters.models.endpoints import RemoteSetup
 from hustings.adapters.models.faults import Faults, is_flagged, lasting_fault
@@ -20,6 +20,7 @@ from hustings.adapters.models.payloads import read_payloads
 from hustings.adapters.models.reading import StreamReader
 from hustings.adapters.models.secrecy import Secrecy
 from hustings.adapters.models.services import UNKNOWN, Wishes, service_at
+from hustings.adapters.models.silent_cuts import CutDetector
 from hustings.adapters.network.httpx2_clients import async_client
 from hustings.bot.core.refusals import Code
 from hustings.bot.engine.ports import Finish, Prompt, Usage
@@ -51,7 +52,7 @@ class RemoteModel(ABC):
         self._secrecy = Secrecy(setup.endpoint.key, setup.endpoint.url)
         self._faults = Faults(self.name, setup.endpoint, self._secrecy.redact)
         self._dialect = Dialect(self._service.limit_name)
-        self._cuts = CutDetector()
+        self._cuts = CutDetector(lambda prompt, usage: self._negotiate(prompt, usage, lambda _text: None))
         self._may_be_ollama = self._service is UNKNOWN
         self._ollama: Ollama | None = None
         self._answers = 0
@@ -81,7 +82,10 @@ class RemoteModel(ABC):
         try:
             if ollama := await self._find_ollama():
                 return await ollama.stream(prompt, usage, on_text)
-            return await self._negotiate(prompt, usage, on_text)
+            finish = await self._negotiate(prompt, usage, on_text)
+            if self._service is UNKNOWN:
+                await self._cuts.check(prompt, usage, finish)
+            return finish
         except Complaint as complaint:
             fault = self._faults.of_complaint(complaint)
         except Overflow as overflow:
@@ -90,7 +94,7 @@ class RemoteModel(ABC):
             fault = self._faults.of_broken_stream(error)
             if isinstance(error, NotAnApi) and not self._answers:  # or else it is a page about an outage
                 fault = self._faults.refusal(Code.NOT_AN_API, str(error))
-        except (self.sdk_error, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        except (self.sdk_error, httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, RecursionError) as error:
             fault = self._faults.of_connection(error)
         raise fault  # out here, so that it is not chained to an error that quotes the key
 
@@ -138,8 +142,12 @@ class RemoteModel(ABC):
             reader.read(payload)
             self.reasoning_apart |= reader.reasoned_apart
 
+        reader.expect_answer()
         try:
             return await read_payloads(response, read)
+        except (Complaint, NotAnApi):
+            reader.refused()
+            raise
         except httpx2.TransportError:
             if reader.finish is None:
                 raise
@@ -155,8 +163,6 @@ class RemoteModel(ABC):
         self._answers += 1
         if reader.context_ran_out and usage.output_tokens < least_answer(prompt):
             raise Overflow("The context ran out.", prompt, usage.tokens, prompt_tokens(usage))
-        if self._service is UNKNOWN:
-            self._cuts.check(prompt, usage, reader.finish)
         return reader.finish
 
 

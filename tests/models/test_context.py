@@ -78,8 +78,16 @@ async def test_behind_a_gateway_its_count_gives_the_cut_away(ollama, models, con
     assert {(await models.call(task=of_tokens(each))).outcome for each in (100, *earlier)} == {Finish.DONE}
     called = await models.call(task=of_tokens(16_000))
     assert "OLLAMA_CONTEXT_LENGTH" in Words().problem(called.outcome.problem)
-    assert (called.usage.input_tokens, called.usage.estimated) == (context, False)
+    assert (called.usage.input_tokens, called.usage.estimated) == (context * len(ollama.cut), False)
     assert (await models.call(task=of_tokens(int(16_000 * called.outcome.share_that_fits)))).outcome is Finish.DONE
+
+
+@pytest.mark.parametrize(("tokens", "cut"), [(4094, False), (4100, True)])
+async def test_a_prompt_that_is_just_as_long_as_a_context_is_told_from_a_cut_one(ollama, models, tokens, cut):
+    ollama.behind_a_gateway, ollama.default_context = True, 4096 if cut else 32_768
+    called = await models.call(task=of_tokens(tokens))
+    assert (isinstance(called.outcome, PromptTooLong), len(ollama.bodies)) == (cut, 2)
+    assert 2 * 4096 <= called.usage.tokens <= 4096 + 5200  # both are counted, and the call's limit covers them
 
 
 @pytest.mark.parametrize("made_up", [9, 100, 1000, 3000])

@@ -144,6 +144,7 @@ TEXT, THINKING = {"type": "text_delta", "text": "Half"}, {"type": "thinking_delt
         ("sonnet", claude_events(stop=None, drop=True), (900, True, False)),
         ("openai:m", events(chunk("Half", usage=counted(900, 1)["usage"]), done=False), (900, True, False)),
         ("openai:m", events(chunk("Half"), done=False), (4, False, False)),
+        ("openai:m", events(": keep-alive", done=False, drop=True), (4, False, False)),
     ],
 )
 async def test_a_cut_stream_keeps_what_it_had_reported(service, models, model, reply, known):
