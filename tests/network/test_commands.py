@@ -11,6 +11,7 @@ from aiohttp import web
 from hustings.adapters.network import certificates
 from tests.support import discord_server, server, telegram_server
 from tests.support.clock import until
+from tests.support.discord_people import CHANNEL
 from tests.support.process import HUSTINGS, run, serving
 from tests.support.proxy import FAR, ForwardProxy, certified, far
 from tests.support.stage import provider_settings
@@ -42,28 +43,29 @@ def chats(discord, telegram, named=far):
     }
 
 
-async def use_both_chats(discord, telegram, provider, **environment):
+async def hold_a_debate(discord, telegram, provider, **environment):
     async with serving(**provider_settings(provider), **environment) as host:
         await until(lambda: discord.logins[2] or "adapter stopped" in host.err, 60)
         assert host.err == ""
         await host.printed("startgroup")
         await telegram.command("/help")
-        await discord.command("help")
+        await discord.command("debate", topic="Cats", rounds=1)
+        await discord.card(CHANNEL, "Verdict", "wins")
         finished = await host.finish(signal.SIGTERM)
-    assert (finished.code, finished.err) == (0, "")
+    assert (finished.code, [line for line in finished.err.splitlines() if " INFO " not in line]) == (0, [])
 
 
 @pytest.mark.parametrize("setter", VARIABLES)
-async def test_chats_go_through_the_proxy(discord, telegram, provider, setter):
+async def test_chats_go_through_the_proxy_and_a_model_on_loopback_does_not(discord, telegram, provider, setter):
     discord.gateway_url = far(discord.gateway_url)
     async with ForwardProxy(LOGIN).running() as proxy:
         variables = {name: value.format(f"ann:s3cret@{proxy.address}") for name, value in VARIABLES[setter].items()}
-        await use_both_chats(discord, telegram, provider, **chats(discord, telegram), **variables)
+        await hold_a_debate(discord, telegram, provider, **chats(discord, telegram), **variables)
     assert {host for _, host in proxy.asked} == {FAR}
 
 
 async def test_an_ipv6_range_among_the_exceptions_with_no_proxy(discord, telegram, provider):
-    await use_both_chats(discord, telegram, provider, **chats(discord, telegram, str), NO_PROXY=ODD_EXCEPTIONS)
+    await hold_a_debate(discord, telegram, provider, **chats(discord, telegram, str), NO_PROXY=ODD_EXCEPTIONS)
 
 
 async def test_serve_and_doctor_name_a_proxy_that_is_down(discord, telegram, nowhere):

@@ -13,7 +13,6 @@ ARGUMENTS = {
     "AutoShardedClient": {"connector"},
     "Bot": {"request", "get_updates_request"},
 }
-NOT_YET = {"AsyncAnthropic", "AsyncOpenAI"}
 
 
 def test_every_sdk_is_given_our_client():
@@ -21,7 +20,7 @@ def test_every_sdk_is_given_our_client():
     found = []
     for file in (file for file in files if file.parent != ROOT / "adapters" / "network"):
         for call in (node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)):
-            if (name := ast.unparse(call.func).rpartition(".")[2]) in ARGUMENTS.keys() - NOT_YET:
+            if (name := ast.unparse(call.func).rpartition(".")[2]) in ARGUMENTS:
                 found.append(name)
                 assert ARGUMENTS[name] <= {each.arg for each in call.keywords}, f"{file}:{call.lineno}"
-    assert {"Bot", "Client"} <= set(found)
+    assert {"AsyncAnthropic", "AsyncOpenAI", "Bot", "Client"} <= set(found)

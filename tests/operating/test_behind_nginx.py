@@ -15,6 +15,7 @@ from tests.support.stage import TOPIC
 from tests.support.web_room import admin_of
 
 pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx")
+PATIENCE = aiohttp.ClientTimeout(sock_read=10)  # a proxy that buffers keeps back the headers too
 TOKEN = "a-dummy-token-that-is-long-enough"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
@@ -25,7 +26,10 @@ async def public(stage, tmp_path):
     url = f"http://127.0.0.1:{(port := free_port())}"
     trusted = re.search(r"^HUSTINGS_TRUSTED_PROXIES=(.+)", PAGE.read_text(encoding="utf-8"), re.MULTILINE)[1]
     await stage.restart(HUSTINGS_PUBLIC_URL=url, HUSTINGS_TRUSTED_PROXIES=trusted, HUSTINGS_API_TOKEN=TOKEN)
-    async with nginx(tmp_path / "nginx", port, stage.http.port), aiohttp.ClientSession(url) as session:
+    async with (
+        nginx(tmp_path / "nginx", port, stage.http.port),
+        aiohttp.ClientSession(url, timeout=PATIENCE) as session,
+    ):
         api = Api(session)
         api.url = url
         yield api
@@ -63,11 +67,11 @@ async def test_the_room(public, stage, provider, clock):
         assert (await admin.get("room"))[0] == 200
         assert (await admin.post("link", headers=as_a_page))["link"].startswith(f"{public.url}/room#")
         assert (await admin.post("link", headers={"Origin": "http://other.test"}))["status"] == 403
-        async with admin.request("GET", "room/events") as events:
+        async with admin.request("GET", "room/events", timeout=PATIENCE) as events:
             assert (await admin.say(f"/debate {TOPIC} rounds=1 seconds=3600", headers=as_a_page))["status"] == 200
             await read_until(events, TOPIC)
         thread = await until(lambda: thread_of(stage))
-        async with admin.request("GET", "room/events", params={"thread": thread}) as events:
+        async with admin.request("GET", "room/events", params={"thread": thread}, timeout=PATIENCE) as events:
             await follow(events, gates, clock)
             await read_until(events, "Verdict")
 
