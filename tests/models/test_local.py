@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import aclosing
 from dataclasses import replace
 
 import huggingface_hub.constants
@@ -14,7 +15,7 @@ from hustings.adapters.models.local_files import LocalSetup
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.ports import Progress
+from hustings.bot.engine.ports import Progress, Prompt, PromptTooLong, Usage
 from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.server import on_loopback
@@ -112,3 +113,11 @@ async def test_it_holds_a_brainstorm_a_sentence_at_a_time(stage, tiny_model):
     ending = narrator_for(live.state).verdict(live.state.verdict).body
     assert (len(live.state.speeches), live.state.misses) == (8, ())
     assert all(heading in ending for heading in ("Consensus", "Disagreements", "Timing", "Follow-up", "Demo quality"))
+
+
+async def test_a_prompt_beyond_its_context_is_refused_with_the_share_that_fits(tiny_model, tmp_path):
+    model = LocalModel("local", LocalSetup(tmp_path, model=str(tiny_model), threads=1))
+    async with aclosing(model), model.slot():
+        with pytest.raises(PromptTooLong) as refused:
+            await model.stream(Prompt("Be brief.", (), "cats and dogs " * 3000, 8), Usage(), print)
+    assert 0.8 < refused.value.share_that_fits < 0.9
