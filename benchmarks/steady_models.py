@@ -47,8 +47,9 @@ class WordyModels(Provider):
     def settings(self) -> dict[str, str]:
         return {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url, "HUSTINGS_JUDGE": "sonnet"}
 
-    def _default(self, seat: str) -> Say:
-        return Say(speech(f"Point {len(self.requests)} is")) if seat in ("pro", "con") else super()._default(seat)
+    def answer(self, request: Request) -> Say:
+        is_speech = request.seat in ("pro", "con")
+        return Say(speech(f"Point {len(self.requests)} is")) if is_speech else super().answer(request)
 
 
 class SteadyModels(WordyModels):

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, closing
+from dataclasses import replace
 from pathlib import Path
 
 from hustings.adapters.models.catalogue import Catalogue
@@ -29,8 +30,15 @@ def prepare(overrides: dict[str, str | None], log_level: int, *, timestamps: boo
 
 @asynccontextmanager
 async def running_host(
-    database: Location | None, models: Catalogue, agents: Agents, policy: Policy, resume: Callable[[Terms], bool]
+    database: Location | None,
+    models: Catalogue,
+    agents: Agents,
+    policy: Policy,
+    resume: Callable[[Terms], bool],
+    *,
+    serving: bool = False,
 ) -> AsyncIterator[Host]:
+    policy = replace(policy, can_resume=serving)
     with closing(SchedulerClock()) as clock:
         async with (
             open_store(database) as store,

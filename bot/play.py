@@ -30,6 +30,7 @@ from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.credentials import INVITE_PREFIX
 from hustings.bot.engine.deadlines import SchedulerClock
+from hustings.bot.engine.known_models import KnownModel
 from hustings.bot.engine.ports import AgentFailed, Model
 from hustings.bot.engine.seating import tidy
 from hustings.bot.interrupts import leave_soon, on_interrupt
@@ -103,7 +104,8 @@ class _Run:
             with closing(SchedulerClock()) as clock:
                 async with aclosing(Remote(self._target, words)) as remote:
                     player = Player(remote, locker, clock, telling, words, self._language)
-                    return _has_a_result(await player.play(partial(speak_by_model, model, purse, clock, words)))
+                    speak = partial(speak_by_model, model, KnownModel(clock), purse, clock, words)
+                    return _has_a_result(await player.play(speak))
         except BrokenPipeError:
             raise
         except (ConnectionError, Unfunded) as failure:

@@ -4,9 +4,10 @@ import ipaddress
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -95,12 +96,13 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
 
 def _policy(source: Source) -> Policy:
     defaults = Policy()
-    numbers = {
+    numbers: dict[str, Any] = {
         name: source.number(f"HUSTINGS_{name.upper()}", highest, getattr(defaults, name))
         for name, highest in _POLICY_MAXIMA.items()
     }
     language = source.read("HUSTINGS_LANGUAGE", language_code, defaults.language)
-    policy = Policy(language, source.read("HUSTINGS_RELAY_WORDING", str, None), budgets=_budgets(source), **numbers)
+    relay_wording = source.read("HUSTINGS_RELAY_WORDING", str, None)
+    policy = replace(Policy(language, relay_wording, budgets=_budgets(source)), **numbers)
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "

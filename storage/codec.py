@@ -17,6 +17,7 @@ TYPES: dict[str, type[events.Event]] = {
     "match_started": events.MatchStarted,
     "turn_opened": events.TurnOpened,
     "clock_set": events.ClockSet,
+    "model_awaited": events.ModelAwaited,
     "speech_given": events.SpeechGiven,
     "speech_sealed": events.SpeechSealed,
     "turn_missed": events.TurnMissed,

@@ -51,6 +51,8 @@ def _standing(narrator: Narrator, now: float) -> str:
         return narrator.in_round("status.paused", state.round)
     if state.status is Status.WAITING:
         return narrator.words("status.waiting")
+    if state.awaited:
+        return narrator.waiting(state.awaited).body
     if state.vote:
         return FormatNarrator(state).vote_status(now)
     lefts = {narrator.role(turn.role): narrator.words.duration(state.seconds_left(turn, now)) for turn in state.baton}

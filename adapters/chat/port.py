@@ -106,7 +106,15 @@ class Refused(str):
     """An answer that says why nothing was done. A platform that still has what was typed can offer it again."""
 
 
-Answer = str | Handover | Question | Outcome
+@dataclass(frozen=True, slots=True)
+class Started:
+    """Says that a match is on. A platform that can, takes the member to it."""
+
+    text: str
+    match_id: str
+
+
+Answer = str | Started | Handover | Question | Outcome
 
 
 def text_of_answer(answer: Answer) -> str:

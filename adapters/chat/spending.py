@@ -1,8 +1,9 @@
-"""`/spend`. What was spent is this community's alone, and what is left is under every cap that applies."""
+"""`/spend`. On each line, the figures add up to the budget."""
 
 import math
 from collections.abc import Iterable
-from decimal import Decimal
+from dataclasses import replace
+from decimal import ROUND_UP, Decimal
 
 from hustings.adapters.chat.errand import Errand
 from hustings.bot.core.refusals import Code
@@ -10,7 +11,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import DAY_SECONDS, Balance
 from hustings.bot.engine.caps import Payer
 from hustings.bot.locales import Words
-from hustings.bot.report.money import dollars, exactly, in_cents
+from hustings.bot.report.money import exactly, in_cents
 from hustings.bot.report.passages import paragraphs
 from hustings.storage.ledger import Outlay
 
@@ -24,23 +25,23 @@ async def spend(errand: Errand) -> None:
     midnight = now - now % DAY_SECONDS
     today = await ledger.outlays_since(midnight, visit.community, visit.member.id)
     ours = [each for each in today if each.community == visit.community]
-    mine = [each for each in ours if each.member == visit.member.id]
+    mine = [each for each in today if each.member == visit.member.id]
     live = await errand.nearest_match()
     of_match = await ledger.outlays_on(live.id) if live else []
 
     balances = _balances(errand, "", visit.member.id)
     member, community, whole_host = (_free(balances[code]) for code in _DAILY)
     lines = [
-        _line(words, "member", mine, balances[Code.MEMBER_BUDGET], min(member, community, whole_host)),
-        _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET], min(community, whole_host)),
+        _line(words, "member", mine, balances[Code.MEMBER_BUDGET]),
+        _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET]),
         _match_line(errand, live.state, of_match) if live else "",
     ]
-    held, tokens = balances[Code.COMMUNITY_BUDGET].held, _free(balances[Code.DAILY_TOKENS])
-    elsewhere = any(each.community != visit.community for each in today)
+    tokens, elsewhere = _free(balances[Code.DAILY_TOKENS]), any(each.community != visit.community for each in mine)
     remarks = words.sentences(
-        words("spending.held", usd=dollars(held)) if held else "",
-        words("spending.host_is_tighter") if whole_host < community else "",
-        words("spending.counts_elsewhere") if elsewhere and member.is_finite() else "",
+        words("spending.held") if balances[Code.COMMUNITY_BUDGET].held else "",
+        words("spending.host_is_tighter", left=in_cents(whole_host)) if whole_host < community else "",
+        words("spending.community_is_tighter") if community < member < _NO_CAP and community <= whole_host else "",
+        words("spending.counts_elsewhere") if elsewhere else "",
         words("spending.tokens_left", number=f"{tokens:,.0f}") if _unpriced(ours) and tokens.is_finite() else "",
     )
     renewal = words("spending.renews", wait=words.duration(math.ceil((midnight + DAY_SECONDS - now) / 60) * 60))
@@ -60,20 +61,34 @@ def _free(balance: Balance) -> Decimal:
 def _match_line(errand: Errand, state: Match, outlays: list[Outlay]) -> str:
     if state.ended or state.terms.origin is None:
         return _labelled(errand.words, "ended_match", _spent(errand.words, outlays))
-    balances = _balances(errand, state.id, state.terms.origin.starter.id)
-    own = balances[Code.MATCH_BUDGET]
-    left = own.held + min(_free(balances[code]) for code in (Code.MATCH_BUDGET, *_DAILY))  # what it holds is its own
-    return _line(errand.words, "match", outlays, own, left)
+    own = _balances(errand, state.id, state.terms.origin.starter.id)[Code.MATCH_BUDGET]
+    return _line(errand.words, "match", outlays, replace(own, held=Decimal(0)))  # what it holds is its own to use
 
 
-def _line(words: Words, whose: str, outlays: list[Outlay], own: Balance, left: Decimal) -> str:
-    if left.is_infinite():
-        rest = words("spending.no_cap")
-    elif own.cap.limit is None:
-        rest = words("spending.left", left=in_cents(left))
+def _line(words: Words, whose: str, outlays: list[Outlay], balance: Balance) -> str:
+    """In whole cents, with what is left worked out from the others as they are shown."""
+    parts, limit = [_spent(words, outlays)], balance.cap.limit
+    if limit is None:
+        parts.append(words("spending.no_cap"))
     else:
-        rest = words("spending.left_of", left=in_cents(left), limit=exactly(own.cap.limit))
-    return _labelled(words, whose, words("spending.both", spent=_spent(words, outlays), left=rest))
+        spent = _up_to_cents(_usd(outlays))
+        cut_off = max(_up_to_cents(balance.spent) - spent, Decimal(0))
+        held = min(_up_to_cents(balance.held), max(limit - spent - cut_off, Decimal(0)))
+        parts += [words("spending.cut_off", usd=exactly(cut_off))] if cut_off else []
+        parts += [words("spending.set_aside", usd=exactly(held))] if held else []
+        left = limit - spent - cut_off - held  # below 0 only if the limit was lowered since
+        parts.append(
+            words(f"spending.{'over' if left < 0 else 'left_of'}", usd=exactly(abs(left)), limit=exactly(limit))
+        )
+    return _labelled(words, whose, words("spending.separator").join(parts))
+
+
+def _up_to_cents(usd: Decimal) -> Decimal:
+    return usd.quantize(Decimal("0.01"), ROUND_UP)
+
+
+def _usd(outlays: Iterable[Outlay]) -> Decimal:
+    return sum((each.usd for each in outlays), Decimal(0))
 
 
 def _labelled(words: Words, whose: str, text: str) -> str:
@@ -81,9 +96,9 @@ def _labelled(words: Words, whose: str, text: str) -> str:
 
 
 def _spent(words: Words, outlays: list[Outlay]) -> str:
-    usd, tokens = sum((each.usd for each in outlays), Decimal(0)), _unpriced(outlays)
+    usd, tokens = _usd(outlays), _unpriced(outlays)
     key = "spent" if not tokens else "spent_and_unpriced" if usd else "unpriced"
-    return words(f"spending.{key}", usd=dollars(usd), tokens=words.count("token", tokens))
+    return words(f"spending.{key}", usd=in_cents(usd, ROUND_UP), tokens=words.count("token", tokens))
 
 
 def _unpriced(outlays: Iterable[Outlay]) -> int:

@@ -10,7 +10,7 @@ from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Handover
+from hustings.adapters.chat.port import Handover, Started
 from hustings.adapters.chat.settings import is_withdrawn
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import Status
@@ -56,7 +56,8 @@ class Starting:
         self._courier.follow(booking.live.id)
         state = booking.live.state
         waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
-        errand.say(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
+        said = errand.words(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
+        errand.answers.append(Started(said, state.id))
         with suppress(Refusal):  # the match is on, and the worst is being asked again
             if names_both_agents(request):
                 await _remember_roles(errand, state)

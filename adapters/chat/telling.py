@@ -12,6 +12,7 @@ from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.report.formats import FormatNarrator
+from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Passage, paragraphs
 from hustings.bot.report.slices import in_one_go
 
@@ -48,6 +49,14 @@ class Telling:
                 await self._outlet.put(slots.permission(event.permission.number), cards.of_event(event, passage))
             case events.PermissionAnswered() if passage:
                 await self._outlet.amend(slots.permission(event.number), cards.of(passage))
+            case events.ModelAwaited():
+                notice = cards.of(cards.narrator.waiting(event.problem))
+                await self._outlet.put(f"waiting {self._outlet.cursor.seq}", notice)
+            case events.MatchPaused(problem=problem) if problem:
+                body = paragraphs(cards.words.problem(problem, literal), cards.words("waiting.paused"))
+                starter = state.terms.origin.starter if state.terms.origin else None  # who may long have left
+                notice = replace(cards.notice("paused", body), ping=starter)
+                await self._outlet.put(f"paused {self._outlet.cursor.seq}", notice)
             case events.MatchPaused() | events.MatchResumed():
                 name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
                 await self._outlet.put(f"{name} {self._outlet.cursor.seq}", cards.notice(name))

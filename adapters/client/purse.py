@@ -10,7 +10,7 @@ from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.caps import Payer, caps_for
 from hustings.bot.engine.communities import Preferences
-from hustings.bot.engine.estimates import Amount, amount_of, most_for_call
+from hustings.bot.engine.estimates import Amount, amount_of, most_for_broken_call, most_for_call
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model, Prompt, ProviderError, Usage
 from hustings.bot.locales import Words
@@ -49,14 +49,15 @@ class Purse:
             return
         if short := self._shortfall(model, prompt, before):
             raise Unfunded(short)
-        # A call that is cut off, or dies with this process, may be billed for more than we saw. It counts in full.
+        # A call that dies with this process may be billed for more than we saw. It counts in full.
         locker.spent = before + most_for_call(model, prompt)
         locker.save()
         try:
             yield usage
             locker.spent = before + amount_of(model, usage)
         except (ProviderError, Refusal):
-            locker.spent = locker.spent if usage.estimated else before + amount_of(model, usage)
+            taken = most_for_broken_call(model, prompt, usage) if usage.estimated else amount_of(model, usage)
+            locker.spent = before + taken
             raise
         finally:
             self._calls.append((usage.tokens, model.cost(usage)))

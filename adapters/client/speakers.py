@@ -6,29 +6,31 @@ from hustings.adapters.client.cues import Cue
 from hustings.adapters.client.player import NoSpeech
 from hustings.adapters.client.purse import Purse
 from hustings.adapters.client.racing import first_of
+from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.state import Match
 from hustings.bot.core.text import mark_unfinished, one_line
+from hustings.bot.engine.agent_seats import SeatedAgent
 from hustings.bot.engine.asking import MARGIN_SECONDS
 from hustings.bot.engine.caller import Caller, NoAnswer
-from hustings.bot.engine.drafts import without_reasoning
-from hustings.bot.engine.kept_answers import Answer
-from hustings.bot.engine.ports import AgentFailed, Clock, Finish, Model, Prompt, ProviderError
+from hustings.bot.engine.drafts import Draft
+from hustings.bot.engine.known_models import KnownModel
+from hustings.bot.engine.ports import AgentFailed, Answer, Clock, Finish, Model, Prompt, ProviderError
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
 
 
-async def speak_by_model(model: Model, purse: Purse, clock: Clock, words: Words, cue: Cue) -> str:
+async def speak_by_model(model: Model, known: KnownModel, purse: Purse, clock: Clock, words: Words, cue: Cue) -> str:
     await model.check_language(cue.state.terms.language)
-    caller = _CallerAway(cue, model, purse, clock)
+    caller = _CallerAway(cue, model, known, purse, clock)
     try:
         if not cue.poll.is_brainstorm:
             return await write_speech(caller)
         prompt = cue.prompt()
         answer = await caller.ask(replace(prompt, transcript=prompt.transcript[:1]) if model.small else prompt)
-        if answer.finish is Finish.REFUSED:
-            raise NoAnswer(refused=True)
+        if answer.finish is Finish.REFUSED or answer.crowded_out:
+            raise caller.no_answer(answer)
     except NoAnswer as nothing:
-        raise NoSpeech(words("play.declined" if nothing.refused else "play.unusable")) from None
+        raise NoSpeech(words("play.declined" if nothing.cause is Cause.REFUSED else "play.unusable")) from None
     except (ProviderError, AgentFailed) as error:
         raise NoSpeech(one_line(str(error))) from None
     return mark_unfinished(answer.text) if answer.finish is Finish.CUT_OFF else answer.text
@@ -37,8 +39,9 @@ async def speak_by_model(model: Model, purse: Purse, clock: Clock, words: Words,
 class _CallerAway(Caller):
     """For a match that has no log or ledger here."""
 
-    def __init__(self, cue: Cue, model: Model, purse: Purse, clock: Clock) -> None:
-        super().__init__(cue.turn, model, clock)
+    def __init__(self, cue: Cue, model: Model, known: KnownModel, purse: Purse, clock: Clock) -> None:
+        super().__init__(cue.turn, model, known, clock)
+        self.has_token_limit = not isinstance(model, SeatedAgent)
         self._cue = cue
         self._purse = purse
 
@@ -50,20 +53,32 @@ class _CallerAway(Caller):
     def seconds_left(self) -> float:
         return self._cue.deadline - self._clock.now()
 
+    async def wait_out(self, error: ProviderError, seconds: float) -> None:
+        """Another server's clock can't be held."""
+        if max(seconds, self._known.backoff.seconds_to_wait) >= self.seconds_left:
+            raise error
+        await self._clock.sleep(seconds)
+
     async def call(self, prompt: Prompt, following: str | None) -> Answer:
         """As time runs out, what has been written so far beats a miss."""
-        chunks = [following or ""]
+        if wait := self._known.backoff.seconds_to_wait:
+            await self._clock.sleep(wait)
+        draft, began = Draft(), self._clock.now()
+        draft.begin(following or "", may_be_reasoning=self._known.may_begin_with_reasoning(self.model, prompt))
 
-        async def stream() -> Finish:
+        async def stream() -> Answer:
             async with self.model.slot():
                 with self._purse.paying(self.model, prompt) as usage:
-                    return await self.model.stream(prompt, usage, chunks.append)
+                    finish = await self.model.stream(prompt, usage, draft.chunks.append)
+            return self._answer(prompt, following, "".join(draft.chunks), finish, usage)
 
-        async def last_moment() -> Finish:
-            least = self._cue.seat.min_length
-            while (spare := self.seconds_left - MARGIN_SECONDS) > 0 or len(without_reasoning("".join(chunks))) < least:
+        async def last_moment() -> Answer:
+            while (spare := self.seconds_left - MARGIN_SECONDS) > 0 or len(draft.text) < self._cue.seat.min_length:
                 await self._clock.sleep(max(spare, 0.25))
-            return Finish.CUT_OFF
+            return Answer(draft.text, Finish.CUT_OFF)
 
-        finish = await first_of(stream(), last_moment())
-        return Answer(without_reasoning("".join(chunks)), finish)
+        try:
+            return await first_of(stream(), last_moment())
+        except ProviderError as error:
+            self._note_fault(error, began)
+            raise

@@ -10,6 +10,8 @@ from hustings.adapters.http.bodies import documented, read_body
 from hustings.adapters.http.credentials import documented_headers, player
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.schemas import reply
+from hustings.bot.core.commands import Resume
+from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.booking import book
 from hustings.bot.engine.bot_turns import give_speech, show_baton, wait_for_baton
 from hustings.bot.engine.host import Host
@@ -99,6 +101,16 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             rules=FormatNarrator(state).rules(),
         )
         return reply(created)
+
+    @router.post("/{debate_id}/resume", status_code=204)
+    async def resume(request: Request, debate_id: str) -> None:
+        """Go on with a debate that was made by `create`, and paused when its model stayed away. It needs the same."""
+        check_may_create(setup, request.headers)
+        live = await host.find(debate_id)
+        if live is None or live.state.terms.origin:  # a chat's is its starter's to resume
+            raise Refusal(Code.NOT_FOUND)
+        if live.state.paused:
+            await live.submit(Resume(host.clock.now()))
 
     return router
 

@@ -42,7 +42,7 @@ async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> Asyn
                 yield b": keep-alive\n\n"
 
 
-def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:
+def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:  # noqa: C901 (a flat table)
     match event:
         case events.MatchCreated(terms=terms):
             return "debate_created", {"debate_id": terms.id, "topic": terms.topic, "total_rounds": terms.rounds}
@@ -70,6 +70,8 @@ def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, ob
             return "miss", views.miss_entry(state, event.miss)
         case events.RoundScored():
             return "scorecard", views.round_score(event.scorecard)
+        case events.ModelAwaited():
+            return "waiting", {"turn": event.turn}
         case events.MatchPaused() | events.MatchResumed():
             return "paused" if isinstance(event, events.MatchPaused) else "resumed", {}
         case events.MatchEnded(verdict=verdict):

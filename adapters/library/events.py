@@ -1,4 +1,4 @@
-"""The nine events of a match and what they carry. These are public: a field is only ever added."""
+"""The events of a match and what they carry. These are public: a field is only ever added."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -136,6 +136,16 @@ class AgentText:
 
 
 @dataclass(frozen=True, slots=True)
+class Waiting:
+    """The turn's model is failing, and is being waited for."""
+
+    type: Literal["waiting"] = field(default="waiting", init=False)
+    message: str
+    role: Role
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
 class AgentEnd:
     type: Literal["agent_end"] = field(default="agent_end", init=False)
     role: Role
@@ -163,7 +173,7 @@ class DebateEnd:
 
 
 Event: TypeAlias = (
-    DebateStart | RoundStart | AgentStart | AgentText | AgentEnd | RoundEnd | VerdictGiven | DebateEnd | Error
+    DebateStart | RoundStart | AgentStart | AgentText | Waiting | AgentEnd | RoundEnd | VerdictGiven | DebateEnd | Error
 )
 
 

@@ -1,4 +1,4 @@
-"""Follows a match's log and drafts, and tells them as the nine public events."""
+"""Follows a match's log and drafts, and tells them as the public events."""
 
 import asyncio
 import math
@@ -16,6 +16,7 @@ from hustings.bot.core.scoring import too_close_to_call
 from hustings.bot.core.seats import Role
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.report.markdown import plain
 from hustings.bot.report.minutes import minutes
 from hustings.bot.report.narrators import narrator_for
 from hustings.storage.ledger import Ledger
@@ -100,6 +101,9 @@ class _Feed:
             told.append(events.AgentEnd(turn.role, cost, _milliseconds(turn.opened.at, turn.sealed_at or event.at)))
         if isinstance(event, log.TurnOpened):
             told += self._open(event)
+        elif isinstance(event, log.ModelAwaited):
+            turn, passage = self._turns[event.turn], narrator_for(self.state).waiting(event.problem)
+            told.append(events.Waiting(plain(passage.body), turn.role, turn.round))
         elif isinstance(event, log.RoundScored):
             told += self._end_round(event.scorecard)
         elif isinstance(event, log.MatchEnded):
@@ -128,7 +132,7 @@ class _Feed:
             case log.Decided() | log.PlanProposed() if passage := narrator.tell(event):
                 yield from self._said(turn, passage.body)
             case log.TurnMissed():
-                failure = self._causes.get(turn_id) or views.plain(narrator.miss(event.miss).body)
+                failure = self._causes.get(turn_id) or plain(narrator.miss(event.miss).body)
             case log.RoundScored(scorecard=Scorecard(unjudged=cause)) if cause:
                 failure = narrator.words(f"unjudged.{cause}")
             case log.MatchEnded(verdict=Verdict(reason=Reason.COMPLETED, summary=None)):

@@ -1,6 +1,5 @@
 """The state of a match in the library's public types."""
 
-import re
 from collections.abc import Collection
 from typing import cast
 
@@ -12,6 +11,7 @@ from hustings.bot.core.scoring import any_ballot, dimension_score, main_quote, m
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
 from hustings.bot.report.formats import FormatNarrator
+from hustings.bot.report.markdown import plain
 from hustings.bot.report.money import cost_usd
 from hustings.bot.report.narrators import narrator_for
 from hustings.storage.ledger import Spend
@@ -20,11 +20,6 @@ from hustings.storage.tables import CallRow
 
 def role(of: Role) -> events.Role:
     return of.value
-
-
-def plain(markdown: str) -> str:
-    """One of our own lines, without its emphasis and escapes."""
-    return re.sub(r"\\([^\w\s]|_)", r"\1", markdown.strip("*"))
 
 
 def config(state: Match) -> events.Config:

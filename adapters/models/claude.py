@@ -88,7 +88,7 @@ class Claude(RemoteModel):
         )
         self._is_claude = "claude-" in self.model_id
         if self._is_claude:
-            self.reasoning_apart, self._may_be_ollama = True, False
+            self.reasoning_apart, self._may_be_ollama, self._may_cut = True, False, False
 
     def _wishes(self, prompt: Prompt) -> Wishes:
         """Thinking can't be turned off on every Claude model, only down."""

@@ -50,7 +50,6 @@ class LocalModel:
     small = True
     model_id = ""
     reasoning_apart = True
-    reasons_unannounced = False
 
     def __init__(self, name: str, setup: LocalSetup) -> None:
         self.name = name

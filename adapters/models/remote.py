@@ -37,7 +37,6 @@ class RemoteModel(ABC):
     small = False
     loaded = True
     reasoning_apart = False
-    reasons_unannounced = False
     reader: ClassVar[type[StreamReader]]
     sdk_error: ClassVar[type[Exception]]
 
@@ -53,7 +52,7 @@ class RemoteModel(ABC):
         self._faults = Faults(self.name, setup.endpoint, self._secrecy.redact)
         self._dialect = Dialect(self._service.limit_name)
         self._cuts = CutDetector(lambda prompt, usage: self._negotiate(prompt, usage, lambda _text: None))
-        self._may_be_ollama = self._service is UNKNOWN
+        self._may_cut = self._may_be_ollama = self._service is UNKNOWN
         self._ollama: Ollama | None = None
         self._answers = 0
         self._gives_finish = False
@@ -83,7 +82,7 @@ class RemoteModel(ABC):
             if ollama := await self._find_ollama():
                 return await ollama.stream(prompt, usage, on_text)
             finish = await self._negotiate(prompt, usage, on_text)
-            if self._service is UNKNOWN:
+            if self._may_cut:
                 await self._cuts.check(prompt, usage, finish)
             return finish
         except Complaint as complaint:

@@ -16,11 +16,13 @@ from hustings.adapters.terminal import looks
 from hustings.adapters.terminal.keyboard import Keyboard
 from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
+from hustings.bot.core.events import ModelAwaited
 from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Clock
+from hustings.bot.report.markdown import plain
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage
 from hustings.storage.ledger import Spend
@@ -48,6 +50,8 @@ class Show:
             for event in events:
                 if passage := narrator.tell(event):
                     self._print(passage, looks.of_event(narrator, event, passage))
+                elif isinstance(event, ModelAwaited):
+                    self._print_wait(narrator.waiting(event.problem))
             if live.state.ended:
                 return
             turn = min(live.state.baton, key=lambda each: live.state.seats[each.role].kind is not SeatKind.PERSON)
@@ -66,6 +70,13 @@ class Show:
         took = narrator.words.duration(state.updated_at - state.created_at)
         self._print(Passage("", narrator.spend(spend)), looks.aside(f"{narrator.spend(spend)} · {took}"))
 
+    def _print_wait(self, passage: Passage) -> None:
+        """It is no part of the record, so it stays out of a file or a pipe."""
+        if self.screen:
+            self.screen.print(looks.of_passage(passage))
+        else:
+            print(f"{passage.heading}: {plain(passage.body)}", file=sys.stderr, flush=True)
+
     def _print(self, passage: Passage, look: RenderableType) -> None:
         if self.screen:
             self.screen.print(look)
@@ -80,6 +91,7 @@ class Show:
             text = draft.text if draft else ""
             doing = "terminal.writing" if text else _ACTIVITIES.get(turn.step.kind, "terminal.thinking")
             doing = "blind.both_writing" if len(self.live.state.baton) > 1 else doing
+            doing = "waiting.status" if self.live.state.awaited else doing
             status = narrator.words(
                 "terminal.loading" if draft and draft.loading else doing, role=narrator.role(turn.role)
             )

@@ -1,8 +1,17 @@
 """The rules of time. Nobody pays for the host's delay."""
 
-from hustings.bot.core.events import ClockSet, Event, LobbyExtended, MatchResumed, TurnOpened, VoteClockSet
+from hustings.bot.core.events import (
+    ClockSet,
+    Event,
+    LobbyExtended,
+    MatchResumed,
+    ModelAwaited,
+    TurnOpened,
+    VoteClockSet,
+)
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.plan import Task
+from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 
@@ -98,6 +107,13 @@ def held(state: Match, at: float) -> list[Event]:
         return [VoteClockSet(at, vote_deadline(state, at), ticking=False)]
     turns = (turn for turn in state.baton if turn.ticking and state.seats[turn.role].kind.gets_a_card)
     return [] if state.paused else [_afresh(state, turn, at) for turn in turns]
+
+
+def model_awaited(state: Match, turn: Turn, at: float, problem: Problem | None) -> list[Event]:
+    happened: list[Event] = [_afresh(state, turn, at)] if turn.ticking else []
+    if problem and not any(each.awaited for each in state.baton):
+        happened.append(ModelAwaited(at, turn.id, problem))
+    return happened
 
 
 def _afresh(state: Match, turn: Turn, at: float) -> ClockSet:

@@ -40,6 +40,15 @@ class HoldClocks:
 
 
 @dataclass(frozen=True, slots=True)
+class AwaitModel:
+    """The turn's call must be made again, so its clock waits. With a `problem`, those who follow it are told."""
+
+    at: float
+    turn: int
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Speak:
     at: float
     turn: int
@@ -140,6 +149,7 @@ class Expire:
 @dataclass(frozen=True, slots=True)
 class Pause:
     at: float
+    problem: Problem | None = None  # if it is the host that pauses
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +178,7 @@ Command = (
     | FreeSeat
     | StartClock
     | HoldClocks
+    | AwaitModel
     | Speak
     | GiveUpTurn
     | Score

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.assignments import Assignment
 from hustings.bot.core.audience import Stance, Swing
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
+from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Occupant, Role
 from hustings.bot.core.terms import Terms
 
@@ -57,6 +58,15 @@ class ClockSet:
     turn: int
     deadline: float | None
     ticking: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ModelAwaited:
+    """A provider's fault is being waited out. It is said once for a step, however many of its calls fail."""
+
+    at: float
+    turn: int
+    problem: Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +185,7 @@ class Reminded:
 @dataclass(frozen=True, slots=True)
 class MatchPaused:
     at: float
+    problem: Problem | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +213,7 @@ Event = (
     | MatchStarted
     | TurnOpened
     | ClockSet
+    | ModelAwaited
     | SpeechGiven
     | SpeechSealed
     | TurnMissed

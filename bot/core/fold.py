@@ -41,6 +41,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.ClockSet():
             baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking)
             return state._replace(updated_at=at, baton=baton)
+        case events.ModelAwaited():
+            return state._replace(updated_at=at, baton=_with_turn(state, event.turn, awaited=event.problem))
         case events.Reminded():
             return state._replace(updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
         case events.SpeechGiven(speech=speech):
@@ -85,7 +87,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.MatchPaused():
             return state._replace(updated_at=at, paused_at=at)
         case events.MatchResumed():
-            return state._replace(updated_at=at, paused_at=None)
+            baton = tuple(replace(turn, awaited=None) for turn in state.baton)
+            return state._replace(updated_at=at, paused_at=None, baton=baton)
         case events.ClosedEarly():
             return state._replace(updated_at=at, closing=event.closing)
         case events.MatchEnded(verdict=verdict):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Problem
@@ -64,10 +65,11 @@ class Cause(StrEnum):
     PROVIDER = "provider"
     HOST = "host"
     BUDGET = "budget"
+    TOKEN_LIMIT = "token_limit"  # ours, which the model reached before it had answered
 
     @property
     def blameless(self) -> bool:
-        return self in (Cause.PROVIDER, Cause.HOST, Cause.BUDGET)
+        return self in (Cause.PROVIDER, Cause.HOST, Cause.BUDGET, Cause.TOKEN_LIMIT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +99,14 @@ class Marks:
 
 
 @dataclass(frozen=True, slots=True)
+class Omission:
+    """The oldest turns of a debate, which a model was not shown."""
+
+    turns: int
+    cause: Literal["context", "budget", "moderation"]
+
+
+@dataclass(frozen=True, slots=True)
 class Ballot:
     """One reading of a round."""
 
@@ -104,6 +114,7 @@ class Ballot:
     marks: tuple[Marks, ...]
     prompt: str = ""  # its version
     first: Role | None = None  # the side under the first label, if there were labels
+    omission: Omission | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,6 +80,10 @@ class Code(StrEnum):
     LOCAL_NOT_INSTALLED = auto()
     LOCAL_UNAVAILABLE = auto()
     ENGLISH_ONLY = auto()
+    # Waiting for a model
+    MODEL_FAILING = auto()
+    MODEL_SILENT = auto()
+    MODEL_AWAY = auto()
     # Agents
     UNKNOWN_AGENT = auto()
     AGENT_NOT_ALLOWED = auto()

@@ -72,6 +72,8 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return clocks.started(state, _open_turn(state, command.turn), at)
         case commands.HoldClocks():
             return clocks.held(state, at)
+        case commands.AwaitModel():
+            return clocks.model_awaited(state, _open_turn(state, command.turn), at, command.problem)
         case commands.Speak():
             return [_speak(state, command)]
         case commands.GiveUpTurn():
@@ -104,7 +106,7 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return _expire(state, at)
         case commands.Pause():
             _require_running(state)
-            return [events.MatchPaused(at)]
+            return [events.MatchPaused(at, command.problem)]
         case commands.Resume():
             if state.paused_at is None:
                 raise Refusal(Code.NOT_PAUSED)

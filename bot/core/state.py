@@ -9,6 +9,7 @@ from hustings.bot.core.brevity import in_words
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Format, Step, Task
+from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms
 
@@ -24,6 +25,7 @@ class Turn:
     ticking: bool  # until then, any deadline is only the cap on our own delay
     assignment: int | None = None
     remind_at: float | None = None
+    awaited: Problem | None = None  # the fault that its model has been waited for over
 
 
 class Match(NamedTuple):
@@ -81,6 +83,11 @@ class Match(NamedTuple):
     def handed_in(self) -> tuple[Role, ...]:
         """Whose speech is waiting for the other side's."""
         return () if self.ended else tuple(speech.role for speech in self.sealed_speeches)
+
+    @property
+    def awaited(self) -> Problem | None:
+        """Why nothing is happening, if a model's provider is being waited for."""
+        return next((turn.awaited for turn in self.baton if turn.awaited and not turn.ticking), None)
 
     def turnout(self, vote_number: int) -> int:
         return len(self.cast[vote_number - 1])

@@ -57,8 +57,8 @@ async def _freely(caller: Caller, prompt: Prompt) -> str:
 
 async def _spoken(caller: Caller, prompt: Prompt) -> str:
     answer = await caller.ask(prompt, following="")
-    if answer.finish is Finish.REFUSED:
-        raise NoAnswer(refused=True)
+    if answer.finish is Finish.REFUSED or answer.crowded_out:
+        raise caller.no_answer(answer)
     text = brevity.without_marks(answer.text)
     return mark_unfinished(text) if answer.finish is Finish.CUT_OFF else text
 

@@ -10,11 +10,11 @@ from hustings.bot.core.brevity import MAX_POINTS, in_words
 from hustings.bot.core.decisions import possible_owners
 from hustings.bot.core.languages import UNSPACED
 from hustings.bot.core.outcomes import Choice, Fact, Miss, Speech
-from hustings.bot.core.plan import BRIEF_TASKS, Task
+from hustings.bot.core.plan import BRIEF_TASKS, Step, Task
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.briefs import common_context
-from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.ports import Effort, Prompt
 from hustings.bot.prompts import render
 
 BRIEF_TOKENS = 1000
@@ -22,6 +22,7 @@ LONG_TOKENS = 6000
 SMALL_LONG_TOKENS = 500
 SENTENCE_TOKENS = 70
 SMALL_CONTEXT_CHARACTERS = 1200
+NEEDED_TURNS = 3  # the chair's last conclusion, and what was said since
 _AIM = 0.8  # of the limit, since models overshoot
 
 
@@ -29,7 +30,16 @@ def prompt(state: Match, turn: Turn, schema: Mapping[str, Any] | None = None, *,
     context = _context(state, turn)
     tokens = SMALL_LONG_TOKENS if small else answer_tokens(state, turn.step.task)
     transcript = _transcript(state, small)
-    return Prompt(render(turn.role, **context), transcript, render(f"task_{turn.step.task}", **context), tokens, schema)
+    task, effort = render(f"task_{turn.step.task}", **context), Effort.MEDIUM if schema else Effort.LOW
+    facts = frozenset(render("meeting_entry", entry=fact) for fact in state.facts)
+    spare = 0 if small or not can_do_without_old_turns(turn.step) else len(transcript) - 1 - len(state.facts)
+    spare = max(0, spare - NEEDED_TURNS)
+    return Prompt(render(turn.role, **context), transcript, task, tokens, schema, effort, spare=spare, facts=facts)
+
+
+def can_do_without_old_turns(step: Step) -> bool:
+    """The ending and the delivery speak for the whole meeting."""
+    return step.task in (*BRIEF_TASKS, Task.GO_ON)
 
 
 def answer_tokens(state: Match, task: Task | None) -> int:

@@ -37,7 +37,6 @@ class SeatedAgent:
     model_id = ""
     loaded = True
     reasoning_apart = True
-    reasons_unannounced = False
 
     def __init__(self, name: str, agents: Agents) -> None:
         self.name = name

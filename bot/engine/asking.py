@@ -9,8 +9,8 @@ from typing import TypeVar
 from hustings.bot.engine import briefs
 from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.caller import Caller, NoAnswer
-from hustings.bot.engine.kept_answers import Answer
-from hustings.bot.engine.ports import AgentFailed, Finish, Prompt, ProviderError
+from hustings.bot.engine.model_waits import ModelAway
+from hustings.bot.engine.ports import AgentFailed, Answer, Finish, Prompt, ProviderError
 
 T = TypeVar("T")
 
@@ -18,14 +18,21 @@ MARGIN_SECONDS = 2
 
 
 async def ask_and_read(caller: Caller, prompt: Prompt, read: Callable[[str], T | None]) -> T:
+    return (await ask_until_read(caller, prompt, read))[0]
+
+
+async def ask_until_read(caller: Caller, prompt: Prompt, read: Callable[[str], T | None]) -> tuple[T, Answer]:
     """An answer that can't be read is asked for once more, and never made up."""
     for attempt in (prompt, briefs.again(prompt)):
         answer = await caller.ask(attempt)
         if answer.finish is Finish.REFUSED:
-            raise NoAnswer(refused=True)
-        if (result := read(answer.text)) is not None:
-            return result
-    raise NoAnswer
+            break
+        ending = "\n" if answer.finish is Finish.DONE else ""  # so that a last score is known to be whole
+        if (result := read(answer.text + ending)) is not None:
+            return result, answer
+        if answer.crowded_out:  # it has had all the room that there is
+            break
+    raise caller.no_answer(answer)
 
 
 async def ask_if_time_allows(caller: Caller, prompt: Prompt) -> Answer | None:
@@ -68,5 +75,5 @@ async def side_by_side(caller: Caller, jobs: Sequence[Callable[[Caller], Awaitab
         if not isinstance(failure, NoAnswer | ProviderError | AgentFailed | Unfunded):
             raise failure
     if not results():
-        raise failures[0]
+        raise next((each for each in failures if isinstance(each, ModelAway)), failures[0])
     return results()

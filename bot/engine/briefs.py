@@ -2,25 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import accumulate
+from typing import Any, Literal
 
 from hustings.bot.core.languages import ENGLISH, UNSPACED, language_name
-from hustings.bot.core.outcomes import Miss, Speech
+from hustings.bot.core.outcomes import Miss, Omission, Speech
 from hustings.bot.core.scoring import match_total, round_total, too_close_to_call, winner_on_points
 from hustings.bot.core.seats import SIDES, Role, Seat, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ballots import ballot_schema, summary_schema
-from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.ports import Effort, Prompt, estimate_tokens
 from hustings.bot.engine.readings import Reading, is_blind
 from hustings.bot.prompts import render
 
 BALLOT_VERSION = "2"  # stored with each ballot, so raise it when the judge's words change
-TRANSCRIPT_CHARACTERS = 120_000
 JUDGE_TOKENS = 1500
 MAX_SPEECH_TOKENS = 16_000
 
 _AIM = 0.75  # of the limit, since models overshoot
 _CHARACTERS_A_WORD = 6.3
+_SHARE_IF_UNKNOWN = 0.9  # a refused call is free, so it is cut a little at a time
 
 
 def speech(state: Match, turn: Turn) -> Prompt:
@@ -35,7 +36,10 @@ def speech(state: Match, turn: Turn) -> Prompt:
         "to_answer": state.speech_to_answer(turn.role),
         "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
     }
-    return Prompt(render(turn.role, **context), _transcript(state), render("speech", **context), speech_tokens(seat))
+    entries, to_answer = _record(state, SIDES), context["to_answer"]
+    spare = entries.index(to_answer) if to_answer in entries else len(entries)
+    task = render("speech", **context)
+    return Prompt(render(turn.role, **context), _transcript(state), task, speech_tokens(seat), spare=spare)
 
 
 def speech_tokens(seat: Seat) -> int:
@@ -56,7 +60,9 @@ def ballot(state: Match, reading: Reading) -> Prompt:
     context, labels = common_context(state), list(reading.judged.values())
     task = render("ballot", **context, round=reading.round, labels=labels, blind=is_blind(state, reading.round))
     schema = ballot_schema(labels, bounded=False)
-    return Prompt(render("judge", **context), _transcript(state, reading.labels), task, JUDGE_TOKENS, schema)
+    spare = sum(entry.round < reading.round for entry in _record(state, SIDES))
+    transcript = _transcript(state, reading.labels)
+    return Prompt(render("judge", **context), transcript, task, JUDGE_TOKENS, schema, Effort.MEDIUM, spare=spare)
 
 
 def summary(state: Match) -> Prompt:
@@ -64,7 +70,29 @@ def summary(state: Match) -> Prompt:
     totals = {side: match_total(cards, side) for side in SIDES}
     sums = {"round_total": round_total, "too_close": too_close_to_call}
     task = render("summary", scorecards=cards, **sums, totals=totals, winner=winner_on_points(cards))
-    return Prompt(render("judge", **context), _transcript(state), task, JUDGE_TOKENS, summary_schema(bounded=False))
+    transcript, schema = _transcript(state), summary_schema(bounded=False)
+    spare = len(transcript) - 1
+    return Prompt(render("judge", **context), transcript, task, JUDGE_TOKENS, schema, Effort.MEDIUM, spare=spare)
+
+
+def without_oldest(prompt: Prompt, turns: int, cause: Literal["context", "budget", "moderation"]) -> Prompt:
+    """A note stands in for the turns that are left out. It comes straight after the motion."""
+    if (turns := min(turns, prompt.spare)) <= 0:
+        return prompt
+    motion, *entries = prompt.transcript
+    omission = Omission(turns + (prompt.omission.turns if prompt.omission else 0), cause)
+    entries = entries[bool(prompt.omission) :]
+    left_out = [place for place, entry in enumerate(entries) if entry not in prompt.facts][:turns]
+    kept = (entry for place, entry in enumerate(entries) if place not in left_out)
+    transcript = (motion, render("omitted", turns=omission.turns), *kept)
+    return replace(prompt, transcript=transcript, spare=prompt.spare - turns, omission=omission)
+
+
+def within_share(prompt: Prompt, share: float | None) -> Prompt:
+    """With as few turns left out as bring it down to that share of its length, and at least one."""
+    excess = prompt.likely_tokens * (1 - (_SHARE_IF_UNKNOWN if share is None else share))
+    sizes = accumulate(map(estimate_tokens, prompt.transcript[1 + bool(prompt.omission) :]))
+    return without_oldest(prompt, 1 + sum(size < excess for size in sizes), "context")
 
 
 def again(prompt: Prompt) -> Prompt:
@@ -95,8 +123,5 @@ def _record(state: Match, order: Sequence[Role]) -> list[Speech | Miss]:
 
 def _transcript(state: Match, labels: Mapping[Role, str] | None = None) -> tuple[str, ...]:
     """The motion, then speeches and misses. Never a score or a name."""
-    blocks = [render("entry", entry=entry, labels=labels) for entry in _record(state, list(labels or SIDES))]
-    dropped = 0
-    while sum(map(len, blocks[dropped:])) > TRANSCRIPT_CHARACTERS:
-        dropped += 1
-    return (render("motion", topic=state.terms.topic, dropped=dropped, labels=labels), *blocks[dropped:])
+    blocks = (render("entry", entry=entry, labels=labels) for entry in _record(state, list(labels or SIDES)))
+    return (render("motion", topic=state.terms.topic, labels=labels), *blocks)

@@ -2,12 +2,13 @@
 
 A match holds money for its round and its ending, and a call is sent only once the most that it can take is held.
 Nothing is held unless it fits beside all that is spent and held already, and no step here waits.
+As money runs short its calls narrow, a round at a time, so that both sides are treated alike.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from hustings.bot.core.refusals import Code, Problem, Refusal
@@ -17,12 +18,16 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.caps import Account, Cap, Payer, caps_for
 from hustings.bot.engine.communities import Communities
-from hustings.bot.engine.estimates import Amount, amount_of, most_for_call, shares_for_turns
+from hustings.bot.engine.estimates import Amount, MeasurementsByModel, largest, shares_for_turns
+from hustings.bot.engine.measurements import Measurements
+from hustings.bot.engine.payments import Payment, payments_for
 from hustings.bot.engine.policy import Budgets
-from hustings.bot.engine.ports import Clock, Model, Models, Prompt, Usage
+from hustings.bot.engine.ports import Clock, Model, Models, Prompt
+from hustings.bot.engine.widths import FULL, MEASURED, NARROWEST, WIDTHS, Width
 from hustings.storage.ledger import Ledger
 
 DAY_SECONDS = 24 * 3600
+_OWN_CAPS = (Code.MATCH_BUDGET, Code.MATCH_TOKENS)
 
 
 class Unfunded(Exception):
@@ -43,6 +48,16 @@ class _Purse:
     payer: Payer
     free: Amount  # held, and not out with a call
     paused: bool = False
+    width: Width = FULL  # of this stage's calls
+    least: Amount = field(default_factory=Amount)  # that would see the stage and the ending through
+    measurements: MeasurementsByModel = field(default_factory=lambda: defaultdict(Measurements))
+
+
+@dataclass(frozen=True, slots=True)
+class _Needs:
+    ending: Amount
+    to_come: Amount  # all the turns that have yet to open, the ending's too
+    in_all: Amount  # with the open ones
 
 
 class Budget:
@@ -65,15 +80,32 @@ class Budget:
         # A call that died with the host counts in full, so there may no longer be enough for all. Endings come first.
         self._refill([state for state in matches if not state.paused])
 
+    def admit(self, state: Match) -> Problem | None:
+        """Hold enough for a new match's first round and its ending, or say which limit is in the way.
+
+        It is better refused than begun on what others will need, or with a lesser debate than was asked for.
+        """
+        purse = _Purse(_payer(state.terms), Amount())
+        if not any(seat.kind is SeatKind.MODEL for seat in state.seats.values()):
+            self._purses[state.id] = purse
+            return None
+        shortfall = self._hold_widest(purse, state, [FULL])
+        if shortfall and shortfall.code in _OWN_CAPS:
+            return self._hold_widest(purse, state, [MEASURED])
+        return shortfall
+
     def reserve(self, state: Match) -> Problem | None:
-        """Hold enough for the stage that is opening and for the ending, or say which limit is in the way."""
-        purse = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount())
-        needed = self._needs(state)[-1]
-        if shortfall := self._shortfall(purse, needed):
-            return shortfall
-        self._purses[state.id] = purse
-        self._set_free(purse, needed)
-        return None
+        """Likewise for a later stage, whose calls are as wide as there is money for."""
+        purse = self._purses[state.id]
+        shortfall = self._hold_widest(purse, state, WIDTHS)
+        if shortfall and shortfall.code not in _OWN_CAPS:  # no match closes for money that another only might use
+            for other in self._purses.values():
+                self._set_free(other, other.free - other.free.beyond(other.least))
+            return self._hold_widest(purse, state, WIDTHS)
+        return shortfall
+
+    def width_of(self, match_id: str) -> Width:
+        return purse.width if (purse := self._purses.get(match_id)) else FULL
 
     def pause(self, match_id: str) -> None:
         """A pause may last for ever, so it holds nothing."""
@@ -84,7 +116,7 @@ class Budget:
     def resume(self, state: Match) -> None:
         """Raises Refusal if the day's money is short, since waiting cures that. It can't cure the match's own."""
         shortfall = self.reserve(state)
-        if shortfall and shortfall.code not in (Code.MATCH_BUDGET, Code.MATCH_TOKENS):
+        if shortfall and shortfall.code not in _OWN_CAPS:
             raise Refusal(shortfall.code, **shortfall.values)
         self._purses[state.id].paused = False
         self._refill([state])
@@ -95,25 +127,17 @@ class Budget:
             self._spent.pop(purse.payer.match_account, None)
 
     @contextmanager
-    def paying(self, state: Match, turn: Turn, model: Model, prompt: Prompt, usage: Usage) -> Iterator[Amount]:
-        """Around one call, whose `usage` is filled in meanwhile. Gives the most that it can take."""
-        ours_to_pay = state.seats[turn.role].kind is SeatKind.MODEL
-        most, day = most_for_call(model, prompt) if ours_to_pay else Amount(), self._today()
-        purse = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount())
-        ending, to_come, _ = self._needs(state) if most else (Amount(),) * 3
-        # Calls take far less than their most, so the turns to come may lend theirs. The ending lends only to itself.
-        least = most if turn.step.concludes else most + ending
-        if most and not (self._top_up(purse, most + to_come) or self._top_up(purse, least)):
-            raise Unfunded
-        purse.free -= most
-        finished = False
+    def paying(self, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Iterator[Payment]:
+        """Around one call, which sends the payment's prompt and fills in its usage and answer."""
+        purse, day = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount()), self._today()
+        payment = self._hold_for_call(purse, state, turn, model, prompt)
+        purse.free -= payment.most
         try:
-            yield most
-            finished = True
+            yield payment
         finally:
-            # A call that was cut off may have been billed for reasoning that we never saw.
-            taken = most if usage.estimated and not finished else amount_of(model, usage)
-            purse.free += most
+            taken = payment.taken
+            payment.measure()
+            purse.free += payment.most
             self._set_free(
                 purse, purse.free.beyond(taken if state.id in self._purses and not purse.paused else purse.free)
             )
@@ -127,21 +151,53 @@ class Budget:
             for cap in self._caps(payer)
         ]
 
-    def _refill(self, matches: Sequence[Match]) -> None:
-        needs = [(self._purses[state.id], self._needs(state)) for state in matches]
-        for priority in range(3):
-            for purse, amounts in needs:
-                self._top_up(purse, amounts[priority])
+    def _hold_widest(self, purse: _Purse, state: Match, widths: Sequence[Width]) -> Problem | None:
+        for width in widths:
+            needed = self._needs(purse, state, width).in_all
+            if not (shortfall := self._shortfall(purse, needed)):
+                self._purses[state.id], purse.width = purse, width
+                purse.least = self._needs(purse, state, NARROWEST).in_all
+                self._set_free(purse, needed)
+                break
+        return shortfall
 
-    def _needs(self, state: Match) -> tuple[Amount, Amount, Amount]:
-        """For the ending alone, for all the turns to come, and for those with the open ones."""
-        opened, later = [(turn.role, turn.step) for turn in state.baton], turns_to_come(state)
-        amounts, margin = shares_for_turns(self._models, state, [*opened, *later])
-        if any(step.blind for _, step in (*opened, *later)):  # two calls are out at once
-            margin += margin
-        to_come = amounts[len(opened) :]
-        ending = [amount for amount, (_, step) in zip(to_come, later, strict=True) if step.concludes]
-        return sum(ending, Amount()), sum(to_come, Amount()), sum(amounts, margin)
+    def _hold_for_call(self, purse: _Purse, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Payment:
+        measured = purse.measurements[model.name]
+        if state.seats[turn.role].kind is not SeatKind.MODEL:  # an agent pays with a key of its own
+            return Payment(model, prompt, measured)
+        ends, least = turn.step.concludes, self._needs(purse, state, NARROWEST)
+        # Calls take far less than their most, so the turns to come may lend theirs. The ending lends only to itself.
+        for kept_back in (least.to_come, Amount() if ends else least.ending):
+            for payment in payments_for(state, turn, model, prompt, measured, FULL if ends else purse.width):
+                if not payment.most:
+                    return next(payments_for(state, turn, model, prompt, measured, FULL))
+                if self._top_up(purse, payment.most + kept_back):
+                    return payment
+        raise Unfunded
+
+    def _refill(self, matches: Sequence[Match]) -> None:
+        """First every ending, then the least that each stage can do with, and only then any more."""
+        purses = [(self._purses[state.id], state) for state in matches]
+        least = [self._needs(purse, state, NARROWEST) for purse, state in purses]
+        for amounts in zip(*((each.ending, each.to_come, each.in_all) for each in least), strict=True):
+            for (purse, _), amount in zip(purses, amounts, strict=True):
+                self._top_up(purse, amount)
+        for purse, state in purses:
+            if self._hold_widest(purse, state, WIDTHS):
+                purse.width, purse.least = NARROWEST, purse.free
+
+    def _needs(self, purse: _Purse, state: Match, width: Width) -> _Needs:
+        turns = [*((turn.role, turn.step) for turn in state.baton), *turns_to_come(state)]
+        shares, margins = shares_for_turns(self._models, state, turns, width, purse.measurements)
+        calls_at_once = 2 if any(step.blind for _, step in turns) else 1
+
+        def total(places: Sequence[int], at_once: int = 1) -> Amount:
+            margin = largest([margins[place] for place in places])
+            return sum([*(shares[place] for place in places), *[margin] * at_once], Amount())
+
+        later = range(len(state.baton), len(turns))
+        ending = [place for place in later if turns[place][1].concludes]
+        return _Needs(total(ending), total(later), total(range(len(turns)), calls_at_once))
 
     def _top_up(self, purse: _Purse, needed: Amount) -> bool:
         if missing := needed.beyond(purse.free):

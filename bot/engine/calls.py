@@ -2,36 +2,52 @@
 
 import asyncio
 import uuid
-from contextlib import AsyncExitStack, suppress
-from dataclasses import asdict
+from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import asdict, dataclass
 from functools import partial
+from typing import Any
 
 from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.caller import Caller
-from hustings.bot.engine.drafts import Draft, reasons_without_opening, without_reasoning
-from hustings.bot.engine.estimates import Amount
-from hustings.bot.engine.kept_answers import Answer, KeptAnswers
+from hustings.bot.engine.drafts import Draft
+from hustings.bot.engine.estimates import Amount, amount_of
+from hustings.bot.engine.kept_answers import KeptAnswers
+from hustings.bot.engine.known_models import KnownModels
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.model_waits import ModelWait
 from hustings.bot.engine.outages import despite_outage
-from hustings.bot.engine.ports import Clock, Model, Prompt, Usage
+from hustings.bot.engine.payments import Payment
+from hustings.bot.engine.ports import Answer, Clock, Model, Prompt, ProviderError, Usage
+from hustings.bot.engine.widths import FULL
 from hustings.storage.ledger import PICODOLLARS, Ledger
-from hustings.storage.tables import FAILED, CallRow
+from hustings.storage.tables import FAILED, AnswerRow, CallRow
+
+
+@dataclass(frozen=True, slots=True)
+class CallServices:
+    """What the calls of all a host's matches share."""
+
+    ledger: Ledger
+    budget: Budget
+    known: KnownModels
+    clock: Clock
 
 
 class MatchCaller(Caller):
     """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
 
-    def __init__(
-        self, live: LiveMatch, turn: Turn, model: Model, ledger: Ledger, budget: Budget, clock: Clock, kept: KeptAnswers
-    ) -> None:
-        super().__init__(turn, model, clock)
+    def __init__(self, live: LiveMatch, turn: Turn, model: Model, services: CallServices, kept: KeptAnswers) -> None:
+        super().__init__(turn, model, services.known.of(model), services.clock)
+        self.has_token_limit = live.state.seats[turn.role].kind is SeatKind.MODEL
         self._live = live
-        self._ledger = ledger
-        self._budget = budget
+        self._ledger = services.ledger
+        self._budget = services.budget
         self._kept = kept
+        self._wait = ModelWait(live, turn, model.name, self._known.backoff, services.clock)
         self._slot: AsyncExitStack | None = None
         self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
         live.changed.fire()
@@ -44,59 +60,89 @@ class MatchCaller(Caller):
     def seconds_left(self) -> float:
         return self.state.seconds_left(self.state.open_turn(self.turn.id) or self.turn, self._clock.now())
 
+    @property
+    def readings(self) -> int:
+        is_free = not amount_of(self.model, Usage(1, 1))
+        return (FULL if is_free else self._budget.width_of(self.state.id)).readings_of(self.state)
+
     async def aclose(self) -> None:
         slot, self._slot = self._slot, None
         if slot:
             await slot.aclose()
 
     def show(self, text: str) -> None:
-        self._draft.chunks = [text]
+        self._draft.begin(text, may_be_reasoning=False)
         self._live.changed.fire()
+
+    async def restart_clock(self) -> None:
+        await self._wait.hold_clock()
+
+    async def wait_out(self, error: ProviderError, seconds: float) -> None:
+        await self.aclose()
+        await self._wait.until_callable(seconds)
 
     async def call(self, prompt: Prompt, following: str | None) -> Answer:
         if recalled := self._kept.recall(prompt):
             return recalled
         await self._wait_for_slot()
-        usage = Usage()
-        with self._budget.paying(self.state, self.turn, self.model, prompt, usage) as most:
-            return await self._stream(await self._begin(most), prompt, usage, following)
+        while self._known.backoff.seconds_to_wait:
+            await self.aclose()
+            await self._wait.until_callable()
+            await self._wait_for_slot()
+        self._known.backoff.take_turn()
+        with self._budget.paying(self.state, self.turn, self.model, prompt) as payment:
+            call, kept, cancelled = await self._begin(payment.most), None, False
+            call.outcome, began = FAILED, self._clock.now()
+            try:
+                answer = await self._stream(payment, following)
+                call.outcome, kept = answer.finish.value, self._kept.row(call, prompt, answer)
+            except ProviderError as error:
+                self._note_fault(error, began)
+                raise
+            except asyncio.CancelledError:
+                cancelled = True
+                raise
+            finally:
+                call.duration_ms = round((self._clock.now() - began) * 1000)
+                await self._enter_cost(call, payment, kept, may_wait=not cancelled)
+        return answer
 
-    async def _stream(self, call: CallRow, prompt: Prompt, usage: Usage, following: str | None) -> Answer:
-        began = self._clock.now()
-        chunks = [following or ""]
+    async def _stream(self, payment: Payment, following: str | None) -> Answer:
+        prompt, usage = payment.prompt, payment.usage
+        chunks: list[str] = []
+        watched = following is not None and not self.turn.step.blind  # so no reader has a blind draft to keep secret
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
-            if following is None or self.turn.step.blind:  # so no reader has a blind draft to keep secret
+            if not watched:
                 return
-            # Once the draft holds these chunks the reasoning has ended, so the text isn't searched again.
-            shown = self._draft.chunks is chunks
-            if shown or not self.model.reasons_unannounced or reasons_without_opening("".join(chunks)):
-                self._draft.chunks = chunks
-                self._live.changed.fire()
+            if len(chunks) == 1:  # until now, any draft of an earlier try has stood
+                in_doubt = self._known.may_begin_with_reasoning(self.model, prompt)
+                self._draft.begin(following or "", may_be_reasoning=in_doubt)
+            self._draft.chunks = chunks
+            self._live.changed.fire()
 
-        call.outcome, kept, cancelled = FAILED, None, False
-        try:
-            finish = await self.model.stream(prompt, usage, on_text)
-            answer = Answer(without_reasoning("".join(chunks)), finish)
-            call.outcome, kept = finish.value, self._kept.row(call, prompt, answer)
-        except asyncio.CancelledError:
-            cancelled = True
-            if not usage.tokens and (
-                call.most_picodollars or call.most_tokens
-            ):  # the request has gone, though nothing has come back
-                usage.input_tokens, usage.estimated = prompt.likely_tokens, True
-            raise
-        finally:
-            cost = self.model.cost(usage)
-            call.sqlmodel_update(asdict(usage))
-            call.duration_ms = round((self._clock.now() - began) * 1000)
-            call.picodollars = None if cost is None else round(cost * PICODOLLARS)
-            finish_row = partial(self._ledger.finish, call, kept)
-            with suppress(Refusal):  # nothing that is cancelled may wait, so its row stays unfinished
-                await (finish_row() if cancelled else despite_outage(self._clock, finish_row))
-        self.model.reasons_unannounced = reasons_without_opening("".join(chunks))
+        has_provider = self.has_token_limit and not self.model.small
+        async with self._wait.unless_silent(usage) if has_provider else nullcontext():
+            try:
+                finish = await self.model.stream(prompt, usage, on_text)
+            except asyncio.CancelledError:
+                if payment.most and not usage.tokens:  # the request has gone, though nothing has come back
+                    usage.input_tokens, usage.estimated = prompt.likely_tokens, True
+                raise
+        answer = self._answer(prompt, following, "".join(chunks), finish, usage)
+        payment.answer = answer
         return answer
+
+    async def _enter_cost(self, call: CallRow, payment: Payment, kept: AnswerRow | None, *, may_wait: bool) -> None:
+        cost = self.model.cost(payment.usage)
+        call.sqlmodel_update(asdict(payment.usage))
+        call.picodollars = None if cost is None else round(cost * PICODOLLARS)
+        if payment.broke_off:
+            call.sqlmodel_update(_most_columns(payment.taken))
+        finish_row = partial(self._ledger.finish, call, kept)
+        with suppress(Refusal):  # nothing that is cancelled may wait, so its row stays unfinished
+            await (despite_outage(self._clock, finish_row) if may_wait else finish_row())
 
     async def _begin(self, most: Amount) -> CallRow:
         async def enter() -> CallRow:
@@ -135,6 +181,9 @@ class MatchCaller(Caller):
             round=self.state.round,
             model=self.model.name,
             started_at=self._clock.now(),
-            most_picodollars=None if most.tokens else round(most.usd * PICODOLLARS),
-            most_tokens=most.tokens,
+            **_most_columns(most),
         )
+
+
+def _most_columns(most: Amount) -> dict[str, Any]:
+    return {"most_picodollars": None if most.tokens else round(most.usd * PICODOLLARS), "most_tokens": most.tokens}

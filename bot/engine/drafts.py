@@ -1,35 +1,23 @@
 """What a model has written so far, without its private reasoning."""
 
-import re
-
-from hustings.bot.core.text import clean
-
-_TAGS = ("think", "thinking", "thought", "reasoning", "reflection", "scratchpad")
-_NAME = "|".join(_TAGS)
-# A tag in quotes or code marks is being talked about.
-_BLOCK = re.compile(rf"(?<![`\"“'])<({_NAME})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-# Some chat templates open the tag themselves, so the answer holds only its end.
-_UNOPENED = re.compile(rf"\A.*(?<![`\"“'])</(?:{_NAME})>", re.DOTALL | re.IGNORECASE)
-_ECHOED_TAG = re.compile(r"\A\s*+<(?:draft|speech|result)\b[^<>]{0,200}>|</(?:draft|speech|result)>\s*+\Z")
-_HALF_A_TAG = re.compile(r"</?[a-zA-Z]{0,10}\Z")
-
-
-def without_reasoning(text: str) -> str:
-    """Also without the tags of our own prompt, which a model may copy around its answer."""
-    return clean(_ECHOED_TAG.sub("", _UNOPENED.sub("", _BLOCK.sub("", text))))
-
-
-def reasons_without_opening(text: str) -> bool:
-    return bool(_UNOPENED.match(_BLOCK.sub("", text)))
+from hustings.bot.engine.reasoning import separate
 
 
 class Draft:
     """Kept in memory only. Readers take the whole text, so a slow one skips ahead and holds nobody up."""
 
-    def __init__(self, *, loading: bool) -> None:
+    def __init__(self, *, loading: bool = False) -> None:
         self.loading = loading
+        self.begin("", may_be_reasoning=False)
+
+    def begin(self, following: str, *, may_be_reasoning: bool) -> None:
+        """If what comes `may_be_reasoning` that no tag opened, none of it shows until a tag has closed it."""
+        self.following = following
         self.chunks: list[str] = []
+        self._may_be_reasoning = may_be_reasoning
 
     @property
     def text(self) -> str:
-        return _HALF_A_TAG.sub("", without_reasoning("".join(self.chunks)))
+        so_far = separate("".join(self.chunks), finished=False)
+        shown = so_far.answer if so_far.reasoning_ended or not self._may_be_reasoning else ""
+        return (self.following + shown).strip()

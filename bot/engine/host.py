@@ -18,9 +18,11 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.agent_seats import AgentSeats
 from hustings.bot.engine.budget import Budget
+from hustings.bot.engine.calls import CallServices
 from hustings.bot.engine.chats import Chats
 from hustings.bot.engine.communities import Communities
 from hustings.bot.engine.effects import Effects
+from hustings.bot.engine.known_models import KnownModels
 from hustings.bot.engine.live import LiveMatch, Runtime
 from hustings.bot.engine.model_turns import play_turn
 from hustings.bot.engine.policy import Address, Policy
@@ -64,8 +66,9 @@ class Host:
         self.budget = Budget(models, clock, policy.budgets, self.communities)
         self._runtime = Runtime(store.log, clock, self.budget, self._reconcile)
         self.agent_seats = AgentSeats(agents, clock, policy)
+        services = CallServices(store.ledger, self.budget, KnownModels(clock), clock)
         self._effects = Effects(
-            clock, self._tasks, partial(play_turn, models, self.agent_seats, store, self.budget, clock)
+            clock, self._tasks, partial(play_turn, models, self.agent_seats, store, services, policy)
         )
         self.presence = Presence(clock, self._tasks, policy.offline_seconds)
 
@@ -106,7 +109,7 @@ class Host:
         self._quotas.check_room_for(terms)
         events, state = rules.create(terms, self.clock.now())
         # Both are counted at once, so a burst can't slip past the limits.
-        if shortfall := self.budget.reserve(state):
+        if shortfall := self.budget.admit(state):
             raise Refusal(shortfall.code, **shortfall.values)
         self._quotas.enter(terms)
         return await self._changes.uninterrupted(self._create(Record(events, keys), state, update))

@@ -7,7 +7,7 @@ from functools import partial
 from hustings.bot.core.outcomes import Ballot, Marks, Speech, Summary
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.engine import briefs, small_briefs
-from hustings.bot.engine.asking import ask_and_read, side_by_side
+from hustings.bot.engine.asking import ask_and_read, ask_until_read, side_by_side
 from hustings.bot.engine.ballots import read_marks, read_summary
 from hustings.bot.engine.caller import Caller
 from hustings.bot.engine.quotes import find_quote
@@ -20,18 +20,20 @@ async def judge_round(caller: Caller) -> tuple[Ballot, ...]:
     state, number = caller.state, caller.turn.step.round
     if caller.model.small:
         return (await _read_each_alone(caller, state.speeches_in(number)),)
-    return tuple(await side_by_side(caller, [partial(_read, reading=each) for each in readings_of(state, number)]))
+    readings = readings_of(state, number, caller.readings)
+    return tuple(await side_by_side(caller, [partial(_read, reading=each) for each in readings]))
 
 
 async def _read(caller: Caller, reading: Reading) -> Ballot:
     state = caller.state
-    given = await ask_and_read(caller, briefs.ballot(state, reading), partial(read_marks, labels=reading.judged))
+    read = partial(read_marks, labels=reading.judged)
+    given, answer = await ask_until_read(caller, briefs.ballot(state, reading), read)
     by_side, words = {marks.role: marks for marks in given}, Words(state.terms.language)
     marks = (
         _checked(replace(by_side[each.role], reason=reading.unlabelled(by_side[each.role].reason, words)), each)
         for each in state.speeches_in(reading.round)
     )
-    return Ballot(caller.model.name, tuple(marks), briefs.BALLOT_VERSION, reading.first)
+    return Ballot(caller.model.name, tuple(marks), briefs.BALLOT_VERSION, reading.first, answer.omission)
 
 
 async def _read_each_alone(caller: Caller, speeches: Sequence[Speech]) -> Ballot:

@@ -4,21 +4,19 @@ import hashlib
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, fields
+
+from pydantic import TypeAdapter
 
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.outages import despite_outage
-from hustings.bot.engine.ports import Clock, Finish, Prompt
+from hustings.bot.engine.ports import Answer, Clock, Prompt
 from hustings.storage.answers import Answers
 from hustings.storage.tables import AnswerRow, CallRow
 
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    text: str
-    finish: Finish
+_STORED = TypeAdapter(Answer)  # as a list of its fields, so one is only ever added, at the end
 
 
 class KeptAnswers:
@@ -30,11 +28,12 @@ class KeptAnswers:
         """Once only, since a turn that asks the same again wants another answer."""
         if not self._by_prompt or (kept := self._by_prompt.pop(_digest(prompt), None)) is None:
             return None
-        text, finish = json.loads(kept)
-        return Answer(text, Finish(finish))
+        return _STORED.validate_python(
+            dict(zip((each.name for each in fields(Answer)), json.loads(kept), strict=False))
+        )
 
     def row(self, call: CallRow, prompt: Prompt, answer: Answer) -> AnswerRow:
-        written = json.dumps([answer.text, answer.finish])  # in ASCII, since a database refuses some characters
+        written = json.dumps([*asdict(answer).values()])  # in ASCII, since a database refuses some characters
         return AnswerRow(
             match_id=call.match_id, call_id=call.id, turn=self._turn.id, prompt=_digest(prompt), answer=written
         )

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
 
-from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Propose, Score, Speak, Stop, SumUp
+from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Pause, Propose, Score, Speak, Stop, SumUp
 from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.refusals import Code, Refusal
@@ -15,13 +15,15 @@ from hustings.bot.core.terms import Kind
 from hustings.bot.engine import chair
 from hustings.bot.engine.adviser import contribute
 from hustings.bot.engine.agent_seats import AgentSeats
-from hustings.bot.engine.budget import Budget, Unfunded
+from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.caller import Caller, NoAnswer
-from hustings.bot.engine.calls import MatchCaller
+from hustings.bot.engine.calls import CallServices, MatchCaller
 from hustings.bot.engine.judge import judge_round, sum_up
 from hustings.bot.engine.kept_answers import keeping_answers
 from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.ports import AgentFailed, Clock, Model, Models, ProviderError
+from hustings.bot.engine.model_waits import ModelAway
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import AgentFailed, Model, Models, ProviderError
 from hustings.bot.engine.speaker import write_speech
 from hustings.bot.locales import Words
 from hustings.storage.store import Store
@@ -32,27 +34,44 @@ CommandAt = Callable[[float], Command]
 
 
 async def play_turn(
-    models: Models, agents: AgentSeats, store: Store, budget: Budget, clock: Clock, live: LiveMatch, turn: Turn
+    models: Models,
+    agents: AgentSeats,
+    store: Store,
+    services: CallServices,
+    policy: Policy,
+    live: LiveMatch,
+    turn: Turn,
 ) -> None:
     seat = live.state.seats[turn.role]
-    async with keeping_answers(store.answers, clock, live, turn) as kept:
+    async with keeping_answers(store.answers, services.clock, live, turn) as kept:
 
         async def work() -> CommandAt:
             model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(seat.identity)
             await model.check_language(live.state.terms.language)
-            async with aclosing(MatchCaller(live, turn, model, store.ledger, budget, clock, kept)) as caller:
+            async with aclosing(MatchCaller(live, turn, model, services, kept)) as caller:
                 return await _work(caller)
 
-        await _commit_outcome(live, turn, work)
+        await _commit_outcome(live, turn, work, can_resume=policy.can_resume)
 
 
-async def _commit_outcome(live: LiveMatch, turn: Turn, work: Callable[[], Awaitable[CommandAt]]) -> None:
+async def _commit_outcome(
+    live: LiveMatch, turn: Turn, work: Callable[[], Awaitable[CommandAt]], *, can_resume: bool
+) -> None:
     name = live.state.seats[turn.role].identity
     give_up = partial(GiveUpTurn, turn=turn.id)
+
+    def unless_all_is_scored(outcome: CommandAt) -> CommandAt:
+        """Then the verdict stands without words."""
+        return partial(give_up, cause=Cause.PROVIDER) if turn.step.kind is StepKind.SUM_UP else outcome
+
     try:
         outcome = await work()
     except NoAnswer as nothing:
-        outcome = partial(give_up, cause=Cause.REFUSED if nothing.refused else Cause.UNUSABLE)
+        outcome = partial(give_up, cause=nothing.cause)
+    except ModelAway as away:
+        log.log(logging.WARNING if can_resume else logging.INFO, "%s cannot go on: %s", live.id, away)
+        stop = partial(Stop, reason=Reason.MODEL_FAILED, problem=away.problem)
+        outcome = unless_all_is_scored(partial(Pause, problem=away.problem) if can_resume else stop)
     except Unfunded:
         outcome = partial(give_up, cause=Cause.BUDGET)
     except (ProviderError, AgentFailed) as error:
@@ -62,10 +81,7 @@ async def _commit_outcome(live: LiveMatch, turn: Turn, work: Callable[[], Awaita
         if refusal.code in (Code.ENDED, Code.TURN_OVER):
             return
         log.info("%s cannot go on: %s", live.id, Words().problem(refusal.problem))
-        if turn.step.kind is StepKind.SUM_UP:  # every round is scored, so the verdict stands without words
-            outcome = partial(give_up, cause=Cause.PROVIDER)
-        else:
-            outcome = partial(Stop, reason=Reason.MODEL_FAILED, problem=refusal.problem)
+        outcome = unless_all_is_scored(partial(Stop, reason=Reason.MODEL_FAILED, problem=refusal.problem))
     except Exception:
         log.exception("Turn %d of %s failed.", turn.id, live.id)
         outcome = partial(give_up, cause=Cause.HOST)

@@ -35,6 +35,7 @@ class Policy:
     matches_per_host: int = 10_000
     retention_days: int | None = None  # None keeps everything
     budgets: Budgets = field(default_factory=Budgets)
+    can_resume: bool = True  # or a match whose model stays away ends, where it would be paused
 
 
 @dataclass(frozen=True, slots=True)

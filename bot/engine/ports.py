@@ -7,6 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
+from hustings.bot.core.outcomes import Omission
 from hustings.bot.core.refusals import Problem
 
 REASONING_TOKENS = 3000  # reasoning counts against the same limit as the answer
@@ -42,6 +43,9 @@ class Prompt:
     schema: Mapping[str, Any] | None = None
     effort: Effort = Effort.LOW
     reasoning_tokens: int = REASONING_TOKENS
+    spare: int = 0  # how many of the transcript's turns it can do without, oldest first
+    omission: Omission | None = None  # those that have been left out
+    facts: frozenset[str] = frozenset()  # entries of the transcript that are no turns, and always stay
 
     @property
     def output_tokens(self) -> int:
@@ -92,6 +96,16 @@ class Finish(StrEnum):
     REFUSED = "refused"
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Without its reasoning."""
+
+    text: str
+    finish: Finish
+    omission: Omission | None = None  # from its prompt
+    crowded_out: bool = False  # reasoning took the tokens that the answer needed
+
+
 class ProviderError(Exception):
     """One call failed. A fault that would fail every call, such as a bad key, is a Refusal instead.
 
@@ -127,7 +141,6 @@ class Model(Protocol):
     model_id: str  # as its endpoint knows it, if it has one
     small: bool  # needs short prompts, and judges at demo quality
     reasoning_apart: bool  # its server is known to keep reasoning out of the answer's text
-    reasons_unannounced: bool  # its last answer began with reasoning that no tag opened
 
     @property
     def loaded(self) -> bool: ...

@@ -38,11 +38,11 @@ class Reading:
         return _SPACE_BY_A_SIDE.sub("", _LABEL.sub(lambda found: names.get(found[1].upper(), found[0]), text))
 
 
-def readings_of(state: Match, round_number: int) -> list[Reading]:
+def readings_of(state: Match, round_number: int, readings: int) -> list[Reading]:
     """Pro and Con take the first label in turn: by reading, or by round if there is only one."""
     labels, spoke = _unused_labels(state), frozenset(speech.role for speech in state.speeches_in(round_number))
     orders = [SIDES, SIDES[::-1]]
-    chosen = orders if state.terms.readings > 1 else [orders[(round_number - 1) % 2]]
+    chosen = orders if readings > 1 else [orders[(round_number - 1) % 2]]
     return [Reading(round_number, dict(zip(order, labels, strict=True)), spoke) for order in chosen]
 
 

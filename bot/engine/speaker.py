@@ -7,9 +7,8 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import cut_at_sentence, mark_unfinished
 from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.asking import ask_if_time_allows
-from hustings.bot.engine.caller import Caller, NoAnswer
-from hustings.bot.engine.kept_answers import Answer
-from hustings.bot.engine.ports import Finish, Prompt
+from hustings.bot.engine.caller import Caller
+from hustings.bot.engine.ports import Answer, Finish, Prompt
 from hustings.bot.prompts import render
 
 
@@ -29,10 +28,10 @@ async def write_speech(caller: Caller) -> str:
         text = mark_unfinished(answer.text) if answer.finish is Finish.CUT_OFF else answer.text
         so_far = f"{text}\n\n".lstrip()
     answer = await caller.ask(prompt, following=so_far)
-    if answer.finish is not Finish.REFUSED and len(answer.text) < seat.min_length:
+    if answer.finish is not Finish.REFUSED and not answer.crowded_out and len(answer.text) < seat.min_length:
         answer = await caller.ask(briefs.longer(prompt, seat), following=so_far)
     if not _usable(answer, seat):
-        raise NoAnswer(refused=answer.finish is Finish.REFUSED)
+        raise caller.no_answer(answer)
     if len(answer.text) > seat.max_length:
         shorter = await ask_if_time_allows(caller, briefs.shorter(prompt, caller.state, seat, answer.text))
         answer = shorter if shorter and _usable(shorter, seat) else answer
@@ -42,4 +41,4 @@ async def write_speech(caller: Caller) -> str:
 
 
 def _usable(answer: Answer, seat: Seat) -> bool:
-    return answer.finish is not Finish.REFUSED and len(answer.text) >= seat.min_length
+    return answer.finish is not Finish.REFUSED and not answer.crowded_out and len(answer.text) >= seat.min_length

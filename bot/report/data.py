@@ -67,6 +67,7 @@ def _scores(card: Scorecard) -> Json:
 
     ballots = [
         {"model": each.model, "prompt_version": each.prompt or None, "first_label": each.first}
+        | {"turns_not_shown": each.omission.turns if each.omission else 0}
         | sides(alone(card, each))
         for each in card.ballots
     ]

@@ -58,11 +58,15 @@ class DebateNarrator(Narrator):
 
     def caveat(self, card: Scorecard) -> str:
         """What a reader should know before trusting a round's scores, as plain text."""
-        if too_close_to_call(card):
-            return self.words("judging.too_close")
+        words, omissions = self.words, [ballot.omission for ballot in card.ballots if ballot.omission]
+        omission = max(omissions, key=lambda each: each.turns, default=None)
         # A ballot with no labels has no second reading to lose.
         one_lost = 0 < len(card.ballots) < self.state.terms.readings and card.ballots[0].first
-        return self.words("judging.one_reading") if one_lost else ""
+        return words.sentences(
+            words("judging.too_close") if too_close_to_call(card) else "",
+            words("judging.one_reading") if one_lost else "",
+            words(f"judging.omitted_{omission.cause}", turns=words.count("turn", omission.turns)) if omission else "",
+        )
 
     def remarks(self, card: Scorecard, side: Role) -> list[str]:
         """The judge's reasons for a side, then the line that decided it, as plain text."""

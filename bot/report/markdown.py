@@ -11,6 +11,11 @@ def literal(text: str) -> str:
     return _LIST_NUMBER.sub(r"\g<0>\\", _SPECIAL.sub(lambda found: "\\" + found[0], text))
 
 
+def plain(markdown: str) -> str:
+    """One of our own lines, without its emphasis and escapes."""
+    return re.sub(r"\\([^\w\s]|_)", r"\1", markdown.strip("*"))
+
+
 def code_block(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
+from hustings.bot.core.limits import PATIENCE_MINUTES
 from hustings.bot.core.outcomes import Cause, Miss, Reason, Verdict
+from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.locales import Words
@@ -81,6 +83,11 @@ class Narrator(ABC):
         key = "money.closed_early" if self.state.round < self.state.terms.rounds else "money.closed_before_delivery"
         lead = self.in_round(key, self.state.round) if early else ""
         return self.words.sentences(lead, self.words.problem(verdict.problem, literal))
+
+    def waiting(self, problem: Problem) -> Passage:
+        what_next = self.words("waiting.body", minutes=PATIENCE_MINUTES)
+        body = self.words.sentences(self.words.problem(problem, literal), what_next)
+        return Passage(self.words("waiting.heading"), body)
 
     def seating(self, offline: frozenset[Role]) -> str:
         lines = []

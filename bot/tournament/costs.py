@@ -8,7 +8,7 @@ from hustings.bot.core import rules
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match
-from hustings.bot.engine.estimates import Amount, amount_of, shares_for_turns
+from hustings.bot.engine.estimates import Amount, amount_of, largest, shares_for_turns
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Models, Usage
 from hustings.bot.report.money import in_cents
@@ -46,7 +46,8 @@ class Costs:
 
     def _work_out(self, state: Match) -> Cost:
         turns = [(role, step) for step in state.terms.plan for role in step.roles]
-        shares, margin = shares_for_turns(self._draw.models, state, turns)
+        shares, margins = shares_for_turns(self._draw.models, state, turns)
+        margin = largest(margins)
         last = (share for share, (_, step) in zip(shares, turns, strict=True) if step.round == state.terms.rounds)
         most = self._within_the_match_budget(sum(shares, margin))
         likely = _lesser(_likely(self._draw.models, state), most)

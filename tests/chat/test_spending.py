@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 
 import pytest
 
+from hustings.bot.engine.caps import Payer
 from tests.support.clock import until
 from tests.support.provider import Say
 from tests.support.rooms import as_read
@@ -19,8 +20,8 @@ def figures(answer, label):
     return [Decimal(amount) for amount in re.findall(r"\$([\d.]+)", line)]
 
 
-def down_to_cents(usd):
-    return usd // Decimal("0.01") / 100
+def up_to_cents(usd):
+    return usd.quantize(Decimal("0.01"), ROUND_UP)
 
 
 async def cost_of_a_debate(room, stage, **options):
@@ -28,20 +29,20 @@ async def cost_of_a_debate(room, stage, **options):
     await room.ask("debate", topic=TOPIC, rounds=1, **options)
     await until(lambda: not stage.host.live)
     (debit,) = (each for each in await stage.host.store.ledger.debits(0, ()) if each.match_id not in before)
-    return debit.usd
+    return up_to_cents(debit.usd)
 
 
 async def test_spend_shows_the_member_the_community_and_the_match_until_the_day_turns(room, stage, clock):
     cost = await cost_of_a_debate(room, stage)
     answer = await room.command("spend")
-    assert figures(answer, "You, today") == [round(cost, 4), down_to_cents(3 - cost), 3]
-    assert figures(answer, "This community") == [round(cost, 4), down_to_cents(10 - cost), 10]
-    assert figures(answer, "This match (ended)") == [round(cost, 4)]
+    assert figures(answer, "You, today") == [cost, 3 - cost, 3]
+    assert figures(answer, "This community") == [cost, 10 - cost, 10]
+    assert figures(answer, "This match (ended)") == [cost]
     assert ("renew at 00:00 UTC, in 1" in answer, "hold" in answer, "token" in answer) == (True, False, False)
     assert figures(await room.command("spend", room.guest), "You, today") == [0, 3, 3]
     await stage.restart(down_for=24 * 3600, **LIFTED)
     answer = await room.command("spend")
-    assert (answer.count("$0.00 spent, no cap"), figures(answer, "This match")) == (2, [round(cost, 4)])
+    assert (answer.count("$0.00 spent, no cap"), figures(answer, "This match")) == (2, [cost])
 
 
 @pytest.mark.not_in_the_web_room("is one community")
@@ -49,9 +50,10 @@ async def test_spend_hides_other_communities_yet_says_truly_what_is_left(room, s
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="1.50")
     cost = await cost_of_a_debate(room, stage, elsewhere=True)
     answer = await room.command("spend")
-    assert figures(answer, "You, today") == [0, down_to_cents(Decimal("1.5") - cost), 3]
-    assert figures(answer, "This community") == [0, down_to_cents(Decimal("1.5") - cost), 10]
-    assert ("host's own daily budget" in answer, "elsewhere" in answer, "This match" in answer) == (True, True, False)
+    assert figures(answer, "You, today") == [cost, 3 - cost, 3]
+    assert figures(answer, "This community") == [0, 10, 10]
+    assert figures(answer, "host's own daily budget") == [Decimal("1.5") - cost]
+    assert ("elsewhere" in answer, "This match" in answer) == (True, False)
 
 
 async def test_spend_shows_what_a_running_match_holds_and_tokens_of_unknown_price(room, stage, provider):
@@ -60,11 +62,22 @@ async def test_spend_shows_what_a_running_match_holds_and_tokens_of_unknown_pric
     await room.start("debate", TOPIC, pro="openai:unheard-of")
     await until(lambda: provider.asked("con"))
     answer = await room.command("spend")
-    (held,) = figures(answer, "Running matches hold")
-    assert held > 0
-    assert figures(answer, "This community") == [down_to_cents(10 - held), 10]
+    held, left, limit = figures(answer, "This community")
+    assert (held > 0, held + left, limit) == (True, 10, 10)
     assert "3,300 tokens of unknown price, $2.00 left of $2.00" in answer
     assert "more tokens today" in answer
+
+
+async def test_spend_adds_up_after_a_call_is_stopped(room, stage, provider):
+    provider.will("con", Say(asyncio.Event()))
+    await room.start("debate", TOPIC)
+    await until(lambda: provider.asked("con"))
+    await room.command("stop")
+    await until(lambda: not any(each.held for each in stage.host.budget.balances(Payer(""))))
+    answer = await room.command("spend")
+    for label, budget in (("You, today", 3), ("This community", 10)):
+        *parts, limit = figures(answer, label)
+        assert (len(parts), sum(parts), limit) == (3, budget, budget)
 
 
 async def test_a_debate_is_refused_with_the_name_of_its_limit(room, stage, provider):

@@ -53,6 +53,7 @@ def random_command(random, state):
         ),
         (12 if state.vote else 3, commands.Expire),
         (1, commands.HoldClocks),
+        (2, commands.AwaitModel, turn, random.choice([None, NO_MONEY])),
         (1, commands.AddFact, "Only a brainstorm takes this."),
         (1, commands.Pause),
         (5, commands.Resume),

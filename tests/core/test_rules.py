@@ -8,7 +8,7 @@ from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.outcomes import Cause, Reason, Status, Summary, Winner
 from hustings.bot.core.pending import LOBBY, pending
 from hustings.bot.core.plan import Step, StepKind, Task
-from hustings.bot.core.refusals import Code
+from hustings.bot.core.refusals import Code, Problem
 from hustings.bot.core.scoring import match_total, percent_score, round_total
 from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
 from tests.support.rest import SPEECH
@@ -238,3 +238,19 @@ def test_a_log_has_one_beginning():
         replay(table.log[1:])
     with pytest.raises(ValueError, match="once"):
         apply(table.state, table.log[0])
+
+
+def test_waiting_for_a_model_holds_its_clock_and_is_said_once_until_a_resumption():
+    table = Table(pro=seat(Role.PRO, SeatKind.MODEL))
+    problem = Problem(Code.MODEL_FAILING, {"model": "m"})
+    table.do(commands.StartClock, table.turn.id)
+    table.now += 100
+    assert [type(event) for event in table.do(commands.AwaitModel, 1, problem)] == [
+        events.ClockSet,
+        events.ModelAwaited,
+    ]
+    assert (table.state.awaited, table.state.seconds_left(table.turn, table.now + 600)) == (problem, 120)
+    assert table.do(commands.AwaitModel, 1, problem) == []
+    table.do(commands.Pause, problem)
+    table.do(commands.Resume)
+    assert table.state.awaited is None

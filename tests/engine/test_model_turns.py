@@ -91,22 +91,6 @@ async def test_an_empty_answer_is_asked_for_again_and_then_missed(stage, provide
     assert "judge that speech alone" in provider.asked("ballot")[0].task
 
 
-@pytest.mark.parametrize("model", ["sonnet", "openai:m"])
-async def test_private_reasoning_is_never_shown_or_passed_on(stage, provider, model):
-    hold = asyncio.Event()
-    provider.will(
-        "pro",
-        Say("<thi", "nk>secret plan", "</think>Hello. <th", hold, "ink>secret</think>", SPEECH, thinking="secret"),
-    )
-    provider.will("con", f"secret, as the template opened the tag</think>\n{SPEECH}")
-    live = await stage.debate(rounds=1, pro=model)
-    assert (await until(lambda: 1 in live.drafts and live.drafts[1].text)).strip() == "Hello."
-    hold.set()
-    await until(lambda: live.state.ended)
-    assert [speech.text for speech in live.state.speeches] == [f"Hello. {SPEECH}", SPEECH]
-    assert not any("secret" in request.text for request in provider.requests)
-
-
 async def test_an_unreadable_ballot_is_asked_for_once_more_and_then_unjudged(stage, provider):
     await stage.restart(HUSTINGS_JUDGE_READINGS="1")
     provider.will("ballot", "I liked both.", f"```json\n{ballot()}\n```", "Hmm.", '{"pro": {"reason": "cut')
@@ -130,29 +114,53 @@ async def test_the_verdict_stands_without_its_summary(stage, provider, answers):
     assert (verdict.reason, verdict.winner, verdict.summary) == (Reason.COMPLETED, Winner.PRO, None)
 
 
-async def test_a_call_that_outlasts_its_turn_is_cancelled(stage, provider, clock):
-    provider.will("pro", Say("It begins", asyncio.Event()))
+async def test_a_call_that_is_still_writing_when_its_turn_ends_is_cancelled(stage, provider, clock):
+    provider.will("pro", Say("It begins", more := asyncio.Event(), " and goes on", asyncio.Event()))
     live = await stage.debate(rounds=1)
     await until(lambda: 1 in live.drafts and live.drafts[1].text)
-    clock.advance(120)
+    clock.advance(50)
+    await settle()
+    more.set()
+    await until(lambda: live.drafts[1].text.endswith("on"))
+    clock.advance(50)
+    await settle()
+    clock.advance(20)
     await until(lambda: live.state.ended and provider.requests[0].closed)
     assert (live.state.misses[0].cause, live.state.scorecards[0].unjudged) == (Cause.PROVIDER, Cause.PROVIDER)
     assert (await stage.host.store.ledger.calls(live.id))[0].input_tokens == 1000
 
 
-async def test_a_speech_may_talk_about_reasoning_tags(stage, provider):
-    text = f'Models hide their plans between `<think>` and "</think>". {SPEECH}'
-    provider.will("pro", text)
-    assert (await stage.finished(rounds=1, judge="none")).speeches[0].text == text
+async def test_the_judge_sees_every_long_speech(stage, provider):
+    await stage.restart(HUSTINGS_MAX_SPEECH_LENGTH="20000")
+    for side in ("pro", "con"):
+        provider.will(side, *[f"{side} {number}. {LONG * 8}" for number in range(3)])
+    state = await stage.finished(rounds=3)
+    assert all(speech.text in provider.asked("ballot")[-1].text for speech in state.speeches)
+    assert [ballot.omission for card in state.scorecards for ballot in card.ballots] == [None] * 6
 
 
-async def test_a_model_known_to_reason_without_a_tag_is_not_previewed_until_it_stops(stage, provider):
-    hold = asyncio.Event()
-    provider.will("pro", f"secret</think>{SPEECH}")
-    provider.will("con", Say("secret", hold, "</think>Shown.", asyncio.Event()))
-    live = await stage.debate()
-    await until(lambda: provider.asked("con"))
-    await settle()
-    assert live.drafts[2].text == ""
-    hold.set()
-    assert await until(lambda: live.drafts[2].text) == "Shown."
+async def test_a_judge_that_cannot_read_it_all_is_shown_all_that_fits_and_the_scorecard_says_so(stage, provider):
+    def refuses(body):
+        tokens = len(str(body["messages"])) // 4
+        too_long = Fail(400, f"prompt is too long: {tokens} tokens > 3100 maximum", "invalid_request_error")
+        return too_long if "format" in body["output_config"] and tokens > 3100 else None
+
+    provider.refuses = refuses
+    for side in ("pro", "con"):
+        provider.will(side, *[f"{side} {number}. {LONG[:1900]}." for number in range(3)])
+    state = await stage.finished(rounds=3)
+    shown = [speech.text in provider.asked("ballot")[-1].text for speech in state.speeches]
+    assert (shown == sorted(shown), 3 <= sum(shown) < 6) == (True, True)
+    first, _, last = (narrator_for(state).scorecard(card).body for card in state.scorecards)
+    assert ("not shown" in first, f"not shown the first {shown.count(False)} turn" in last) == (False, True)
+
+
+async def test_one_flagged_speech_spoils_no_later_round(stage, provider):
+    flagged = Fail(403, "Your input was flagged by moderation for: violence.")
+    provider.refuses = lambda body: flagged if "Off with their heads" in str(body) else None
+    provider.will("pro", f"Off with their heads. {SPEECH}")
+    state = await stage.finished(rounds=3, pro="openai:m", con="openai:m", judge="openai:m")
+    assert (state.verdict.reason, [bool(card.ballots) for card in state.scorecards][1:]) == (
+        Reason.COMPLETED,
+        [True] * 2,
+    )

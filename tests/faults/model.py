@@ -38,20 +38,21 @@ class MarkingProvider(Provider):
         self.by_topic = defaultdict(list)
         self._lives, self._chance = lives, chance
 
-    def _default(self, seat):
-        request, mark = self.requests[-1], new_mark()
+    def answer(self, request):
+        seat, mark = request.seat, new_mark()
         prompt = f"{request.system}\n{request.text}"
         self.by_topic[TOPIC.search(prompt)[0]].append(Asked(self._lives.number, hash(prompt), mark))
-        first, rest = self._pieces(seat, mark)
+        first, rest = self._pieces(request, mark)
         self.requests.clear()  # a long run has thousands
         # One reading often ends long before the other.
         return Say(first, self._pause(0.8 if seat == "ballot" else 0.2), rest)
 
-    def _pieces(self, seat, mark):
+    def _pieces(self, request, mark):
+        seat = request.seat
         if seat in ("pro", "con"):
             return f"Hear {mark}. ", SPEECH
         if seat not in MEETING:
-            return "", super()._default(seat).pieces[0]
+            return "", super().answer(request).pieces[0]
         answer = _PLAN if seat == "plan" else MEETING[seat][1]
         if isinstance(answer, str):
             return answer, f" {mark}"

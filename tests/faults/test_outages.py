@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from hustings.adapters.models import remote
-from hustings.bot.core.outcomes import Cause, Reason, Status
+from hustings.bot.core.commands import Resume
+from hustings.bot.core.outcomes import Status
 from tests.faults.cable import Cable, cable_to
 from tests.support.clock import until
 from tests.support.provider import Fail, Provider, Say
@@ -45,13 +46,15 @@ async def test_a_provider_in_trouble_harms_only_its_own_matches(stage, discord, 
         assert await bots_finish_a_debate(stage)
         assert not any(live.state.ended for live in stuck)
 
-        await clock.run_until(lambda: all(live.state.ended for live in stuck), step=10)
-        assert {live.state.verdict.reason for live in stuck} == {Reason.INTERRUPTED}
-        assert {miss.cause for live in stuck for miss in live.state.misses} == {Cause.PROVIDER}
+        await clock.run_until(lambda: all(live.state.paused for live in stuck), step=10)
+        assert [live.state.misses for live in stuck] == [()] * 3
         cable.cut()  # to be rid of the requests that were given up
         cable.mend()
         ailing.refuses = lambda _body: None
-        assert (await stage.finished(rounds=1, pro="openai:m")).status is Status.COMPLETED
+        for live in stuck:
+            await live.submit(Resume(clock.now()))
+        await clock.run_until(lambda: all(live.state.ended for live in stuck))
+        assert {(live.state.status, len(live.state.speeches)) for live in stuck} == {(Status.COMPLETED, 6)}
 
 
 @pytest.mark.parametrize("mishap", [Cable.cut, Cable.freeze])

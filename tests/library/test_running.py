@@ -9,6 +9,7 @@ import pytest
 
 import hustings
 from hustings import UsageError, run_brainstorm, run_debate
+from hustings.bot.engine import model_waits
 from tests.support.process import run
 from tests.support.provider import KEY, Fail
 from tests.support.stage import QUESTION, TOPIC
@@ -128,3 +129,13 @@ async def test_importing_loads_no_engine():
     assert (eager, "hustings.bot.library" in loaded) == ("False", True)
     assert not {"sqlalchemy", "anthropic", "openai", "pydantic", "hustings.bot.engine"} & set(loaded)
     assert not hasattr(hustings, "json")
+
+
+async def test_a_wait_is_an_event_and_a_model_that_stays_away_ends_the_match_with_an_error(models, monkeypatch):
+    monkeypatch.setattr(model_waits, "PATIENCE_SECONDS", 0.5)
+    models.refuses = lambda _body: Fail(429, headers={"retry-after": "600"})
+    *events, end = [event async for event in run_debate(TOPIC)]
+    (waiting,) = (event for event in events if event.type == "waiting")
+    assert (waiting.role, waiting.round, "keep trying" in waiting.message) == ("pro", 1, True)
+    assert (end.result.verdict.reason, len(models.requests)) == ("model_failed", 1)
+    assert "Try again once it is back" in end.result.errors[-1].message

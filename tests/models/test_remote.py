@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from hustings.adapters.models import prices
-from hustings.bot.core.outcomes import Cause, Reason, Status
+from hustings.bot.core.outcomes import Reason, Status
 from hustings.bot.engine.ports import Usage
 from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
@@ -71,17 +71,6 @@ async def test_a_passing_fault_is_retried_and_leaves_no_trace_in_the_speech(stag
     failed, retried, _ = await stage.host.store.ledger.calls(live.id)
     assert (failed.outcome, retried.outcome, retried.estimated) == ("failed", "done", False)
     assert (failed.output_tokens > 0) == (failed.input_tokens > 0) == failed.estimated == isinstance(fault, Say)
-
-
-@both
-async def test_retries_wait_as_asked_and_then_give_up_blamelessly(stage, provider, clock, model):
-    provider.will("pro", *[Fail(429, headers={"Retry-After": "7"})] * 4)
-    live = await stage.debate(rounds=1, pro=model)
-    for waits in (1, 2, 3):
-        await until(lambda waits=waits: clock.sleeps.count(7) == waits)
-        clock.advance(7)
-    await until(lambda: live.state.ended)
-    assert (len(provider.asked("pro")), live.state.scorecards[0].unjudged) == (4, Cause.PROVIDER)
 
 
 @both

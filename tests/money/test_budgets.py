@@ -27,37 +27,11 @@ from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.meeting import task
 from tests.support.process import serving
-from tests.support.provider import Provider, Say
+from tests.support.provider import Say
 from tests.support.rest import SPEECH, Api
 from tests.support.stage import TOPIC, provider_settings
 
 DAY = 24 * 3600
-
-
-class _Billed:
-    def __init__(self, wire, prompt_tokens, output_tokens):
-        self._wire, self._prompt_tokens, self._output_tokens = wire, prompt_tokens, output_tokens
-        self.text = wire.text
-
-    def start(self, answer):
-        start = self._wire.start(answer).replace(b": 1000", b": 0").replace(b": 2000", b": 0")
-        return start.replace(b": 400", b": %d" % self._prompt_tokens)
-
-    def end(self, answer):
-        return self._wire.end(answer).replace(b": 300}", b": %d}" % self._output_tokens)
-
-
-class BillingProvider(Provider):
-    bill = None  # from a request to its tokens: those written to the cache, and those put out
-
-    delay = None  # an event that holds every answer back
-
-    async def _stream(self, http, wire, answer):
-        if self.delay:
-            await self.delay.wait()
-        if self.bill:
-            wire = _Billed(wire, *self.bill(await http.json()))
-        return await super()._stream(http, wire, answer)
 
 
 def prompt_bytes(body):
@@ -67,12 +41,6 @@ def prompt_bytes(body):
 
 def the_most(body):
     return prompt_bytes(body), body["max_tokens"]
-
-
-@pytest.fixture
-async def provider():
-    async with BillingProvider().running() as provider:
-        yield provider
 
 
 async def refusal(asking):
@@ -153,14 +121,13 @@ async def test_a_call_stopped_before_any_answer_is_not_free(stage, provider, clo
 
 async def test_a_pause_holds_no_money_and_resuming_waits_for_some(stage, provider, clock):
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.32")
-    provider.will("pro", Say(gate := asyncio.Event(), SPEECH))
     paused = await in_chat(stage, pro="me")
     await paused.submit(Pause(clock.now()))
-    await stage.restart()
-    paused, other = await stage.host.find(paused.id), await stage.debate(rounds=1)
-    assert (await refusal(paused.submit(Resume(clock.now())))).code is Code.DAILY_BUDGET
-    gate.set()
-    await until(lambda: other.state.ended)
+    await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.05")
+    assert (await refusal((await stage.host.find(paused.id)).submit(Resume(clock.now())))).code is Code.DAILY_BUDGET
+    await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.32")
+    paused = await stage.host.find(paused.id)
+    await stage.finished(rounds=1)
     await paused.submit(Resume(clock.now()))
     assert (await refusal(stage.debate())).code is Code.DAILY_BUDGET
 
@@ -195,7 +162,7 @@ async def test_a_debate_that_runs_short_closes_early_says_why_and_gives_its_verd
     await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.60")
     provider.bill = the_most
     state = await stage.finished(topic, rounds=5)
-    assert (state.round, len(state.speeches), len(state.scorecards), state.misses) == (2, 4, 2, ())
+    assert (state.round, len(state.speeches), len(state.scorecards), state.misses) == (3, 6, 3, ())
     verdict = state.verdict
     assert (verdict.reason, verdict.winner, verdict.summary.text) == (
         Reason.COMPLETED,
@@ -203,32 +170,34 @@ async def test_a_debate_that_runs_short_closes_early_says_why_and_gives_its_verd
         "It turned on cost.",
     )
     assert "HUSTINGS_MATCH_BUDGET_USD" in verdict_text(state)
-    assert ("Closed early, after round 2 of 5." if topic == TOPIC else "提前结束") in verdict_text(state)
+    assert ("Closed early, after round 3 of 5." if topic == TOPIC else "提前结束") in verdict_text(state)
     assert Decimal("0.45") < await spent(stage, state) <= Decimal("0.60")
 
 
-async def test_a_second_try_is_not_paid_for_with_the_verdicts_money(stage, provider):
+async def test_a_second_try_is_not_paid_for_with_the_verdicts_money(stage, provider, clock):
     await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.31")
     provider.bill = the_most
-    provider.will("ballot", *["No scores here."] * 2)
-    state = await stage.finished(rounds=1)
-    assert (state.scorecards[0].unjudged, len(provider.asked("ballot"))) == (Cause.BUDGET, 2)
-    assert await spent(stage, state) <= Decimal("0.31")
+    provider.will("pro", SPEECH, *[Say("Cut", fault="error")] * 50)
+    live = await stage.debate(rounds=2, con="haiku")
+    await clock.run_until(lambda: live.state.ended)
+    assert (live.state.misses[0].cause, live.state.verdict.summary.text) == (Cause.BUDGET, "It turned on cost.")
+    assert await spent(stage, live) <= Decimal("0.31")
 
 
 async def test_a_brainstorm_that_runs_short_still_gets_its_wrap_up(stage, provider):
-    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.52")
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.40")
     provider.bill = the_most
-    live = await stage.brainstorm(deliver=True)
+    provider.will("go_on", *[json.dumps({"disagreement": "The cost.", "another_round": True})] * 5)
+    live = await stage.brainstorm(deliver=True, rounds=5)
     await until(lambda: live.state.ended)
     asked = [request.seat for request in provider.requests]
-    assert asked == ["frame", "position", "challenge", "conclude", "actions", "wrap_up"]
-    for words in ("Closed early", "match budget of $0.52", "Measure first"):
+    assert (asked[-2:], "path" in asked, "plan" in asked) == (["actions", "wrap_up"], False, False)
+    for words in ("Closed early", "match budget of $0.40", "Measure first"):
         assert words in verdict_text(live.state)
 
 
 async def test_a_delivery_that_runs_short_delivers_what_is_done(stage, provider, clock):
-    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="1.10")
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="1.02")
     provider.bill = the_most
     provider.will("plan", json.dumps({"tasks": [task(deliverable=name) for name in ("First", "Second", "Third")]}))
     live = await stage.brainstorm(deliver=True)
@@ -238,7 +207,7 @@ async def test_a_delivery_that_runs_short_delivers_what_is_done(stage, provider,
     assert [each.progress for each in live.state.assignments] == ["accepted", "accepted", "waiting"]
     assert live.state.speech_for(Task.DELIVER)
     assert "Closed early, before all the work was done." in verdict_text(live.state)
-    assert await spent(stage, live) <= Decimal("1.10")
+    assert await spent(stage, live) <= Decimal("1.02")
 
 
 async def test_a_model_with_no_price_shows_as_unknown_and_is_capped_by_tokens(stage, clock):
@@ -271,7 +240,7 @@ async def test_a_matchs_own_spend_outlasts_midnight_and_a_restart(stage, provide
     await stage.restart(down_for=2 * DAY)
     live = await stage.host.find(match_id)
     await until(lambda: live.state.ended)
-    assert (live.state.round, await spent(stage, live) <= Decimal("0.60")) == (2, True)
+    assert (live.state.round, await spent(stage, live) <= Decimal("0.60")) == (3, True)
 
 
 async def test_a_community_can_lower_a_budget_but_not_raise_it(stage):
@@ -302,7 +271,7 @@ async def test_our_own_words_fit_what_is_reserved_for_them(stage, provider):
     await until(lambda: live.state.ended)
     sizes = {request.seat: prompt_bytes(request.body) for request in provider.requests}
     assert len(sizes) == 13
-    assert max(sizes.values()) <= estimates.OUR_PROMPT_TOKENS + 700, sizes  # with the stand-in's short speeches
+    assert max(sizes.values()) <= estimates.OUR_PROMPT_BYTES + 700, sizes  # with the stand-in's short speeches
 
 
 @pytest.mark.parametrize("seed", range(3))

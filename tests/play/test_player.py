@@ -20,6 +20,7 @@ from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.core.commands import Pause, Resume
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.budget import Unfunded
+from hustings.bot.engine.known_models import KnownModel
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.locales import Words
 from hustings.bot.settings import load_settings
@@ -45,7 +46,9 @@ class Guest:
         models = Catalogue(load_settings(provider_settings(self._provider), Path(".env")).models)
         with locker_for(target, "guest", WORDS) as locker:
             self.purse = Purse(Budgets(**budgets), locker, WORDS)
-            speak = partial(speak_by_model, models.get(model), self.purse, self.clock, WORDS) if model else speak
+            if model:
+                known = KnownModel(self.clock)
+                speak = partial(speak_by_model, models.get(model), known, self.purse, self.clock, WORDS)
             async with aclosing(Remote(target, WORDS)) as remote, aclosing(models):
                 telling = Telling(self.shown.append, self.notes.append, WORDS, "auto")
                 return await Player(remote, locker, self.clock, telling, WORDS).play(speak)
@@ -135,7 +138,7 @@ async def test_it_polls_while_it_writes_and_stops_once_the_turn_is_over(publishe
 async def test_a_model_that_runs_out_of_time_gives_what_it_has(published, guest, provider):
     published.rounds = 1
     provider.will("con", Say(f"{SPEECH} And another thi", asyncio.Event()))
-    playing = guest.start(published.url, model="openai:m")
+    playing = guest.start(published.url, model="sonnet")
     await until(lambda: provider.requests)
     await guest.finish(playing, 5)
     assert published.speeches == [f"{SPEECH} […]"]

@@ -4,13 +4,14 @@ import asyncio
 import json
 import signal
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 
 from tests.support.clock import settle
 from tests.support.process import HUSTINGS, run, started
-from tests.support.provider import KEY, Say
+from tests.support.provider import KEY, Fail, Say
 from tests.support.rest import SPEECH
 from tests.support.stage import TOPIC, provider_settings
 
@@ -146,3 +147,12 @@ async def test_ctrl_c_while_the_local_model_writes_ends_cleanly(tiny_model):
         await settle()
         ended = await debate.finish(signal.SIGINT)
     assert (ended.code, ended.err) == (130, "")
+
+
+async def test_a_wait_is_shown_apart_from_the_record_and_ends_with_an_error(provider):
+    provider.refuses = lambda _body: Fail(429, headers={"retry-after": "600"})
+    impatient = "from hustings.bot.engine import model_waits; model_waits.PATIENCE_SECONDS = 0.5"
+    program = f"{impatient}; from hustings.bot.cli import app; app()"
+    ended = await run(sys.executable, "-c", program, "debate", TOPIC, **provider_settings(provider))
+    assert (ended.code, "Waiting for a model" in ended.err, "Waiting for" in ended.out) == (1, True, False)
+    assert "Try again once it is back" in ended.out + ended.err

@@ -39,8 +39,8 @@ def ballot(pro=(8, 7, 8, 7), con=(6, 6, 7, 6), quotes=None):
 class Say:
     """A streamed answer. Among its pieces, an asyncio.Event holds the stream until it is set."""
 
-    def __init__(self, *pieces, stop="end_turn", fault=None, thinking=None):
-        self.pieces, self.stop, self.fault, self.thinking = pieces, stop, fault, thinking
+    def __init__(self, *pieces, stop="end_turn", fault=None, thinking=None, bill=None):
+        self.pieces, self.stop, self.fault, self.thinking, self.bill = pieces, stop, fault, thinking, bill
 
 
 @dataclass
@@ -58,6 +58,10 @@ class Request:
     system: str
     text: str
     closed: bool = False
+
+    @property
+    def limit(self):
+        return self.body.get("max_tokens") or self.body["max_completion_tokens"]
 
     @property
     def task(self):
@@ -82,7 +86,7 @@ class Request:
         pieces = answer.pieces
         for side, label in self.labels.items():
             pieces = [each.replace(f'"{side}":', f'"{label}":') if isinstance(each, str) else each for each in pieces]
-        return Say(*pieces, stop=answer.stop, fault=answer.fault, thinking=answer.thinking)
+        return Say(*pieces, stop=answer.stop, fault=answer.fault, thinking=answer.thinking, bill=answer.bill)
 
 
 def _flat(content):
@@ -112,6 +116,8 @@ class Provider:
         self.requests = []
         self.refuses = lambda body: None  # or a Fail
         self.judge = lambda request: ballot()  # answers each reading that `will` has not scripted
+        self.bill = None  # from a request's body to its tokens: those written to the cache, and those put out
+        self.delay = None  # an event that holds every answer back
 
     @asynccontextmanager
     async def running(self):
@@ -133,13 +139,15 @@ class Provider:
     def asked(self, seat):
         return [request for request in self.requests if request.seat == seat]
 
-    def _default(self, seat):
+    def answer(self, request):
+        """To a request that `will` has not scripted."""
+        seat = request.seat
         if seat in MEETING:
-            answer = MEETING[seat][2 if ", in Chinese." in self.requests[-1].system else 1]
+            answer = MEETING[seat][2 if ", in Chinese." in request.system else 1]
             return Say(answer if isinstance(answer, str) else json.dumps(answer))
         if seat in ("pro", "con"):
             return Say(f"Speech {len(self.asked(seat))} by {seat}. ", "It makes its case at quite sufficient length.")
-        return Say(self.judge(self.requests[-1]) if seat == "ballot" else json.dumps(SUMMARY))
+        return Say(self.judge(request) if seat == "ballot" else json.dumps(SUMMARY))
 
     async def _answer(self, http):
         body, is_claude = await http.json(), http.path == "/v1/messages"
@@ -153,7 +161,11 @@ class Provider:
             if isinstance(answer, Fail):
                 error = {"type": "error", "error": {"type": answer.kind, "message": answer.message}}
                 return web.json_response(error, status=answer.status, headers=answer.headers)
-            return await self._stream(http, _Claude() if is_claude else _OpenAI(body), request.labelled(answer))
+            if self.delay:
+                await self.delay.wait()
+            bill = answer.bill or (self.bill(body) if self.bill else None)
+            wire = _Claude(bill) if is_claude else _OpenAI(body, bill)
+            return await self._stream(http, wire, request.labelled(answer))
         finally:
             request.closed = True
 
@@ -163,7 +175,7 @@ class Provider:
         if complaint := _complaint(request.body):
             return Fail(400, complaint, "invalid_request_error")
         scripted = self.script[request.seat]
-        return self.refuses(request.body) or (scripted.popleft() if scripted else self._default(request.seat))
+        return self.refuses(request.body) or (scripted.popleft() if scripted else self.answer(request))
 
     async def _stream(self, http, wire, answer):
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
@@ -184,12 +196,17 @@ class Provider:
 
 
 class _Claude:
+    def __init__(self, bill):
+        self._bill = bill
+
     def _event(self, kind, **fields):
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
 
     def start(self, answer):
         usage = {"input_tokens": 1000, "output_tokens": 1, "cache_read_input_tokens": 2000}
         usage["cache_creation_input_tokens"] = 400
+        if self._bill:
+            usage |= {"input_tokens": 0, "cache_read_input_tokens": 0, "cache_creation_input_tokens": self._bill[0]}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "content": [], "model": "m", "usage": usage}
         events = self._event("message_start", message=message)
         if answer.thinking:
@@ -209,12 +226,14 @@ class _Claude:
         return self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
 
     def end(self, answer):
-        delta = self._event("message_delta", delta={"stop_reason": answer.stop}, usage={"output_tokens": 300})
+        usage = {"output_tokens": self._bill[1] if self._bill else 300}
+        delta = self._event("message_delta", delta={"stop_reason": answer.stop}, usage=usage)
         return self._event("content_block_stop", index=self._index) + delta + self._event("message_stop")
 
 
 class _OpenAI:
-    def __init__(self, body):
+    def __init__(self, body, bill):
+        self._bill = bill
         self._with_usage = "stream_options" in body
 
     def _chunk(self, delta=None, finish=None, **fields):
@@ -233,5 +252,7 @@ class _OpenAI:
 
     def end(self, answer):
         usage = {"prompt_tokens": 3000, "completion_tokens": 300, "prompt_tokens_details": {"cached_tokens": 2000}}
+        if self._bill:
+            usage = {"prompt_tokens": self._bill[0], "completion_tokens": self._bill[1]}
         counted = self._chunk(usage=usage) if self._with_usage else b""
         return self._chunk({}, _OPENAI_FINISHES.get(answer.stop, answer.stop)) + counted + b"data: [DONE]\n\n"

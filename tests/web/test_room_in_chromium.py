@@ -11,7 +11,7 @@ from hustings.adapters.web.room.messages import CHAT, Content
 from hustings.bot.engine.ports import Progress
 from tests.support.browser import PHONE
 from tests.support.clock import until
-from tests.support.provider import Say
+from tests.support.provider import Fail, Say
 from tests.support.rest import SPEECH
 from tests.support.stage import QUESTION, TOPIC
 
@@ -225,3 +225,12 @@ async def test_another_persons_link_asks_first_and_the_front_page_leads_back(chr
     await stage.restart(HUSTINGS_API_TOKEN="public-mode")
     await page.goto(stage.http.local_url)
     await expect(page.locator('a[href="/room"]')).to_be_visible()
+
+
+async def test_a_match_that_fails_at_once_shows_its_cure_to_a_starter_in_another_thread(page, stage, provider):
+    await send(page, f"/debate {TOPIC} rounds=1")
+    await expect(card(page, "Verdict")).to_be_visible()
+    provider.will("pro", Fail(401))
+    await send(page, "/debate Cats beat dogs")
+    await expect(page.locator("#title")).to_have_text("Cats beat dogs")
+    await expect(page.get_by_role("article").last).to_contain_text("ANTHROPIC_API_KEY")

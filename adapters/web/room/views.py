@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hustings.adapters.chat.port import Answer, Form, Question, Refused, text_of_answer
+from hustings.adapters.chat.port import Answer, Form, Question, Refused, Started, text_of_answer
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import render
 from hustings.adapters.web.room.messages import CHAT, Message, thread_under
@@ -44,6 +44,7 @@ class View:
         return {
             "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons) if texts else "",
             "refused": refused,
+            "started": next((each.match_id for each in answers if isinstance(each, Started)), None),
             "passing": not (refused or buttons) and sum(map(len, texts)) <= _PASSING_CHARACTERS,
         }
 
@@ -90,6 +91,7 @@ class View:
             status = "paused" if state.paused else running
         return {
             "place": thread.place,
+            "match": thread.match_id,
             "title": thread.title,
             "status": status,
             "label": self.words(f"room_status.{'voting' if status == 'live' and state and state.vote else status}"),

@@ -41,7 +41,6 @@ export function followTheBaton() {
 }
 
 export async function send(text, nonce = newNonce(), id = null) {
-  dispatchEvent(new CustomEvent("sending", { detail: text }));
   const answer = await post("say", { text, nonce, id });
   dispatchEvent(new CustomEvent("answered", { detail: answer }));
   // A reply to a blind turn's card isn't posted. It goes on in the form, after anything begun there.

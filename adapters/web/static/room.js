@@ -9,7 +9,7 @@ import { showPeople } from "./room-people.js";
 import { follow } from "./room-stream.js";
 
 const roomTitle = $("#title").textContent;
-let threads = [], listed, knownBeforeStart = null;
+let threads = [], listed, justStarted = null;
 
 const connect = follow({
   page(page) {
@@ -27,10 +27,15 @@ const connect = follow({
     showPeople(standing);
     showProgress(standing.progress);
     showThreads();
-    const started = knownBeforeStart && threads.find((each) => each.mine && !knownBeforeStart.has(each.place));
-    if (started) goTo(started.place);
+    goToStarted();
   },
 }, shownCount);
+
+/** Whoever starts a match is taken to its thread, which may be listed before or after the answer comes. */
+function goToStarted() {
+  const thread = threads.find((each) => each.match === justStarted);
+  if (thread) goTo(thread.place);
+}
 
 function goTo(wanted) {
   const url = new URL(location);
@@ -41,7 +46,7 @@ function goTo(wanted) {
 }
 
 function arrive() {
-  knownBeforeStart = null;
+  justStarted = null;
   showSide(false);
   clear();
   restoreDraft();
@@ -102,6 +107,12 @@ async function once(button, work) {
   button.ariaBusy = null;
 }
 
+async function press(action) {
+  const answer = await post("press", { action });
+  dispatchEvent(new CustomEvent("answered", { detail: answer }));
+  showAnswer(answer);
+}
+
 document.addEventListener("click", (event) => {
   const target = event.target.closest("a, button"), data = target?.dataset ?? {};
   if (target?.id === "show-side") return showSide(!$("#side").matches(".open"));
@@ -117,14 +128,13 @@ document.addEventListener("click", (event) => {
     $("#input").focus();
   } else if ("close" in data) target.closest("dialog").close();
   else if (data.command) once(target, () => send(data.command));
-  else if (data.action) once(target, async () => showAnswer(await post("press", { action: data.action })));
+  else if (data.action) once(target, () => press(data.action));
 });
 
-// Whoever starts a match is taken to its thread.
-addEventListener("sending", ({ detail }) => {
-  if (/^\s*[/／](debate|brainstorm|rematch)/i.test(detail)) knownBeforeStart = new Set(threads.map((each) => each.place));
+addEventListener("answered", ({ detail }) => {
+  justStarted = detail.started;
+  goToStarted();
 });
-addEventListener("answered", ({ detail }) => detail.refused && (knownBeforeStart = null));
 addEventListener("keydown", ({ key }) => {
   if (key !== "Escape" || !$("#side").matches(".open") || $("dialog[open]")) return;
   showSide(false);
