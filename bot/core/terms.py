@@ -26,6 +26,24 @@ class Mode(StrEnum):
     MANUAL = "manual"
 
 
+class Unrated(StrEnum):
+    """Why a debate moves no rating. The sentence for each is `unrated.NAME` in the locale catalogues."""
+
+    CASUAL = "casual"
+    NO_JUDGE = "no_judge"
+    DEMO_JUDGE = "demo_judge"
+    OTHER_JUDGE = "other_judge"
+    SHORT_TURNS = "short_turns"
+    SAME_DEBATER = "same_debater"
+    GUEST = "guest"
+    ANONYMOUS = "anonymous"
+    PAIR_LIMIT = "pair_limit"
+    NO_RESULT = "no_result"
+    SILENT_WINNER = "silent_winner"
+    SILENT_BOT = "silent_bot"
+    ROUND_UNJUDGED = "round_unjudged"
+
+
 @dataclass(frozen=True, slots=True)
 class Origin:
     """The chat where a match was asked for."""
@@ -73,6 +91,7 @@ class Terms:
     format: Format = Format.STANDARD
     vote_seconds: int = 0  # for each of the audience's two votes, if there are any
     first_leg: FirstLeg | None = None
+    unrated: Unrated | None = None  # a reason that the seats don't show. `rating.why_unrated` knows them all
 
     @property
     def public(self) -> bool:

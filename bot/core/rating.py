@@ -1,0 +1,74 @@
+"""Which debates are rated, and who counts as one debater."""
+
+import re
+from collections.abc import Mapping
+
+from hustings.bot.core.outcomes import Reason, Winner
+from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind, Terms, Unrated
+
+PERSON_MIN_SECONDS = 60
+DEBATES_A_PAIR_A_DAY = 3
+_FUNCTION = "function:"  # how the identity of a library's function begins: any code may take its name
+_WRITTEN_AS_A_CHAT = "telegram:-"  # an anonymous admin or a channel, behind which may be any member
+_AROUND_A_MODEL = re.compile(r"^openai:|^.*/|(?::latest|:free|[-@]\d{8})$")
+
+
+def why_unrated(terms: Terms, seats: Mapping[Role, Seat]) -> Unrated | None:
+    """Of a debate, as far as its terms and the seats taken so far can tell. None if it is rated."""
+    judge, sides = seats.get(Role.JUDGE), [seats[side] for side in SIDES]
+    pro, con = map(debater_in, sides)
+    reasons = {
+        Unrated.CASUAL: terms.unrated is Unrated.CASUAL,
+        Unrated.NO_JUDGE: judge is None,
+        Unrated.DEMO_JUDGE: judge and judge.occupant and judge.occupant.demo,
+        Unrated.SAME_DEBATER: pro and pro == con,
+        Unrated.GUEST: any(each.occupant and each.occupant.guest for each in sides)
+        or any(each.identity.startswith(_FUNCTION) for each in sides),
+        Unrated.ANONYMOUS: is_anonymous(pro) or is_anonymous(con),
+        Unrated.SHORT_TURNS: any(
+            each.kind is SeatKind.PERSON and each.turn_seconds < PERSON_MIN_SECONDS for each in sides
+        ),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), terms.unrated)
+
+
+def why_result_is_unrated(state: Match) -> Unrated | None:
+    """Of a debate that has ended. A forfeit or a resignation is a loss whatever came before."""
+    verdict = state.verdict
+    if reason := why_unrated(state.terms, state.seats):
+        return reason
+    if verdict is None or verdict.winner is Winner.NONE:
+        return Unrated.NO_RESULT
+    silent = [side for side in SIDES if not state.own_speeches(side)]
+    if silent and verdict.winner.side in (*silent, None):
+        return Unrated.SILENT_WINNER
+    if any(state.seats[side].kind is SeatKind.CHAT_BOT for side in silent):
+        return Unrated.SILENT_BOT  # it is seated without being asked, and may not even exist
+    if verdict.reason is Reason.COMPLETED and any(card.unjudged for card in state.scorecards):
+        return Unrated.ROUND_UNJUDGED
+    return None
+
+
+def is_rated(state: Match) -> bool:
+    """Of any match: so far, or for good if it has ended."""
+    if state.terms.kind is not Kind.DEBATE:
+        return False
+    return not (why_result_is_unrated(state) if state.ended else why_unrated(state.terms, state.seats))
+
+
+def is_anonymous(identity: str) -> bool:
+    return identity.startswith(_WRITTEN_AS_A_CHAT)
+
+
+def debater_in(seat: Seat) -> str:
+    """What the standings know its holder by, or the member that it is kept for. Empty if it could go to anyone."""
+    if seat.occupant is None:
+        return seat.reserved_for.id if seat.reserved_for else ""
+    return one_name_for(seat.occupant.model_id or seat.identity) if seat.kind is SeatKind.MODEL else seat.identity
+
+
+def one_name_for(model_id: str) -> str:
+    """The same for a model however a provider or a gateway spells it. It is stored with each result."""
+    return _AROUND_A_MODEL.sub("", model_id.casefold()).replace(".", "-")
