@@ -55,6 +55,11 @@ class RoomMessages:
         statement = MESSAGES.update().where(MESSAGES.c.id == message_id).values(content=content)
         await self._writer.run(lambda connection: connection.execute(statement))
 
+    async def remove(self, message_id: int) -> None:
+        await self._writer.run(
+            lambda connection: connection.execute(MESSAGES.delete().where(MESSAGES.c.id == message_id))
+        )
+
     async def find(self, message_id: int) -> RoomMessageRow | None:
         return next(iter(await self._newest(1, MESSAGES.c.id == message_id)), None)
 

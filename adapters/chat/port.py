@@ -175,8 +175,17 @@ class ChatPort(Protocol):
 
     async def edit(self, place: str, message_id: str, part: Card) -> None: ...
 
+    async def delete(self, place: str, message_id: str) -> None:
+        """One of our own. Raises MessageGone if it is not there, and MessageRefused if it has to stay."""
+
+    async def blank(self, place: str, message_id: str, part: Card) -> None:
+        """As `edit`, but any file or picture goes too."""
+
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         """The thread under that message, old or new, or None if there can be none."""
+
+    async def rename_thread(self, place: str, title: str) -> None:
+        """One that `open_thread` gave."""
 
     def signature(self, part: Card) -> str:
         """What tells this message from a match's others, however its body has been edited."""

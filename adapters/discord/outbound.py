@@ -74,6 +74,21 @@ class DiscordPort:
         async with _translated(editing=True):
             await message.edit(**_message(part), allowed_mentions=discord.AllowedMentions.none())
 
+    async def delete(self, place: str, message_id: str) -> None:
+        async with _translated(editing=False):
+            await self._place(place).get_partial_message(int(message_id)).delete()
+
+    async def blank(self, place: str, message_id: str, part: Card) -> None:
+        message = self._place(place).get_partial_message(int(message_id))
+        async with _translated(editing=True):
+            await message.edit(**_message(part), attachments=[], allowed_mentions=discord.AllowedMentions.none())
+
+    async def rename_thread(self, place: str, title: str) -> None:
+        async with _translated(editing=False):
+            thread = await self._client.fetch_channel(int(place))
+            if isinstance(thread, discord.Thread) and thread.name != title:  # renames are tightly limited
+                await thread.edit(name=title, archived=False)  # an archived thread takes no other change
+
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         with suppress(PlaceGone, MessageGone, MessageRefused):
             async with _translated(editing=False):

@@ -9,7 +9,14 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, ReplyParameters
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    InputMediaDocument,
+    LinkPreviewOptions,
+    ReplyParameters,
+)
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
@@ -24,10 +31,11 @@ T = TypeVar("T")
 CALL_SECONDS = 90
 OVERTAKING_SECONDS = 2  # a call that is slower than this may hang, and must not make a speech late
 TOPIC_NAME_CHARACTERS = 64  # of 128, so that it fits however they are counted
+_BLANK_FILE = "erased.txt"
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 # Telegram tells its refusals apart by their wording alone.
-_MESSAGE_GONE = re.compile("message to edit not found|message can't be edited|message_id_invalid")
+_MESSAGE_GONE = re.compile("message to (?:edit|delete) not found|message can't be edited|message_id_invalid")
 _PLACE_GONE = re.compile(
     "(?:chat|thread) not found|topic_(?:closed|deleted)|chat_(?:write_forbidden|restricted)|channel_private"
     "|rights to send (?:a message|text)|chat was deactivated"
@@ -94,14 +102,11 @@ class TelegramPort:
         message = self._markup.message(part, editing=True)
 
         async def call(spot: Spot) -> None:
-            number = spot.number_of(message_id)
-            if number is None:
-                raise MessageGone
             try:
                 await self._bot.edit_message_text(
                     message.text,
                     spot.chat_id,
-                    number,
+                    _number(spot, message_id),
                     entities=message.entities,
                     link_preview_options=_NO_PREVIEW,
                     reply_markup=self._keyboard(part),
@@ -111,6 +116,28 @@ class TelegramPort:
                     raise
 
         await self._call(place, call, Need.MORE_WORDS if part.draft else Need.CARD)
+
+    async def delete(self, place: str, message_id: str) -> None:
+        """Telegram refuses once a message is 48 hours old."""
+        await self._call(
+            place, lambda spot: self._bot.delete_message(spot.chat_id, _number(spot, message_id)), Need.CARD
+        )
+
+    async def blank(self, place: str, message_id: str, part: Card) -> None:
+        async def replace_file(spot: Spot) -> None:
+            text = self._markup.message(part, editing=True).text
+            file = InputMediaDocument(text.encode(), caption=text, filename=_BLANK_FILE)
+            await self._bot.edit_message_media(file, spot.chat_id, _number(spot, message_id))
+
+        try:
+            await self.edit(place, message_id, part)
+        except (MessageRefused, MessageGone):  # it may hold a file, which can be replaced but not removed
+            await self._call(place, replace_file, Need.CARD)
+
+    async def rename_thread(self, place: str, title: str) -> None:
+        await self._call(
+            place, lambda spot: self._bot.edit_forum_topic(spot.chat_id, spot.topic or 0, title), Need.CARD
+        )
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         if opened := await self._chats.topic_for(chat, message_id):
@@ -171,6 +198,13 @@ class TelegramPort:
                 raise _meaning_of(error) from None
             except TimeoutError:
                 raise ChatUnavailable from None
+
+
+def _number(spot: Spot, message_id: str) -> int:
+    number = spot.number_of(message_id)
+    if number is None:
+        raise MessageGone
+    return number
 
 
 def seconds_of(flood: RetryAfter) -> float:

@@ -78,6 +78,8 @@ class DiscordStandIn(People):
             ("GET", "/channels/{channel_id}/messages", self._history),
             ("POST", "/channels/{channel_id}/messages", self._send),
             ("PATCH", "/channels/{channel_id}/messages/{message_id}", self._edit),
+            ("DELETE", "/channels/{channel_id}/messages/{message_id}", self._delete),
+            ("PATCH", "/channels/{channel_id}", self._edit_thread),
             ("POST", "/channels/{channel_id}/messages/{message_id}/threads", self._open_thread),
         ):
             app.router.add_route(method, f"/api/v10{route}", partial(self._handle, route, handler))
@@ -240,6 +242,27 @@ class DiscordStandIn(People):
         self.messages[call.ids["message_id"]].update(_shown(call.body))
         return self.messages[call.ids["message_id"]]
 
+    async def _delete(self, call):
+        ids = {"id": call.ids["message_id"], "channel_id": call.ids["channel_id"]}
+        message = self.messages.get(ids["id"])
+        if message is None or message["channel_id"] != ids["channel_id"]:
+            return refusal(404, 10008)
+        if message["author"] != BOT:  # that takes Manage Messages
+            return refusal(403, 50013)
+        del self.messages[ids["id"]]
+        await self.dispatch("MESSAGE_DELETE", ids | {"guild_id": GUILD})
+        return web.Response(status=204)
+
+    def _edit_thread(self, call):
+        """Without Manage Threads, only its creator may, and an archived one only while waking it."""
+        thread = self.channels[call.ids["channel_id"]]
+        if thread.get("owner_id") != APPLICATION or thread["thread_metadata"].get("locked"):
+            return refusal(403, 50013)
+        if call.body.get("archived", thread["thread_metadata"]["archived"]):
+            return refusal(400, 50083)
+        thread["name"], thread["thread_metadata"]["archived"] = call.body["name"], False
+        return thread
+
     async def _open_thread(self, call):
         if call.ids["message_id"] in self.channels:
             return refusal(400, 160004)
@@ -259,7 +282,7 @@ def _limit_faults(call):
     if call.name == "callback":
         check = {4: checks.message_faults, 9: checks.modal_faults}.get(call.body["type"])
         return check(call.body["data"]) if check else []
-    if call.name == "open_thread":
+    if call.name in ("open_thread", "edit_thread"):
         return [] if 1 <= len(call.body["name"]) <= 100 else ["a thread's name must have 1 to 100 characters"]
     if call.name in ("send", "edit", "follow_up"):
         return checks.message_faults(call.body, is_edit=call.name == "edit")

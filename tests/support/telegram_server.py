@@ -18,6 +18,8 @@ from tests.support.telegram_people import ADMIN, BOT, People
 TOKEN = "100:dummy-telegram-token"
 GROUP_CALLS, WINDOW_SECONDS = 20, 60
 _POSTING = ("sendMessage", "sendDocument", "sendPhoto", "editMessageText", "createForumTopic")
+_POSTING += ("deleteMessage", "editMessageMedia", "editForumTopic")  # Telegram doesn't say, so the worst is assumed
+DELETABLE_SECONDS = 48 * 3600
 _STRINGS = ("text", "caption", "name", "callback_query_id", "language_code", "url")
 
 
@@ -95,7 +97,8 @@ class TelegramStandIn(People):
         if not hasattr(self, call.handler):
             yield f"an unknown method: {call.name}"
             return
-        yield from checks.spec_faults(call.name, body)
+        attached = body.get("media", {}).get("media", "").removeprefix("attach://")
+        yield from checks.spec_faults(call.name, {name: value for name, value in body.items() if name != attached})
         yield from checks.button_faults(body.get("reply_markup", {}))
         if call.name in ("sendMessage", "editMessageText"):
             yield from checks.text_faults(body["text"], body.get("entities", []), 4096)
@@ -177,11 +180,41 @@ class TelegramStandIn(People):
         self.images[call.filename] = call.body["photo"]
         return self._on_send_message(call, photo=[{"file_id": "2", "file_unique_id": "2", "width": 1, "height": 1}])
 
+    def _on_delete_message(self, call):
+        messages = self.messages[call.body["chat_id"]]
+        message = messages.get(call.body["message_id"])
+        if message is None:
+            return refusal(400, "Bad Request: message to delete not found")
+        is_too_old = self.clock.now() - message["date"] >= DELETABLE_SECONDS
+        if is_too_old or message["from"] != BOT or "forum_topic_created" in message:
+            return refusal(400, "Bad Request: message can't be deleted")
+        del messages[message["message_id"]]
+        return True
+
+    def _on_edit_forum_topic(self, call):
+        created = self.groups[call.body["chat_id"]].topics[call.body["message_thread_id"]]
+        if created.get("renamed") == call.body["name"]:
+            return refusal(400, "Bad Request: TOPIC_NOT_MODIFIED")
+        created["renamed"] = call.body["name"]
+        return True
+
+    def _on_edit_message_media(self, call):
+        message, media = self.messages[call.body["chat_id"]].get(call.body["message_id"]), call.body["media"]
+        if message is None:
+            return refusal(400, "Bad Request: message to edit not found")
+        for name in ("text", "entities", "photo", "caption_entities", "reply_markup"):
+            message.pop(name, None)
+        message["document"] = {"file_id": "3", "file_unique_id": "3", "file_name": call.filename}
+        message["caption"] = media.get("caption", "")
+        return message
+
     def _on_edit_message_text(self, call):
         message = self.messages[call.body["chat_id"]].get(call.body["message_id"])
         if message is None:
             return refusal(400, "Bad Request: message to edit not found")
-        if message["from"] != BOT or "text" not in message:
+        if message["from"] == BOT and "text" not in message:
+            return refusal(400, "Bad Request: there is no text in the message to edit")
+        if message["from"] != BOT:
             self.violations.append(f"an edit of {message}")
             return refusal(400, "Bad Request: message can't be edited")
         shown = {name: message.pop(name) for name in ("text", "entities", "reply_markup") if name in message}

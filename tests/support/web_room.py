@@ -112,6 +112,8 @@ class WebRoom(Room):
                         self._places[place], name, data = {}, "messages", data["messages"]
                     if name == "messages":
                         self._places[place] |= {each["id"]: {**each, "place": place} for each in data}
+                    for message_id in data if name == "removed" else ():
+                        self._places[place].pop(message_id, None)
                     for thread in reversed(data["threads"]) if name == "standing" else ():
                         self._watch(thread["place"])
             await asyncio.sleep(0.05)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from hustings.adapters.chat.port import Card, ChatUnavailable, Reply
+from hustings.adapters.chat.port import Card, ChatUnavailable, MessageRefused, Reply
 from hustings.adapters.web.room.messages import CHAT, Content, Message, thread_under
 from hustings.adapters.web.room.people import PLATFORM, People
 from hustings.adapters.web.room.timeline import Thread, Timeline
@@ -47,6 +47,16 @@ class RoomPort:
     async def edit(self, place: str, message_id: str, part: Card) -> None:
         with _translated():
             await self._timeline.edit(int(message_id), _content(part))
+
+    async def delete(self, place: str, message_id: str) -> None:
+        with _translated():
+            await self._timeline.remove(int(message_id))
+
+    async def blank(self, place: str, message_id: str, part: Card) -> None:
+        await self.edit(place, message_id, part)  # a file is served only while its message names it
+
+    async def rename_thread(self, place: str, title: str) -> None:
+        raise MessageRefused  # a thread has no name but its match's topic
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         with _translated():

@@ -36,6 +36,9 @@ async def follow(view: View, count: int) -> AsyncIterator[bytes]:
                 yield _event("page", await view.page(None, count))
             elif unsent:
                 yield _event("messages", view.messages(list(unsent.values())))
+            if removed := reader.removed:
+                reader.removed = []
+                yield _event("removed", removed)
             if (latest := view.standing()) != standing:
                 yield _event("standing", standing := latest)
             if time.monotonic() >= keepalive_at:

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 
-from hustings.adapters.chat.port import MessageGone, PlaceGone
+from hustings.adapters.chat.port import MessageGone, MessageRefused, PlaceGone
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, Message, anchor_of
 from hustings.bot.engine.host import Host
 from hustings.storage.tables import RoomMessageRow
@@ -26,6 +26,7 @@ class Reader:
     member_id: int
     place: str
     unsent: dict[int, Message] = field(default_factory=dict)
+    removed: list[int] = field(default_factory=list)
     afresh: bool = True
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -100,6 +101,22 @@ class Timeline:
             await self._stored.rewrite(message_id, content.stored())
             self._drafts.pop(message_id, None)
         self._show(message)
+
+    async def remove(self, message_id: int) -> None:
+        message = await self.find(message_id)
+        if message is None:
+            raise MessageGone
+        if message.content.has_thread:  # its thread would go with it
+            raise MessageRefused
+        await self._stored.remove(message_id)
+        self._drafts.pop(message_id, None)
+        for reader in self.readers:
+            if message.shows_in(reader.place):
+                reader.unsent.pop(message_id, None)
+                reader.removed.append(message_id)
+                if len(reader.removed) > PAGE_MESSAGES:
+                    reader.removed, reader.afresh = [], True
+                reader.woken.set()
 
     async def find(self, message_id: int | None) -> Message | None:
         if message_id is None:

@@ -43,6 +43,10 @@ export function showChanges(messages) {
   keepToTheEnd();
 }
 
+export function showRemoved(ids) {
+  ids.filter((id) => shown.has(id)).forEach(drop);
+}
+
 export function goToTheEnd() {
   atTheEnd = true;
   keepToTheEnd();

@@ -4,7 +4,7 @@ import { showAnswer } from "./room-answers.js";
 import { $, element, enterByLink, place, post, say } from "./room-base.js";
 import { setMembers } from "./room-complete.js";
 import { followTheBaton, replyTo, restoreDraft, send } from "./room-composer.js";
-import { clear, showChanges, showPage, shownCount } from "./room-messages.js";
+import { clear, showChanges, showPage, showRemoved, shownCount } from "./room-messages.js";
 import { showPeople } from "./room-people.js";
 import { follow } from "./room-stream.js";
 
@@ -19,6 +19,10 @@ const connect = follow({
   },
   messages(messages) {
     showChanges(messages);
+    followTheBaton();
+  },
+  removed(ids) {
+    showRemoved(ids);
     followTheBaton();
   },
   standing(standing) {
