@@ -47,3 +47,10 @@ class Cursors:
     async def match_with_thread(self, platform: str, thread: str) -> str | None:
         query = select(CURSORS.c.match_id).where(CURSORS.c.platform == platform, CURSORS.c.place == thread)
         return await self._writer.first(query.join(MATCHES).where(MATCHES.c.chat != thread))
+
+    async def match_with_post(self, community: str, place: str, message_id: str) -> str | None:
+        """Among the matches that were started in that place. A thread of its own says whose its messages are."""
+        query = select(POSTS.c.match_id).where(POSTS.c.place == place, POSTS.c.message_id == message_id)
+        return await self._writer.first(
+            query.join(MATCHES).where(MATCHES.c.community == community, MATCHES.c.chat == place).limit(1)
+        )

@@ -112,6 +112,16 @@ class Log:
             lambda connection: newest(connection, _with_status(connection, _LIVE)) or newest(connection, MATCHES)
         )
 
+    async def recent_in(self, community: str, chat: str, limit: int) -> list[str]:
+        """A chat's latest matches, newest first."""
+        query = select(MATCHES.c.id).where(MATCHES.c.community == community, MATCHES.c.chat == chat)
+        query = query.order_by(MATCHES.c.created_at.desc()).limit(limit)
+        return await self._writer.run(lambda connection: list(connection.scalars(query)))
+
+    async def with_short_id(self, community: str, short: str) -> str | None:
+        ends_so = MATCHES.c.id.endswith(short, autoescape=True)
+        return await self._writer.first(select(MATCHES.c.id).where(MATCHES.c.community == community, ends_so).limit(1))
+
     async def list_public(self, status: str | None, limit: int, offset: int) -> list[MatchRow]:
         def read(connection: Connection) -> list[MatchRow]:
             among = _with_status(connection, MATCHES.c.status == status) if status else MATCHES

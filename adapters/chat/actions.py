@@ -11,6 +11,7 @@ PERMIT = "may"
 AFTERWARDS = "done"
 FORGET = "forget"
 VOTE = "vote"
+OBEY = "do"  # a command, for the match that was picked from several
 
 CONFIRM = "confirm"
 FOLLOW_UP = "follow_up"
@@ -20,7 +21,7 @@ FOLLOW_UP = "follow_up"
 class Action:
     verb: str
     match_id: str
-    target: str  # a role, a turn, a task or a vote
+    target: str  # a role, a turn, a task, a vote or a command
     choice: str = ""
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
 """The longer answers that go privately to the member who asked, as Markdown."""
 
+from hustings.adapters.chat.cards import reference
 from hustings.adapters.chat.split import fenced
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.seats import Role, SeatKind
@@ -40,7 +41,7 @@ async def status(host: Host, live: LiveMatch, address: Address | None) -> str:
         narrator.words("status.spend", spend=narrator.spend(spend)) if spend.calls else "",
         narrator.words("page.status_link", url=page) if page else "",
     ]
-    return paragraphs(narrator.opening(offline).body, *lines)
+    return paragraphs(narrator.opening(offline).body, *lines, narrator.words("which.id", reference=reference(state)))
 
 
 def _standing(narrator: Narrator, now: float) -> str:

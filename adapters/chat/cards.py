@@ -13,6 +13,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, short_id
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.casting import open_question
+from hustings.bot.locales import Words
 from hustings.bot.report import deliveries
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.minutes import minutes
@@ -28,6 +29,12 @@ def reference(state: Match) -> str:
 
 def reference_to(match_id: str) -> str:
     return "#" + short_id(match_id)
+
+
+def named(state: Match, words: Words) -> str:
+    """How an answer says which match it is about, in Markdown."""
+    title = literal(shorten(state.terms.title, _FOOTER_TOPIC_CHARACTERS))
+    return words("which.match", title=title, reference=reference(state))
 
 
 class Cards:

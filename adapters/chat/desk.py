@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from hustings.adapters.chat import actions, answers, presses, votes
+from hustings.adapters.chat import actions, answers, finding, presses, votes
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Answer, ChatPort, Form, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Visit
 from hustings.adapters.chat.records import Records
 from hustings.adapters.chat.settings import settings
 from hustings.adapters.chat.spending import spend
@@ -39,8 +39,9 @@ OPTIONS = {
     "debate": ("rounds", "pro", "con", "judge", "seconds", "language", "format", "vote"),
     "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
 }
-# Those with no options.
-PLAIN_COMMANDS = ("rematch", "status", "report", "standings", "pause", "resume", "stop", "forget", "invite", "spend")
+# Those that act on one match, which they may name.
+MATCH_COMMANDS = ("rematch", "status", "report", "pause", "resume", "stop", "forget", "invite")
+PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend")
 
 
 class Desk:
@@ -61,7 +62,7 @@ class Desk:
             "report": self._records.report,
             "pause": partial(self._control, Pause, "answer.paused"),
             "resume": partial(self._control, Resume, "answer.resumed"),
-            "stop": partial(self._control, Stop, "answer.stopped"),
+            "stop": self._stop,
             "forget": self._records.ask_to_forget,
             "invite": self._invite,
             "spend": partial(self._if_allowed, spend),
@@ -80,9 +81,13 @@ class Desk:
             await self._starting.start(errand, request, mentioned, visit.chat)
         return errand.answers
 
-    async def obey(self, name: str, visit: Visit) -> list[Answer]:
-        """One of PLAIN_COMMANDS. There may be no answer, if the chat can see the result."""
+    async def obey(self, name: str, visit: Visit, typed: str = "", replied_to: RepliedTo | None = None) -> list[Answer]:
+        """One of PLAIN_COMMANDS and what follows it. There may be no answer, if the chat can see the result."""
         async with self._answering(visit) as errand:
+            meant = await finding.match_meant(errand, name, typed, replied_to) if name in MATCH_COMMANDS else None
+            if isinstance(meant, Choices):
+                return [meant]
+            errand.meant = meant
             await self._plain[name](errand)
         return errand.answers
 
@@ -123,6 +128,10 @@ class Desk:
     def opens_form(self, action: str) -> bool:
         return Action.read(action).verb == actions.SPEAK
 
+    def picks_a_match(self, action: str) -> bool:
+        """Its answers are a command's, and take the place of the question."""
+        return Action.read(action).verb == actions.OBEY
+
     def awaits(self, visit: Visit, written: str) -> bool:
         """Whether this form's turn is open, and is this member's."""
         action = Action.read(written)
@@ -149,7 +158,12 @@ class Desk:
             if action.verb == actions.FORGET:
                 await self._records.forget(errand, action.match_id)
                 return errand.answers
-            live = await errand.match_named(action.match_id)
+            if action.verb == actions.OBEY and action.target in MATCH_COMMANDS:
+                errand.meant = await errand.match_named(action.match_id, Code.ALREADY_ERASED)
+                await self._plain[action.target](errand)
+                errand.answers += [] if errand.answers else [errand.words("answer.noted")]
+                return errand.answers
+            live = await errand.match_named(action.match_id, Code.ALREADY_ERASED)
             if action.verb == actions.SPEAK:
                 turn = presses.turn_of(live.state, visit, action)
                 if live.state.paused:
@@ -192,6 +206,9 @@ class Desk:
         await live.submit(command(self._host.clock.now()), update=errand.visit.update)
         errand.say(confirmation)
 
+    async def _stop(self, errand: Errand) -> None:
+        await self._control(partial(Stop, by=errand.visit.member.name), "answer.stopped", errand)
+
     async def _invite(self, errand: Errand) -> None:
         await self._starting.invite(errand, await errand.match_here())
 
@@ -230,3 +247,4 @@ class Desk:
         except Exception:
             log.exception("A chat command failed.")
             errand.refuse(Problem(Code.INTERNAL, {}))
+        errand.name_the_match()

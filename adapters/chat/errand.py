@@ -1,8 +1,10 @@
 """One member's command or press while it is dealt with: the match that it means, and what they are told."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from hustings.adapters.chat.port import Answer, Refused, Visit
+from hustings.adapters.chat.cards import named, reference
+from hustings.adapters.chat.port import Answer, Refused, Visit, text_of_answer
 from hustings.bot.core.languages import AUTO, guess_language, language_code
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.communities import Preferences
@@ -20,6 +22,7 @@ class Errand:
         self.visit = visit
         self.answers: list[Answer] = []
         self.refused = False
+        self.meant: LiveMatch | None = None  # by a command that acts on one match
         self.choose_words()
 
     @property
@@ -40,6 +43,15 @@ class Errand:
     def refuse(self, problem: Problem) -> None:
         self.answers, self.refused = [Refused(self.words.problem(problem, literal))], True
 
+    def name_the_match(self) -> None:
+        """Put the name of the match that was meant before the first answer, unless an answer has it."""
+        if not (self.meant and self.answers):
+            return
+        state, first = self.meant.state, self.answers[0]
+        if not any(reference(state) in text_of_answer(each) for each in self.answers):
+            text = self.words("which.about", match=named(state, self.words), text=text_of_answer(first))
+            self.answers[0] = type(first)(text) if isinstance(first, str) else replace(first, text=text)
+
     async def nearest_match(self) -> LiveMatch | None:
         """The match of this thread, else the chat's latest. A live one goes first."""
         store, visit = self.host.store, self.visit
@@ -51,7 +63,7 @@ class Errand:
         return min(found, key=lambda each: each.state.ended, default=None)
 
     async def match_here(self) -> LiveMatch:
-        return self.about(await self.nearest_match(), Code.NO_MATCH_HERE)
+        return self.about(self.meant, Code.NO_MATCH_HERE)
 
     async def match_named(self, match_id: str, missing: Code = Code.NOT_FOUND) -> LiveMatch:
         live = await self.host.find(match_id)

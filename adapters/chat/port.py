@@ -96,6 +96,14 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Choices:
+    """Asks which match a command meant."""
+
+    text: str
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """What came of a question's button. Where the whole chat saw the question, this takes its place."""
 
@@ -114,12 +122,26 @@ class Started:
     match_id: str
 
 
-Answer = str | Started | Handover | Question | Outcome
+Answer = str | Started | Handover | Question | Choices | Outcome
 
 
 def text_of_answer(answer: Answer) -> str:
     """In Markdown."""
     return answer if isinstance(answer, str) else answer.text
+
+
+def buttons_under(answers: Sequence[Answer]) -> list[Button]:
+    offered = [button for each in answers if isinstance(each, Choices) for button in each.buttons]
+    return [*offered, *(each.button for each in answers if isinstance(each, Question))]
+
+
+@dataclass(frozen=True, slots=True)
+class RepliedTo:
+    """The message that a command replies to."""
+
+    id: str
+    text: str  # with its footer, where a card shows its match's id
+    match_id: str | None = None  # if the platform knows
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeVar, cast
 import discord
 from discord import app_commands
 
-from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
-from hustings.adapters.chat.port import Answer, Form, Question, Visit, text_of_answer
+from hustings.adapters.chat.desk import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, text_of_answer
 from hustings.adapters.chat.settings import SETTINGS
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.outbound import view_of
@@ -98,8 +98,17 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         async def _command(interaction: discord.Interaction) -> None:
             await _answer_later(interaction, ask)
 
+    def add_for_a_match(name: str) -> None:
+        @tree.command(name=name, description=_described(f"command.{name}"))
+        @app_commands.describe(match=_described("option.match"))
+        async def _command(interaction: discord.Interaction, match: str = "") -> None:
+            await _answer_later(interaction, lambda visit: desk.obey(name, visit, match))
+
     for name in PLAIN_COMMANDS:
-        add_plain(name, partial(desk.obey, name))
+        if name in MATCH_COMMANDS:
+            add_for_a_match(name)
+        else:
+            add_plain(name, partial(desk.obey, name))
     add_plain("help", desk.help)
     _add_settings(tree, desk)
 
@@ -161,7 +170,8 @@ async def _tell(interaction: discord.Interaction, answers: list[Answer]) -> None
     options: dict[str, Any] = {"ephemeral": True, "suppress_embeds": True}
     options["allowed_mentions"] = discord.AllowedMentions.none()
     texts = private_messages(list(map(text_of_answer, answers)))
-    view = view_of([each.button for each in answers if isinstance(each, Question)], discord.ButtonStyle.danger)
+    is_grave = any(isinstance(each, Question) for each in answers)
+    view = view_of(buttons_under(answers), discord.ButtonStyle.danger if is_grave else discord.ButtonStyle.secondary)
     try:
         for number, text in enumerate(texts, 1):
             if view and number == len(texts):

@@ -17,7 +17,7 @@ from hustings.adapters.chat.port import (
     MessageGone,
     MessageRefused,
     PlaceGone,
-    Question,
+    buttons_under,
     text_of_answer,
 )
 from hustings.adapters.telegram.allowance import Need
@@ -75,10 +75,12 @@ class Answers:
 
     async def _rewrite(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
         with suppress(ChatUnavailable, MessageGone, MessageRefused, PlaceGone):  # the toast has said it too
-            await self._port.edit(spot.place, message_id, Card("", _text(answers)))
+            await self._port.edit(
+                spot.place, message_id, Card("", _text(answers), buttons=tuple(buttons_under(answers)))
+            )
 
     async def _reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
-        buttons = list(filter(None, map(self._button, answers)))
+        buttons = self._buttons(answers)
         try:
             parts = self._port.layout(Card("", _text(answers)))
             for part in parts:
@@ -101,10 +103,12 @@ class Answers:
                 return
         log.warning("Telegram refused the answer to a command.")
 
-    def _button(self, answer: Answer) -> InlineKeyboardButton | None:
-        if isinstance(answer, Question):
-            return InlineKeyboardButton(answer.button.label, callback_data=answer.button.action)
-        return InlineKeyboardButton(answer.label, self._link(answer)) if isinstance(answer, Handover) else None
+    def _buttons(self, answers: list[Answer]) -> list[InlineKeyboardButton]:
+        links = (InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover))
+        return [
+            *(InlineKeyboardButton(each.label, callback_data=each.action) for each in buttons_under(answers)),
+            *links,
+        ]
 
     def _link(self, handover: Handover) -> str:
         return private_link(self._bot.username, handover.reference)

@@ -7,12 +7,20 @@ from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdat
 
 from hustings.adapters.chat.command_line import TypedCommand, read_command, read_settings
 from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
-from hustings.adapters.chat.port import Answer, Form, Outcome, Visit
+from hustings.adapters.chat.port import Answer, Form, Outcome, Refused, Visit
 from hustings.adapters.telegram.answers import Answers
-from hustings.adapters.telegram.chats import Chats
+from hustings.adapters.telegram.chats import Chats, Spot
 from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.outbound import TelegramPort
-from hustings.adapters.telegram.people import author_of, is_admin_in, member_of, reply_in, request_in, visit_of
+from hustings.adapters.telegram.people import (
+    author_of,
+    is_admin_in,
+    member_of,
+    replied_to,
+    reply_in,
+    request_in,
+    visit_of,
+)
 from hustings.bot.locales import Words
 
 MENU = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
@@ -68,7 +76,7 @@ class Inbound:
             matters = self._needs_rights(command, message, spot.community)
             is_admin = matters and await is_admin_in(self._bot, spot, author)
             visit = visit_of(author, user, spot, update_id, is_admin=is_admin)
-            self._answers.reply(spot, message_id, await self._obey(command, message, visit))
+            self._answers.reply(spot, message_id, await self._obey(command, message, spot, visit))
         elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
             for answers in told:
                 self._answers.reply(spot, message_id, answers)
@@ -92,12 +100,12 @@ class Inbound:
         _, options, _ = request_in(message, OPTIONS[command.name], self._bot.username)
         return self._desk.start_needs_rights(options, community)
 
-    async def _obey(self, command: TypedCommand, message: Message, visit: Visit) -> list[Answer]:
+    async def _obey(self, command: TypedCommand, message: Message, spot: Spot, visit: Visit) -> list[Answer]:
         match command.name:
             case kind if kind in OPTIONS:
                 return await self._desk.start(kind, visit, *request_in(message, OPTIONS[kind], self._bot.username))
             case name if name in PLAIN_COMMANDS:
-                return await self._desk.obey(name, visit)
+                return await self._desk.obey(name, visit, command.rest, replied_to(message, spot))
             case "settings":
                 return await self._desk.settings(visit, read_settings(command.rest))
             case "claim":
@@ -118,9 +126,14 @@ class Inbound:
             if is_admin:  # a press names its user, even one who wrote anonymously, as the group
                 visit = replace(visit, aliases=(*visit.aliases, spot.community))
             answer = await self._desk.press(visit, query.data)
-            if isinstance(answer, list) and any(isinstance(each, Outcome) for each in answer):
+            if isinstance(answer, list) and self._replaces_its_question(query.data, answer):
                 self._answers.rewrite(spot, spot.name_of(query.message.message_id), answer)
         self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
+
+    def _replaces_its_question(self, action: str, answers: list[Answer]) -> bool:
+        if self._desk.picks_a_match(action):
+            return not any(isinstance(each, Refused) for each in answers)
+        return any(isinstance(each, Outcome) for each in answers)
 
     async def _on_membership(self, change: ChatMemberUpdated) -> None:
         spot, us = await self._chats.find(change.chat.id), change.new_chat_member

@@ -9,7 +9,7 @@ from telegram import Bot, ChatMember, Message, MessageEntity, User
 from telegram.error import TelegramError
 
 from hustings.adapters.chat.command_line import FREE_TEXT, read_command, read_options
-from hustings.adapters.chat.port import Reply, Visit
+from hustings.adapters.chat.port import RepliedTo, Reply, Visit
 from hustings.adapters.telegram.chats import PLATFORM, Spot
 from hustings.adapters.telegram.rich import text_in
 from hustings.bot.core.limits import NAME_CHARACTERS
@@ -68,6 +68,11 @@ def parent_of(message: Message) -> Message | None:
     """In a topic, a message that replies to nothing seems to reply to the topic's creation."""
     parent = message.reply_to_message
     return None if parent is None or parent.forum_topic_created else parent
+
+
+def replied_to(message: Message, spot: Spot) -> RepliedTo | None:
+    parent = parent_of(message)
+    return RepliedTo(spot.name_of(parent.message_id), parent.text or parent.caption or "") if parent else None
 
 
 def reply_in(message: Message, author: Member, spot: Spot, our_id: int) -> Reply | None:

@@ -171,6 +171,7 @@ class Stop:
     at: float
     reason: Reason = Reason.STOPPED
     problem: Problem | None = None
+    by: str = ""  # the name of the member who asks
 
 
 Command = (

@@ -190,3 +190,4 @@ class Verdict:
     winner: Winner = Winner.NONE
     summary: Summary | None = None
     problem: Problem | None = None
+    stopped_by: str = ""  # a member's name

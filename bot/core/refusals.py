@@ -104,6 +104,7 @@ class Code(StrEnum):
     CHAT_NOT_ALLOWED = auto()
     WRONG_CLAIM_CODE = auto()
     NO_MATCH_HERE = auto()
+    NO_SUCH_MATCH = auto()
     NOT_IN_CHARGE = auto()
     NOT_THE_SPONSOR = auto()
     ALREADY_ANSWERED = auto()

@@ -115,7 +115,7 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             lapsed = permissions.lapsed(state, at) if command.restarted else []
             return [*lapsed, *clocks.recovered(state, at, command.last_alive, restarted=command.restarted)]
         case commands.Stop():
-            return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem))]
+            return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem, stopped_by=command.by))]
 
 
 def _require_running(state: Match) -> None:

@@ -94,5 +94,9 @@ class Terms:
     unrated: Unrated | None = None  # a reason that the seats don't show. `rating.why_unrated` knows them all
 
     @property
+    def title(self) -> str:
+        return self.topic
+
+    @property
     def public(self) -> bool:
         return any(seat.admission is Admission.ANY_BOT for seat in self.seats)

@@ -78,7 +78,7 @@ class Narrator(ABC):
 
     def why_it_ended(self, verdict: Verdict) -> str | None:
         if verdict.problem is None:
-            return None
+            return self.words("which.stopped_by", name=literal(verdict.stopped_by)) if verdict.stopped_by else None
         early = verdict.reason is Reason.COMPLETED
         key = "money.closed_early" if self.state.round < self.state.terms.rounds else "money.closed_before_delivery"
         lead = self.in_round(key, self.state.round) if early else ""

@@ -72,7 +72,7 @@ async def test_what_a_member_may_not_ask_for(club, stage):
     assert "It is public" in body(await club.card(CHANNEL, "Debate"))
 
 
-async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, provider, clock):
+async def test_controls_act_on_this_threads_match_else_the_one_that_is_live(club, stage, provider, clock):
     assert "no match here" in (await club.command("status")).text
     provider.will("pro", Say("Half a speech", asyncio.Event()))
     await club.command("debate", topic="The first")
@@ -87,13 +87,13 @@ async def test_controls_act_on_this_threads_match_else_the_latest(club, stage, p
     assert "The second" in (await club.command("status")).text
 
     for name in ("pause", "resume", "stop"):
-        assert "starter or an admin" in (await club.command(name, by=GUEST)).text
+        assert "starter or an admin" in (await club.command(name, by=GUEST, channel=thread)).text
     assert "isn't paused" in (await club.command("resume")).text
-    assert [(await club.command("stop", by=ADMIN)).text for _ in range(3)] == [
-        "Stopped.",
-        "Stopped.",
-        "This match has ended.",
-    ]
+    for channel, topic in ((thread, "The first"), (CHANNEL, "The second")):
+        assert re.fullmatch(
+            rf"\*\*{topic}\*\* \(#\w{{8}}\): Stopped.", (await club.command("stop", ADMIN, channel)).text
+        )
+    assert "This match has ended." in (await club.command("stop", by=ADMIN)).text
     await club.card(thread, "Debate ended", "Stopped, with no verdict")
     assert "ended before it was finished" in body(draft)
     await until(lambda: not any(message["components"] for message in club.ours(CHANNEL)))

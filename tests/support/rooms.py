@@ -35,6 +35,10 @@ class Room:
     async def command(self, name, by=None, **options):
         return as_read(self.text(await self.ask(name, by, **options)))
 
+    async def ask_about(self, name, typed, by=None):
+        """With these words after the command."""
+        return await self.ask(name, by, topic=typed)
+
     @property
     def files(self):
         return self.chat.files
@@ -80,6 +84,9 @@ class DiscordRoom(Room):
             channel = "900"
             self.chat.channels[channel] = {"id": channel, "type": 1, "recipients": [by or self.starter]}
         return (await self.chat.command(name, by or self.starter, channel, **options)).message
+
+    async def ask_about(self, name, typed, by=starter):
+        return (await self.chat.command(name, by, match=typed)).message
 
     async def report(self):
         """Returns the file's text, and the picture that shows with it, if any."""
@@ -147,6 +154,9 @@ class TelegramRoom(Room):
         within = None if match is None else await self.chat.topic(match)
         chat = on_telegram.GROUP if elsewhere else on_telegram.FORUM
         return await self.chat.command(typed(name, topic, options), by or self.starter, chat, within)
+
+    async def ask_in_reply(self, name, card, by=starter):
+        return await self.chat.command(f"/{name}", by, to=card)
 
     async def report(self):
         self.chat.say("/report", chat=on_telegram.FORUM)

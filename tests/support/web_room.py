@@ -169,6 +169,9 @@ class WebRoom(Room):
         thread = "" if match is None else await until(lambda: self._thread(match))
         return await self._visitors[(by or self.starter)["name"]].say(typed(name, topic, options), thread)
 
+    async def ask_in_reply(self, name, card, by=starter):
+        return await self._visitors[by["name"]].say(f"/{name}", card["place"], id=card["id"])
+
     async def invite(self):
         return await self.command("invite")
 

@@ -61,7 +61,7 @@ async def test_only_the_starter_or_an_admin_may_stop(team, admin):
     assert "Only the" in text(await team.command("/stop", GUEST))
     channel = team.say("/stop", GUEST, sender_chat={"id": -1001000000007, "type": "channel", "title": "News"})
     assert "Only the" in text((await until(lambda: team.answers_to(channel)))[0])
-    assert text(await team.command("/stop", admin)) == "Stopped."
+    assert text(await team.command("/stop", admin)).endswith(": Stopped.")
 
 
 async def test_an_invite_goes_privately_to_the_starter_or_an_admin(team, stage):

@@ -2,12 +2,14 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
 from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
-from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, Visit
+from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, RepliedTo, Visit
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
 from hustings.adapters.web.room.outbound import reply_in
@@ -24,6 +26,7 @@ from hustings.storage.inbox import Inbox
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
+_Obey = Callable[[Visit], Awaitable[list[Answer]]]
 
 
 class Inbound:
@@ -49,8 +52,9 @@ class Inbound:
         if not 0 < len(text) <= MESSAGE_CHARACTERS:
             raise TurnedAway(400, "bad_length", length=f"{len(text):,}", limit=f"{MESSAGE_CHARACTERS:,}")
         if command := read_command(text):
+            obey = partial(self._obey, command, await self._replied_to(reply_to))
             once = command.name in (*OPTIONS, "rematch")
-            return await (self._start_once(member_id, nonce, command, visit) if once else self._obey(command, visit))
+            return await (self._start_once(member_id, nonce, obey, visit) if once else obey(visit))
         anchor, parent = await self._timeline.find(anchor_of(visit.chat)), await self._timeline.find(reply_to)
         is_a_place = visit.chat == CHAT or (anchor and anchor.content.has_thread)
         if not is_a_place or (reply_to and not (parent and parent.shows_in(visit.chat))):
@@ -80,28 +84,35 @@ class Inbound:
             await self._timeline.reload()
         return answer
 
-    async def _start_once(self, member_id: int, nonce: str, command: TypedCommand, visit: Visit) -> list[Answer]:
+    async def _start_once(self, member_id: int, nonce: str, obey: _Obey, visit: Visit) -> list[Answer]:
         """A page that never got its answer sends the same again, which must not pay for a second match."""
         last_nonce, earlier = self._last_starts.get(member_id, ("", None))
         if earlier and nonce == last_nonce and not any(isinstance(each, Refused) for each in await earlier):
             return earlier.result()
-        starting = asyncio.create_task(self._unless_done(member_id, nonce, command, visit))
+        starting = asyncio.create_task(self._unless_done(member_id, nonce, obey, visit))
         self._last_starts[member_id] = nonce, starting
         return await starting
 
-    async def _unless_done(self, member_id: int, nonce: str, command: TypedCommand, visit: Visit) -> list[Answer]:
+    async def _unless_done(self, member_id: int, nonce: str, obey: _Obey, visit: Visit) -> list[Answer]:
         """The answer may have been lost in a restart. The commit that makes the match marks this as handled."""
         update = f"{PLATFORM}:{member_id}:{nonce.encode(errors='replace').hex()}"
         await self._inbox.add(PLATFORM, {update: ""}, self._clock.now())
         if update not in await self._inbox.waiting(PLATFORM):
             return []
-        answers = await self._obey(command, replace(visit, update=update))
+        answers = await obey(replace(visit, update=update))
         if any(isinstance(each, Refused) for each in answers):
             with suppress(Refusal):  # it stays unhandled, so it can be sent again all the same
                 await self._inbox.withdraw(update)
         return answers
 
-    async def _obey(self, command: TypedCommand, visit: Visit) -> list[Answer]:
+    async def _replied_to(self, message_id: int | None) -> RepliedTo | None:
+        if message_id is None:
+            return None
+        if (parent := await self._timeline.find(message_id)) is None:
+            raise TurnedAway(404, "gone")
+        return RepliedTo(str(parent.id), f"{parent.content.body}\n{parent.content.footer}", parent.match_id)
+
+    async def _obey(self, command: TypedCommand, replied_to: RepliedTo | None, visit: Visit) -> list[Answer]:
         words = self._desk.words_for(visit)
         match command.name:
             case kind if kind in OPTIONS:
@@ -109,7 +120,7 @@ class Inbound:
                 in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
                 return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
             case name if name in PLAIN_COMMANDS:
-                return await self._desk.obey(name, visit)
+                return await self._desk.obey(name, visit, command.rest, replied_to)
             case "settings":
                 return await self._desk.settings(visit, read_settings(command.rest))
             case "claim":

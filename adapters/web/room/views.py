@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hustings.adapters.chat.port import Answer, Form, Question, Refused, Started, text_of_answer
+from hustings.adapters.chat.port import Answer, Form, Question, Refused, Started, buttons_under, text_of_answer
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import render
 from hustings.adapters.web.room.messages import CHAT, Message, thread_under
@@ -39,10 +39,10 @@ class View:
         if isinstance(answers, Form):
             return {"form": asdict(answers)}
         texts = list(map(text_of_answer, answers))
-        buttons = [each.button for each in answers if isinstance(each, Question)]
+        buttons, grave = buttons_under(answers), any(isinstance(each, Question) for each in answers)
         refused = any(isinstance(each, Refused) for each in answers)
         return {
-            "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons) if texts else "",
+            "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave) if texts else "",
             "refused": refused,
             "started": next((each.match_id for each in answers if isinstance(each, Started)), None),
             "passing": not (refused or buttons) and sum(map(len, texts)) <= _PASSING_CHARACTERS,
