@@ -1,6 +1,7 @@
 """The longer answers that go privately to the member who asked, as Markdown."""
 
 from hustings.adapters.chat.cards import reference
+from hustings.adapters.chat.port import Invitation
 from hustings.adapters.chat.split import fenced
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.seats import Role, SeatKind
@@ -16,12 +17,12 @@ from hustings.bot.report.passages import Narrator, paragraphs
 
 def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[str]:
     narrator = narrator_for(state)
-    answers = []
+    answers: list[str] = []
     for role, code in codes.items():
         seat, side = state.seats[role], narrator.role(role)
         limits = {"seconds": seat.turn_seconds, "lowest": seat.min_length, "highest": state.plain_max_length(role)}
         body = narrator.words("invite.body", role=side, topic=state.terms.topic, url=address.url, code=code, **limits)
-        answers.append(paragraphs(narrator.words("invite.intro", role=side), fenced("", body)))
+        answers.append(Invitation(paragraphs(narrator.words("invite.intro", role=side), fenced("", body))))
     if codes and not address.public:
         answers.append(narrator.words("invite.unreachable"))
     return answers

@@ -6,12 +6,13 @@ from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.cards import Cards
 from hustings.adapters.chat.port import Button, Card, Form
-from hustings.bot.core.plan import CHOICES, StepKind, Task
+from hustings.bot.core.plan import BRIEF_TASKS, CHOICES, StepKind, Task
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.core.text import one_line, shorten
 from hustings.bot.locales import Words
+from hustings.bot.report.brainstorm import BrainstormNarrator
 from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.narrators import narrator_for
@@ -33,9 +34,12 @@ def speech_form(state: Match, turn: Turn, now: float) -> Form:
     action = str(Action(actions.SPEAK, state.id, str(turn.id)))
     words = narrator.words
     how = words("hand_in.prompt", left=words.duration(state.seconds_left(turn, now)))
-    prompt = paragraphs(narrator.motion(), title, narrator.briefing(turn), words.sentences(how, _lengths(state, turn)))
+    brief_length = state.terms.brief_length if turn.step.task in BRIEF_TASKS else 0
+    lengths = _lengths(state, turn) if turn.step.kind is StepKind.SPEAK and not brief_length else ""
+    prompt = paragraphs(narrator.motion(), title, narrator.briefing(turn), words.sentences(how, lengths))
+    limit = BrainstormNarrator(state).length_limit() if brief_length else lengths  # a briefing has the first already
     label = words("hand_in.label" if turn.step.blind else "baton.form_label")
-    return Form(action, title, label, seat.min_length, seat.max_length, prompt)
+    return Form(action, title, label, seat.min_length, seat.max_length, prompt, limit, brief_length)
 
 
 def _hand_in_button(cards: Cards, turn_id: int) -> Button:

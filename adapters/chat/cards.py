@@ -83,7 +83,9 @@ class Cards:
         return replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:
-        return replace(self.of(passage), buttons=self._buttons_for(event))
+        return replace(
+            self.of(passage), buttons=self._buttons_for(event), is_ending=isinstance(event, events.MatchEnded)
+        )
 
     def for_the_chat(self, ending: Card, thread: str | None) -> Card:
         note = self.words("verdict.read_in", place=self.port.link_to(thread)) if thread else ""

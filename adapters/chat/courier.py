@@ -24,6 +24,7 @@ from hustings.bot.engine.tasks import Tasks
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 5
+THREAD_SECONDS = 5  # how long a notice waits for the thread that it would link to
 
 
 class Courier:
@@ -100,12 +101,25 @@ class Courier:
         board, _ = await self._board_of(live)
         return board.message_in(name) is not None
 
-    async def note(self, live: LiveMatch, name: str) -> None:
-        """Post a notice about a match that has ended, and so has no teller."""
+    async def note(self, live: LiveMatch, name: str, leading_to: str | None = None) -> None:
+        """Post a notice about a match that has ended, and so has no teller. It may link to a new match's thread."""
         board, place = await self._board_of(live)
         in_thread = live.state.terms.origin is not None and place != live.state.terms.origin.chat
+        cards = Cards(live.state, self._port, in_own_thread=in_thread)
+        thread = await self._new_thread_of(leading_to) if leading_to and in_thread else None
+        link = cards.words("notice.goes_on_in", place=self._port.link_to(thread)) if thread else ""
         with suppress(PlaceGone):
-            await board.put(name, place, Cards(live.state, self._port, in_own_thread=in_thread).notice(name))
+            await board.put(name, place, replace(cards.notice(name), note=link))
+
+    async def _new_thread_of(self, match_id: str) -> str | None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(THREAD_SECONDS):
+                while match_id in self._loading:
+                    await self._loaded.next().wait()
+                if teller := self._tellers.get(match_id):
+                    await teller.opened.wait()
+                    return teller.outlet.place if teller.outlet.place != teller.outlet.chat else None
+        return None
 
     async def _say_erased(self, outlet: Outlet, match_id: str) -> None:
         """To those who were following it. One try, since nothing is left to record a message against."""

@@ -12,7 +12,7 @@ from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Started, Visit
 from hustings.adapters.chat.records import Records
 from hustings.adapters.chat.settings import settings
 from hustings.adapters.chat.spending import spend
@@ -232,7 +232,8 @@ class Desk:
                 await self._starting.start(errand, *presses.follow_up(live.state), origin.chat)
             else:
                 errand.say("answer.noted")
-            await self.courier.note(live, name)
+            started = next((each.match_id for each in errand.answers if isinstance(each, Started)), None)
+            await self.courier.note(live, name, started)
         finally:
             self._being_answered.discard((live.id, name))
 

@@ -38,6 +38,7 @@ class Card:
     ping: Member | None = None  # the one member to notify; a bot gets one ordinary message, addressed to it
     file: File | None = None  # such a card is short, and is never edited
     image: Image | None = None  # shown inline; likewise
+    is_ending: bool = False  # a verdict or a decision, which is read from its first line
     draft: bool = False  # a preview, which the platform may refuse so as to keep its allowance for what is final
     language: str = "en"
     plain: bool = False  # with no markup, for when that was refused
@@ -52,6 +53,8 @@ class Form:
     min_length: int
     max_length: int
     prompt: str  # all of it as Markdown, for a private chat that stands in for the form
+    limit: str = ""  # the limit on its length as a sentence, if it has one
+    brief_length: int = 0  # if so, the limit is by `brevity.weight` and in points
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +111,10 @@ class Outcome:
     """What came of a question's button. Where the whole chat saw the question, this takes its place."""
 
     text: str
+
+
+class Invitation(str):
+    """An answer that holds a bot's invite, which is shown only once."""
 
 
 class Refused(str):

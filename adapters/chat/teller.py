@@ -19,6 +19,7 @@ class Teller:
         self, host: Host, live: LiveMatch, outlet: Outlet, floor: Floor, listening: Callable[[], bool]
     ) -> None:
         self.outlet = outlet
+        self.opened = asyncio.Event()  # set when a new match has got its thread, or is known to get none
         self.floor = floor
         self._live = live
         self._telling = Telling(live, outlet, floor)
@@ -59,6 +60,7 @@ class Teller:
             thread = await outlet.board.patiently(lambda: outlet.port.open_thread(outlet.chat, anchor, title))
         outlet.cursor.place, self._replies_missed = thread or outlet.chat, False
         await outlet.save_cursor()
+        self.opened.set()
 
     async def _hear_missed_replies(self) -> None:
         missed, self._replies_missed = self._replies_missed, False

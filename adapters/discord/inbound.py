@@ -192,7 +192,7 @@ def _modal(form: Form) -> discord.ui.Modal:
         max_length=min(form.max_length, FORM_CHARACTERS),
     )
     modal = discord.ui.Modal(title=form.title, custom_id=form.action)
-    modal.add_item(discord.ui.Label(text=form.label, component=text))
+    modal.add_item(discord.ui.Label(text=form.label, description=form.limit or None, component=text))
     modal.stop()  # so that discord.py keeps no copy
     return modal
 

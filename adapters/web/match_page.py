@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from hustings.adapters.web.markup import to_html
@@ -36,11 +36,12 @@ def match_routes(host: Host) -> APIRouter:
         return live, viewer
 
     @router.get("")
-    async def match_page(match_id: str, token: str | None = None) -> Response:
+    async def match_page(request: Request, match_id: str, token: str | None = None) -> Response:
         live, viewer = await admit(match_id, token)
         frame = await scenes.of(live, viewer).frame()
         parts, token = Parts(viewer.view_of(live.state)), token if viewer.has_token else None
         return page(
+            request,
             "match.jinja",
             parts.words,
             state=parts.state,

@@ -23,7 +23,7 @@ class _Pages(APIRouter):
     def error_page(self, request: Request, status: int) -> Response:
         missing = "no_match" if request.scope["path"].startswith("/watch/") else "no_page"
         cause = "fault" if status >= 500 else missing
-        return page("error.jinja", words_for(request, self._language), status=status, cause=cause)
+        return page(request, "error.jinja", words_for(request, self._language), status=status, cause=cause)
 
 
 def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
@@ -42,6 +42,7 @@ def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
         words = words_for(request, host.policy.language)
         rows = await host.store.log.list_public(status, PAGE_SIZE + 1, (number - 1) * PAGE_SIZE)
         return page(
+            request,
             "front.jinja",
             words,
             matches=[(row, page_path(row.id), datetime.fromtimestamp(row.created_at, UTC)) for row in rows[:PAGE_SIZE]],

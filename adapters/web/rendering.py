@@ -36,8 +36,11 @@ def render(template: str, words: Words, /, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(t=words, **values))
 
 
-def page(template: str, words: Words, /, *, status: int = 200, **values: object) -> HTMLResponse:
-    return HTMLResponse(render(template, words, **values), status, SECURITY_HEADERS)
+def page(request: Request, template: str, words: Words, /, *, status: int = 200, **values: object) -> HTMLResponse:
+    """Its template also has `keep_language`, the query that carries a `?lang=` on to the next page."""
+    chosen = request.query_params.get("lang")
+    keep_language = f"?lang={chosen}" if chosen in LANGUAGES else ""
+    return HTMLResponse(render(template, words, keep_language=keep_language, **values), status, SECURITY_HEADERS)
 
 
 def words_for(request: Request, default: str = "en") -> Words:

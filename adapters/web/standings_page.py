@@ -24,6 +24,7 @@ def standings_routes(host: Host) -> APIRouter:
         lowest = min((row.rating for row in rows), default=0)
         highest = max((2 * row.skill - row.rating for row in rows), default=0)
         return page(
+            request,
             "standings.jinja",
             words_for(request, language or host.policy.language),
             table=table,

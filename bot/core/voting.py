@@ -3,7 +3,7 @@
 import hashlib
 
 from hustings.bot.core import commands, events
-from hustings.bot.core.audience import AFTER, Swing, Vote
+from hustings.bot.core.audience import AFTER, Stance, Swing, Vote
 from hustings.bot.core.clocks import vote_deadline
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.state import Match
@@ -25,7 +25,7 @@ def cast(state: Match, command: commands.CastVote) -> list[events.Event]:
     if member.is_bot or any(seat.identity == member.id for seat in state.seats.values()):
         raise Refusal(Code.DEBATERS_DONT_VOTE)
     # Enough to pair a member's two votes, and different in every match.
-    voter = hashlib.sha256(f"{state.id}\n{member.id}".encode(errors="replace")).hexdigest()[:32]
+    voter = _voter(state, member.id)
     return [] if state.cast[-1].get(voter) is command.stance else [events.VoteCast(command.at, voter, command.stance)]
 
 
@@ -39,3 +39,12 @@ def _open_vote(state: Match, number: int) -> Vote:
     if state.paused:
         raise Refusal(Code.PAUSED)
     return state.vote
+
+
+def own_stances(state: Match, member_id: str) -> list[Stance | None]:
+    """In each vote so far. For that member's eyes alone."""
+    return [stances.get(_voter(state, member_id)) for stances in state.cast]
+
+
+def _voter(state: Match, member_id: str) -> str:
+    return hashlib.sha256(f"{state.id}\n{member_id}".encode(errors="replace")).hexdigest()[:32]

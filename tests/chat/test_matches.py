@@ -119,6 +119,7 @@ async def test_the_sponsor_confirms_or_follows_up_once(room, stage, provider):
     await room.press(ending, "Confirm")
     await room.card("Confirmed")
     assert "brainstorm is on" in await room.press(ending, "Follow up")
+    await room.card("Followed up", "It goes on in")
     await room.card("Wrap-up", match=1)
     assert ["done already" in await room.press(ending, label) for label in ("Confirm", "Follow up")] == [True, True]
     second = provider.asked("challenge")[1]

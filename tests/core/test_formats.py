@@ -13,6 +13,7 @@ from hustings.bot.core.plan import Format, StepKind, Task
 from hustings.bot.core.refusals import Code
 from hustings.bot.core.seats import Admission, Member, Role
 from hustings.bot.core.stages import turns_to_come
+from hustings.bot.core.voting import own_stances
 from hustings.bot.report.narrators import narrator_for
 from hustings.storage import codec
 from tests.support.rest import SPEECH
@@ -118,6 +119,12 @@ def test_the_room_in_words(before, after, said):
     cast(table, **after)
     table.wait(LONGEST_VOTE)
     assert said in sum_up(table)
+
+
+def test_a_member_can_be_told_their_own_votes():
+    table = at_the_closing_vote(ann=FOR)
+    cast(table, ann=AGAINST, ben=FOR)
+    assert [own_stances(table.state, name) for name in ("ann", "ben")] == [[FOR, AGAINST], [None, FOR]]
 
 
 def test_who_may_vote_and_when():

@@ -149,3 +149,13 @@ async def test_a_member_does_not_pay_for_an_outage_of_the_chat_alone(club, stage
     assert stage.only_match.state.misses == ()
     await stage.restart()
     await club.card(card["channel_id"], "Pro · starter", WORDS)
+
+
+@pytest.mark.parametrize(
+    ("kind", "seat", "limit"),
+    [("debate", "pro", "15 to 2,000 characters"), ("brainstorm", "strategist", "4 points and 120 words")],
+)
+async def test_the_form_states_the_real_limit(club, kind, seat, limit):
+    await club.command(kind, topic=TOPIC, **{seat: "me"})
+    pressed = await club.press(await club.card(await club.thread(), "has the baton"), "Speak")
+    assert limit in pressed.form["components"][0]["description"]

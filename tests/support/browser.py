@@ -58,4 +58,4 @@ async def chromium() -> AsyncIterator[Chromium]:
         watched = Chromium(browser)
         yield watched
         await browser.close()
-    assert watched.faults == []
+    assert watched.faults == [], watched.faults

@@ -189,4 +189,8 @@ class WebRoom(Room):
         return self._streamed
 
     async def reply(self, card, text, by=starter):
-        assert (await self._visitors[by["name"]].say(text, card["place"], id=card["id"]))["status"] == 200
+        visitor = self._visitors[by["name"]]
+        answer = await visitor.say(text, card["place"], id=card["id"])
+        if "held" in answer:  # in other chats nobody is asked
+            answer = await visitor.say(text, card["place"], id=card["id"], action=answer["held"])
+        assert answer["status"] == 200

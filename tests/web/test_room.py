@@ -1,6 +1,7 @@
 """The room's links, guards and limits, over HTTP."""
 
 import asyncio
+import re
 import signal
 from contextlib import aclosing
 
@@ -203,3 +204,26 @@ async def test_a_command_sent_again_after_a_restart_starts_nothing_more(admin, s
         assert (await admin.post("say", text=f"/debate {TOPIC} pro=me", nonce="same"))["status"] == 200
         await stage.restart()
     assert len(stage.host.live) == 1
+
+
+async def test_with_a_blind_turn_open_nothing_is_posted_anywhere_until_its_holder_says_so(admin, stage):
+    friend = await admin.friend("Ann")
+    await admin.say(f"/debate {TOPIC} pro=me format=blind")
+    (thread,) = await until(lambda: stage.room.timeline.threads)
+    await until(lambda: stage.only_match.state.baton)
+    anchor = int(thread.place[1:])
+    for sent in ({}, {"thread": thread.place}, {"id": anchor}, {"action": f"speak:{thread.match_id}:99"}):
+        asked = await admin.say("Quokkas", **sent)
+        assert (asked["refused"], "your opponent can read" in asked["html"]) == (True, True)
+    assert "Quokkas" not in str([await friend.older(thread=place) for place in ("", thread.place)])
+    assert not (await admin.say("/status"))["refused"]
+    await friend.say("Good luck")
+    await admin.say("Thanks", action=asked["held"])
+    assert (await said(friend))[-2:] == ["Good luck", "Thanks"]
+
+
+@pytest.mark.parametrize("path", ["", "room", "standings", "no-such-page"])
+async def test_a_chosen_language_is_in_each_link_to_another_page(admin, path):
+    _, html = await admin.get(path, {"Accept": "text/html"}, lang="zh")
+    links = re.findall(r'<a [^>]*href="([^"#]*)"(?![^>]*hreflang)', html.decode())
+    assert {"lang=zh" in each for each in links if not each.endswith((".md", ".json"))} == {True}

@@ -13,16 +13,16 @@ from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refuse
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
 from hustings.adapters.web.room.outbound import reply_in
+from hustings.adapters.web.room.own_turns import HeldBack, held_back
 from hustings.adapters.web.room.people import ADMIN, PLATFORM, People
 from hustings.adapters.web.room.timeline import Timeline
 from hustings.bot.core import limits
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.core.text import clean, one_line, shorten
-from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.host import Host
 from hustings.bot.engine.seating import tidy
 from hustings.bot.report.markdown import literal
-from hustings.storage.inbox import Inbox
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
@@ -30,9 +30,10 @@ _Obey = Callable[[Visit], Awaitable[list[Answer]]]
 
 
 class Inbound:
-    def __init__(self, desk: Desk, timeline: Timeline, people: People, inbox: Inbox, clock: Clock) -> None:
-        self._inbox = inbox
-        self._clock = clock
+    def __init__(self, desk: Desk, timeline: Timeline, people: People, host: Host) -> None:
+        self._host = host
+        self._inbox = host.store.inbox
+        self._clock = host.clock
         self._desk = desk
         self._timeline = timeline
         self._people = people
@@ -45,8 +46,8 @@ class Inbound:
         return Visit(member, COMMUNITY, place, parent, is_admin=member_id == ADMIN, language=language)
 
     async def say(
-        self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str
-    ) -> list[Answer] | Form:
+        self, member_id: int, visit: Visit, typed: str, reply_to: int | None, nonce: str, despite: str = ""
+    ) -> list[Answer] | Form | HeldBack:
         """A command is answered in private and is not kept. Anything else is a message to the room."""
         text = clean(typed)
         if not 0 < len(text) <= MESSAGE_CHARACTERS:
@@ -62,6 +63,8 @@ class Inbound:
         if parent and parent.content.ping == visit.member.id and any(each.private for each in parent.content.buttons):
             # Posting it would show it to the opponent. The page moves the text into the form.
             return await self._desk.press(visit, parent.content.buttons[0].action)
+        if held := held_back(self._host, visit.member.id, despite):
+            return held
         quote = shorten(one_line(parent.content.heading or parent.content.body), _QUOTE_CHARACTERS) if parent else ""
         about = anchor or parent
         try:

@@ -43,6 +43,7 @@ class Content:
     has_thread: bool = False
     reply_to: int | None = None
     quote: str = ""  # of what it replies to
+    is_ending: bool = False
 
     def stored(self) -> str:
         return _AS_JSON.dump_json(self, exclude_defaults=True).decode()

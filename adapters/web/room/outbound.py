@@ -106,6 +106,7 @@ def _content(card: Card) -> Content:
         file=card.file.name if card.file else None,
         image=card.image.name if card.image else None,
         draft=card.draft,
+        is_ending=card.is_ending,
         language=card.language,
     )
 

@@ -22,7 +22,7 @@ class Room:
         self.timeline = Timeline(host)
         gate = Gate(host, ("*",), lambda _line: None)  # a link is all the leave that anyone needs here
         self.desk = Desk(host, gate, address, RoomPort(self.timeline, self.people, host.store.room_messages))
-        self.inbound = Inbound(self.desk, self.timeline, self.people, host.store.inbox, host.clock)
+        self.inbound = Inbound(self.desk, self.timeline, self.people, host)
 
     @classmethod
     async def open(cls, host: Host, address: Address, *, new_link: bool = False) -> "Room":

@@ -69,12 +69,13 @@ class _Routes:
         words, models, member_id = words_for(request), self._room.host.models, self._member(request)
         phrases = {key.partition(".")[2]: text for key, text in catalogue(words.language).items() if "room_js." in key}
         if member_id is None:
-            return page("room_door.jinja", words, phrases=phrases)
+            return page(request, "room_door.jinja", words, phrases=phrases)
         try:
             model, no_model = models.default_seat(), None
         except Refusal as refusal:
             model, no_model = None, words.problem(refusal.problem)
         return page(
+            request,
             "room.jinja",
             words,
             phrases=phrases,
@@ -122,7 +123,9 @@ class _Routes:
 
     async def say(self, request: Request) -> Response:
         view, said = await self._posted(request, Said)
-        answers = await self._room.inbound.say(view.member_id, self._visit(view), said.text, said.id, said.nonce)
+        answers = await self._room.inbound.say(
+            view.member_id, self._visit(view), said.text, said.id, said.nonce, said.action
+        )
         return _json(view.answer(answers))
 
     async def press(self, request: Request) -> Response:

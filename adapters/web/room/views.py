@@ -6,14 +6,29 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hustings.adapters.chat.port import Answer, Form, Question, Refused, Started, buttons_under, text_of_answer
+from hustings.adapters.chat.actions import VOTE, Action
+from hustings.adapters.chat.port import (
+    Answer,
+    Form,
+    Invitation,
+    Question,
+    Refused,
+    Started,
+    buttons_under,
+    text_of_answer,
+)
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import render
 from hustings.adapters.web.room.messages import CHAT, Message, thread_under
+from hustings.adapters.web.room.own_turns import HeldBack, OwnTurn, own_turns
 from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.timeline import Thread
+from hustings.bot.core import brevity
 from hustings.bot.core.outcomes import Status
+from hustings.bot.core.plan import StepKind, Task
+from hustings.bot.core.state import Match
+from hustings.bot.core.voting import own_stances
 from hustings.bot.locales import Words
 
 _MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # the port's `countdown` and `link_to`
@@ -33,9 +48,19 @@ class View:
 
     async def page(self, before: int | None, count: int) -> dict[str, Any]:
         messages, more = await self.room.timeline.page(self.place, before, count)
-        return {"messages": self.messages(messages), "more": more, "now": self.room.host.clock.now()}
+        thread = next((each for each in self.room.timeline.threads if each.place == self.place), None)
+        live = await self.room.host.find(thread.match_id) if thread else None  # it may have ended
+        return {
+            "messages": self.messages(messages),
+            "more": more,
+            "now": self.room.host.clock.now(),
+            "voted": self._voted(live.state) if live else "",
+        }
 
-    def answer(self, answers: list[Answer] | Form) -> dict[str, Any]:
+    def answer(self, answers: list[Answer] | Form | HeldBack) -> dict[str, Any]:
+        if isinstance(answers, HeldBack):
+            html = render("room_held_back.jinja", self.words, held=answers.by)
+            return {"html": html, "refused": True, "held": answers.by.form.action}
         if isinstance(answers, Form):
             return {"form": asdict(answers)}
         texts = list(map(text_of_answer, answers))
@@ -44,6 +69,7 @@ class View:
         return {
             "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave) if texts else "",
             "refused": refused,
+            "invite": any(isinstance(each, Invitation) for each in answers),
             "started": next((each.match_id for each in answers if isinstance(each, Started)), None),
             "passing": not (refused or buttons) and sum(map(len, texts)) <= _PASSING_CHARACTERS,
         }
@@ -54,6 +80,7 @@ class View:
             "name": people.name_of(self.member_id),
             "members": [{"id": row.id, "name": row.name} for row in people.present() if row.name or is_admin],
             "threads": list(map(self._thread, self.room.timeline.threads)),
+            "turns": list(map(self._turn, own_turns(self.room.host, identity(self.member_id)))),
             "progress": self._progress(),
         }
 
@@ -96,7 +123,49 @@ class View:
             "status": status,
             "label": self.words(f"room_status.{'voting' if status == 'live' and state and state.vote else status}"),
             "mine": origin is not None and origin.starter.id == me,
+            "vote": self._open_vote(state) if state else None,
+            "voted": self._voted(state) if state else "",
         }
+
+    def _turn(self, own: OwnTurn) -> dict[str, Any]:
+        turn, form = own.turn, own.form
+        is_speech = turn.step.kind is StepKind.SPEAK and turn.step.task is not Task.WORK
+        return {
+            "action": form.action,
+            "place": next((each.place for each in self.room.timeline.threads if each.match_id == own.state.id), None),
+            "title": form.title,
+            "tab": self.words("room.write_speech" if is_speech else "room.write_answer"),
+            "blind": turn.step.blind,
+            "decides": turn.step.kind is StepKind.DECIDE,
+            "deadline": turn.deadline if turn.ticking and not own.state.paused else None,
+            "limits": self._limits(form),
+        }
+
+    def _limits(self, form: Form) -> dict[str, float] | None:
+        if form.brief_length:
+            return {"weight": form.brief_length, "wordWeight": brevity.WORD_WEIGHT, "points": brevity.MAX_POINTS}
+        return {"lowest": form.min_length, "highest": form.max_length} if form.limit else None
+
+    def _open_vote(self, state: Match) -> dict[str, Any] | None:
+        if state.vote is None or state.paused:
+            return None
+        me, number = identity(self.member_id), state.vote.number
+        stance = own_stances(state, me)[number - 1]
+        return {
+            "chosen": stance and str(Action(VOTE, state.id, str(number), stance)),
+            "wanted": stance is None and all(seat.identity != me for seat in state.seats.values()),
+        }
+
+    def _voted(self, state: Match) -> str:
+        return self.words.sentences(
+            *(
+                self.words(
+                    "room.you_voted", vote=self.words(f"vote.heading_{number}"), stance=self.words(f"stance.{stance}")
+                )
+                for number, stance in enumerate(own_stances(state, identity(self.member_id)), 1)
+                if stance
+            )
+        )
 
     def _progress(self) -> dict[str, Any] | None:
         progress = self.room.host.models.progress()

@@ -1,26 +1,54 @@
-// Private answers and the speech form. The host keeps neither, so the tab does.
+// Private answers, each in the place where it was asked for. The host keeps none, so the tab does.
 
-import { $, post, recall, remember, say } from "./room-base.js";
+import { $, element, place, post, recall, remember, say } from "./room-base.js";
 import { announce } from "./room-messages.js";
 
 const PASSING_MS = 4000;
-const tray = $("#answer"), dialog = $("#speech"), text = $("#speech-text");
-let fading, form;
+const TRAYS = ["invite", "answer"]; // an invite can't be shown again, so no other answer takes its place
+const trayFor = (answer) => (answer?.invite ? "invite" : "answer");
+let fading;
 
-export function showAnswer(answer) {
-  if (answer?.form) return openForm(answer.form);
-  clearTimeout(fading);
-  if (tray.contains(document.activeElement)) $("#input").focus();
+export function showAnswer(answer, where = place()) {
+  const name = trayFor(answer);
+  remember(`${name} ${where}`, answer?.html && !answer.passing ? answer : null);
+  if (where !== place()) return;
+  if (answer?.invite) showAnswer();
+  fill(name, answer);
+  if (answer?.html) announce($(`#${name} .prose`).textContent);
+}
+
+export function restoreAnswers() {
+  for (const name of TRAYS) fill(name, recall(`${name} ${place()}`));
+}
+
+/** The answer that starts a match goes with its starter to the new thread. */
+export function moveAnswer(answer, from) {
+  remember(`${trayFor(answer)} ${from}`, null);
+  showAnswer(answer);
+}
+
+function fill(name, answer) {
+  const tray = $(`#${name}`);
+  if (tray.contains(document.activeElement)) $(".dock form:not([hidden]) textarea").focus();
   tray.hidden = !answer?.html;
   tray.classList.toggle("refused", Boolean(answer?.refused));
   tray.classList.toggle("passing", Boolean(answer?.passing));
   $(".prose", tray).innerHTML = answer?.html ?? "";
-  remember("answer", answer?.passing ? null : answer);
-  if (answer?.html) announce($(".prose", tray).textContent);
-  if (answer?.passing) fading = setTimeout(showAnswer, PASSING_MS);
+  if (name === "invite") return tray.querySelectorAll("pre").forEach(offerCopy);
+  clearTimeout(fading);
+  if (answer?.passing) fading = setTimeout(fill, PASSING_MS, name);
 }
 
-/** Runs a dialog's request, one at a time, and shows a refusal in the dialog. Gives the answer if there is none. */
+function offerCopy(block) {
+  const button = element("button", { className: "button" }, say("copy_invite"));
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(block);
+    if (document.execCommand("copy")) button.textContent = say("copied"); // the newer API needs https
+  });
+  block.before(element("p", {}, button));
+}
+
+/** Runs a form's request, one at a time, and shows a refusal in the form. Gives the answer if there is none. */
 export async function postFrom(within, route, body) {
   if (within.ariaBusy) return null;
   within.ariaBusy = "true";
@@ -30,42 +58,9 @@ export async function postFrom(within, route, body) {
   return answer.refused ? null : answer;
 }
 
-function openForm(opened) {
-  form = opened;
-  remember("form", form);
-  $("h2", dialog).textContent = form.title;
-  $("label", dialog).textContent = form.label;
-  $(".fault", dialog).replaceChildren();
-  text.value = recall(form.action) ?? "";
-  count();
-  dialog.showModal();
+for (const name of TRAYS) {
+  $(`#${name} .cross`).addEventListener("click", () => {
+    remember(`${name} ${place()}`, null);
+    fill(name);
+  });
 }
-
-function count() {
-  const length = [...text.value.trim()].length;
-  $("#speech-length").textContent = say("length", { length, lowest: form.min_length, highest: form.max_length });
-  $("#speech-length").classList.toggle("urgent", length > form.max_length);
-}
-
-text.addEventListener("input", () => {
-  remember(form.action, text.value);
-  count();
-});
-
-text.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.isComposing) text.form.requestSubmit();
-});
-
-dialog.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const answer = await postFrom(dialog, "submit", { action: form.action, text: text.value });
-  if (!answer) return;
-  remember(form.action, null);
-  dialog.close();
-  showAnswer(answer);
-});
-
-dialog.addEventListener("close", () => remember("form", null));
-$(".cross", tray).addEventListener("click", () => showAnswer());
-showAnswer(recall("answer"));
-if (recall("form")) openForm(recall("form"));

@@ -72,3 +72,8 @@ export function enterByLink(onRefusal) {
   addEventListener("hashchange", enter);
   return enter();
 }
+
+export function fitToText(textarea) {
+  textarea.style.height = "auto";
+  if (textarea.value) textarea.style.height = `${textarea.scrollHeight}px`;
+}

@@ -17,7 +17,7 @@ function offersFor(before) {
   if (name === undefined) return [];
   if (rest === undefined) {
     return menu.filter((each) => starts(each.name, name)).map((each) => (
-      { label: `/${each.name}`, about: each.about, text: `/${each.name} `, typed: before.length, whole: !each.topic }
+      { label: `/${each.name}`, about: each.about, text: `/${each.name} `, typed: before.length, whole: !each.topic && each.name === name.toLowerCase() }
     ));
   }
   const command = menu.find((each) => each.name === name.toLowerCase());
@@ -33,6 +33,8 @@ function offersFor(before) {
     .map((each) => ({ label: `${each.name}=`, about: each.about, text: `${each.name}=`, typed: word.length }));
 }
 
+const isCommand = ({ label }) => label.startsWith("/");
+
 export function offer(wanted = true) {
   offers = wanted ? offersFor(input.value.slice(0, input.selectionStart)) : [];
   box.hidden = !offers.length;
@@ -41,7 +43,9 @@ export function offer(wanted = true) {
       element("b", {}, label), " ", element("span", {}, about ?? ""))
   )));
   // Among options nothing is chosen unasked, so that Enter sends a topic that ends like one.
-  activate(offers[0]?.label.startsWith("/") ? 0 : -1);
+  // Nor is one command among several, unless it has been typed in full.
+  const typed = (each) => offers.length === 1 || each.label.length === each.typed;
+  activate(offers.findIndex((each) => isCommand(each) && typed(each)));
 }
 
 function activate(index) {
@@ -69,8 +73,8 @@ export function takesKey({ key, shiftKey }) {
   else if (key === "Enter" && active >= 0) {
     const { whole } = offers[active];
     accept(active);
-    return !whole; // a command that needs nothing more is sent at once
-  } else return false;
+    return !whole; // a command that was typed in full, and needs nothing more, is sent at once
+  } else return key === "Enter" && isCommand(offers[0]);
   return true;
 }
 

@@ -1,20 +1,20 @@
-// The input. What is typed is kept, for each thread, until the host has taken it.
+// The chat's input. What is typed is kept, for each thread, until the host has taken it.
 
 import { showAnswer } from "./room-answers.js";
-import { $, place, post, recall, remember, say } from "./room-base.js";
+import { $, fitToText, place, post, recall, remember, say } from "./room-base.js";
 import { offer, takesKey } from "./room-complete.js";
 import { goToTheEnd } from "./room-messages.js";
+import { chat, writeSpeech } from "./room-speech.js";
 
 const IME_KEY_CODE = 229; // Safari ends a composition before the keydown of its Enter
 const input = $("#input"), chip = $("#replying");
 const newNonce = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-let draft, draftName, offeredTurn;
+let draft, draftName;
 
 export function restoreDraft() {
   draftName = `draft ${place()}`;
   draft = recall(draftName) ?? { text: "" };
   input.value = draft.text;
-  offeredTurn = null;
   change({});
 }
 
@@ -24,45 +24,51 @@ function change(fields) {
   remember(draftName, draft);
   chip.hidden = !draft.reply;
   $("span", chip).textContent = draft.reply ? say("replying", draft.reply) : "";
-  input.style.height = "auto";
-  if (input.value) input.style.height = `${input.scrollHeight}px`;
+  fitToText(input);
 }
 
-export function replyTo(message, isTurn = false) {
-  change({ reply: { id: Number(message.dataset.id), what: $("h2", message).textContent, isTurn } });
+export function replyTo(message) {
+  change({ reply: { id: Number(message.dataset.id), what: $("h2", message).textContent } });
+  chat();
 }
 
-/** When the baton comes, the input answers it, with whatever was drafted meanwhile. */
-export function followTheBaton() {
-  const card = [...document.querySelectorAll(".for-me:has(.note)")].at(-1);
-  if (draft.reply?.isTurn && draft.reply.id !== Number(card?.dataset.id)) change({ reply: null });
-  if (card && card.id !== offeredTurn && !draft.reply) replyTo(card, true);
-  offeredTurn = card?.id;
-}
-
-export async function send(text, nonce = newNonce(), id = null) {
-  const answer = await post("say", { text, nonce, id });
-  dispatchEvent(new CustomEvent("answered", { detail: answer }));
-  // A reply to a blind turn's card isn't posted. It goes on in the form, after anything begun there.
-  if (answer.form) remember(answer.form.action, [recall(answer.form.action), text].filter(Boolean).join("\n\n"));
-  showAnswer(answer);
-  goToTheEnd();
+export async function send(text, nonce = newNonce(), id = null, action = "") {
+  const where = place(), answer = await post("say", { text, nonce, id, action });
+  // A reply to a blind turn's card isn't posted. It goes on as the speech, after anything begun there.
+  if (answer.form) writeSpeech(answer.form.action, text);
+  showAnswer(answer, where);
+  if (where === place()) goToTheEnd();
+  dispatchEvent(new CustomEvent("answered", { detail: { ...answer, where } }));
   return answer;
 }
 
-input.form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+/** `despite` is the blind turn that the member was asked about. */
+export async function sendDraft(despite) {
   const sent = draft, sentFrom = draftName;
   if (!sent.text.trim() || $("#send").disabled) return;
   offer(false);
   input.focus();
   $("#send").disabled = true;
-  const answer = await send(sent.text, sent.nonce, sent.reply?.id);
+  const answer = await send(sent.text, sent.nonce, sent.reply?.id, despite);
   $("#send").disabled = false;
   if (answer.refused) return;
   if (sentFrom !== draftName) return remember(sentFrom, null);
   if (input.value.startsWith(sent.text)) input.value = input.value.slice(sent.text.length); // more may have been typed
-  change({ text: input.value, reply: draft.reply?.isTurn ? draft.reply : null });
+  change({ text: input.value, reply: null });
+}
+
+/** Gives the place of that speech. */
+export function moveDraftToSpeech(action) {
+  const { text } = draft;
+  input.value = "";
+  change({ text: "", reply: null });
+  showAnswer();
+  return writeSpeech(action, text);
+}
+
+input.form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  sendDraft();
 });
 
 input.addEventListener("input", () => {

@@ -4,11 +4,13 @@ import { $, address, element, place } from "./room-base.js";
 
 const MOST_SHOWN = 300;
 const NEAR_THE_END_PX = 60;
+const ABOVE_AN_ENDING_PX = 8;
 const list = $("#messages"), scroller = $("#scroller"), older = $("#older"), newest = $("#newest");
 const shown = new Map(); // by id: its node and its HTML
 let atTheEnd = true, lastTop = 0, clockAhead = 0, loaded = false;
 
 export const shownCount = () => shown.size;
+export const hostTime = () => (Date.now() + clockAhead) / 1000;
 
 export function announce(text) {
   const line = element("p", {}, text);
@@ -49,6 +51,7 @@ export function showRemoved(ids) {
 
 export function goToTheEnd() {
   atTheEnd = true;
+  if (shown.size) scroller.scrollTop = scroller.scrollHeight;
   keepToTheEnd();
 }
 
@@ -93,17 +96,25 @@ function stamp(time) {
   time.textContent = at.toLocaleString(document.documentElement.lang, { ...day, hour: "numeric", minute: "2-digit" });
 }
 
-function countDown(within) {
+export function countDown(within) {
   for (const timer of within.querySelectorAll("[data-deadline]")) {
-    const left = Math.max(0, Math.round(timer.dataset.deadline - (Date.now() + clockAhead) / 1000));
+    const left = Math.max(0, Math.round(timer.dataset.deadline - hostTime()));
     const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
     timer.textContent = parts.map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":");
     timer.classList.toggle("urgent", left <= 30);
   }
 }
 
+/** It stops short of scrolling away the start of a verdict, which names the winner. Minutes may follow one. */
 function keepToTheEnd() {
-  if (atTheEnd && shown.size) scroller.scrollTop = scroller.scrollHeight;
+  if (atTheEnd && shown.size) {
+    const ending = $(".ending:last-child", list) ?? $(".ending:nth-last-child(2):has(+ .card [download])", list);
+    const start = ending ? ending.offsetTop - ABOVE_AN_ENDING_PX : -Infinity;
+    const end = scroller.scrollHeight - scroller.clientHeight;
+    const stopsShort = start < end && start >= scroller.scrollTop - 1;
+    scroller.scrollTop = stopsShort ? start : end;
+    atTheEnd = !stopsShort;
+  }
   newest.hidden = atTheEnd || !shown.size;
 }
 
@@ -128,4 +139,4 @@ older.addEventListener("click", async () => {
 newest.addEventListener("click", goToTheEnd);
 const sizes = new ResizeObserver(keepToTheEnd);
 [list, scroller].forEach((each) => sizes.observe(each));
-setInterval(() => countDown(list), 1000);
+setInterval(() => countDown(document), 1000);

@@ -1,29 +1,32 @@
 // The room: which place is on show, the list of threads, and what each button does.
 
-import { showAnswer } from "./room-answers.js";
+import { moveAnswer, restoreAnswers, showAnswer } from "./room-answers.js";
 import { $, element, enterByLink, place, post, say } from "./room-base.js";
 import { setMembers } from "./room-complete.js";
-import { followTheBaton, replyTo, restoreDraft, send } from "./room-composer.js";
+import { moveDraftToSpeech, replyTo, restoreDraft, send, sendDraft } from "./room-composer.js";
 import { clear, showChanges, showPage, showRemoved, shownCount } from "./room-messages.js";
 import { showPeople } from "./room-people.js";
+import { setTurns, showSpeech, switchToSpeech } from "./room-speech.js";
 import { follow } from "./room-stream.js";
 
+const MOST_CALLS = 3;
 const roomTitle = $("#title").textContent;
 let threads = [], listed, justStarted = null;
 
 const connect = follow({
   page(page) {
     showPage(page);
-    followTheBaton();
+    showVoted(page.voted);
+    markVotes();
     showTitle();
   },
   messages(messages) {
     showChanges(messages);
-    followTheBaton();
+    markVotes();
   },
   removed(ids) {
     showRemoved(ids);
-    followTheBaton();
+    markVotes();
   },
   standing(standing) {
     threads = standing.threads;
@@ -31,14 +34,18 @@ const connect = follow({
     showPeople(standing);
     showProgress(standing.progress);
     showThreads();
+    setTurns(standing.turns);
+    markVotes();
     goToStarted();
   },
 }, shownCount);
 
 /** Whoever starts a match is taken to its thread, which may be listed before or after the answer comes. */
 function goToStarted() {
-  const thread = threads.find((each) => each.match === justStarted);
-  if (thread) goTo(thread.place);
+  const answer = justStarted, thread = threads.find((each) => each.match === answer?.started);
+  if (!thread) return;
+  goTo(thread.place);
+  moveAnswer(answer, answer.where);
 }
 
 function goTo(wanted) {
@@ -54,6 +61,10 @@ function arrive() {
   showSide(false);
   clear();
   restoreDraft();
+  restoreAnswers();
+  $("#speech .fault").replaceChildren();
+  showSpeech();
+  showVoted("");
   showThreads();
   connect();
 }
@@ -78,6 +89,31 @@ function showThreads() {
     return element("li", {}, link);
   }));
   if (focused) $(`#threads [data-place="${focused}"]`)?.focus();
+  showCalls();
+}
+
+/** What is open in other threads, since on a phone their list is out of sight. */
+function showCalls() {
+  const calling = threads.filter((each) => each.place !== place() && (each.vote || each.status === "your_turn"));
+  $("#calls").replaceChildren(...calling.slice(0, MOST_CALLS).map((thread) => {
+    const what = element("b", {}, thread.vote ? say("vote_open") : thread.label);
+    const link = element("a", { href: `?thread=${thread.place}` }, what, " ", element("bdi", {}, thread.title));
+    link.dataset.place = thread.place;
+    return link;
+  }));
+}
+
+function markVotes() {
+  const thread = threads.find((each) => each.place === place());
+  if (thread?.voted) showVoted(thread.voted);
+  for (const button of document.querySelectorAll('[data-action^="vote:"]')) {
+    button.ariaPressed = String(button.dataset.action === thread?.vote?.chosen);
+  }
+}
+
+function showVoted(text) {
+  $("#voted").hidden = !text;
+  $("#voted").textContent = text;
 }
 
 function showTitle() {
@@ -87,8 +123,9 @@ function showTitle() {
   const title = place() ? thread?.title ?? unlisted : roomTitle;
   const waiting = threads.find((each) => each.status === "your_turn");
   $("#title").textContent = title;
-  document.title = [waiting?.label, title, "Hustings"].filter(Boolean).join(" · ");
-  $("#show-side").classList.toggle("waiting", Boolean(waiting) && waiting !== thread);
+  const voting = threads.some((each) => each.vote) && say("vote_open");
+  document.title = [waiting?.label, voting, title, "Hustings"].filter(Boolean).join(" · ");
+  $("#show-side").classList.toggle("waiting", threads.some((each) => each !== thread && (each === waiting || each.vote?.wanted)));
   const inCharge = thread?.mine || "admin" in $("#side").dataset;
   $("#pause").hidden = !(inCharge && ["live", "your_turn"].includes(thread?.status));
   $("#resume").hidden = !(inCharge && thread?.status === "paused");
@@ -112,9 +149,10 @@ async function once(button, work) {
 }
 
 async function press(action) {
-  const answer = await post("press", { action });
-  dispatchEvent(new CustomEvent("answered", { detail: answer }));
-  showAnswer(answer);
+  const where = place(), answer = await post("press", { action });
+  if (answer.form && where === place()) switchToSpeech(answer.form.action);
+  showAnswer(answer, where);
+  dispatchEvent(new CustomEvent("answered", { detail: { ...answer, where } }));
 }
 
 document.addEventListener("click", (event) => {
@@ -126,17 +164,19 @@ document.addEventListener("click", (event) => {
     goTo(data.place);
   } else if (target?.matches(".skip")) {
     event.preventDefault();
-    $("#input").focus();
-  } else if ("reply" in data) {
-    replyTo(target.closest(".message"));
-    $("#input").focus();
-  } else if ("close" in data) target.closest("dialog").close();
+    $(".dock form:not([hidden]) textarea").focus();
+  } else if (data.intoSpeech) {
+    const where = moveDraftToSpeech(data.intoSpeech);
+    if (where !== place()) goTo(where);
+  } else if (data.postDespite) sendDraft(data.postDespite);
+  else if ("reply" in data) replyTo(target.closest(".message"));
+  else if ("close" in data) target.closest("dialog").close();
   else if (data.command) once(target, () => send(data.command));
   else if (data.action) once(target, () => press(data.action));
 });
 
 addEventListener("answered", ({ detail }) => {
-  justStarted = detail.started;
+  justStarted = detail.started ? detail : null;
   goToStarted();
 });
 addEventListener("keydown", ({ key }) => {

@@ -1,0 +1,39 @@
+"""The turns that a member holds in the room's matches."""
+
+from dataclasses import dataclass
+
+from hustings.adapters.chat.batons import speech_form
+from hustings.adapters.chat.port import Form
+from hustings.adapters.web.room.messages import COMMUNITY
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.host import Host
+
+
+@dataclass(frozen=True, slots=True)
+class OwnTurn:
+    state: Match
+    turn: Turn
+    form: Form
+
+
+@dataclass(frozen=True, slots=True)
+class HeldBack:
+    """A message that wasn't posted, since it may be the speech for this blind turn."""
+
+    by: OwnTurn
+
+
+def own_turns(host: Host, identity: str) -> list[OwnTurn]:
+    return [
+        OwnTurn(state, turn, speech_form(state, turn, host.clock.now()))
+        for state in (live.state for live in host.live.values())
+        if state.terms.origin and state.terms.origin.community == COMMUNITY
+        for turn in state.baton
+        if state.seats[turn.role].identity == identity
+    ]
+
+
+def held_back(host: Host, identity: str, despite: str) -> HeldBack | None:
+    """`despite` is the action of the turn that the member was asked about, if they chose to post all the same."""
+    blind = [each for each in own_turns(host, identity) if each.turn.step.blind]
+    return HeldBack(blind[0]) if blind and all(each.form.action != despite for each in blind) else None
