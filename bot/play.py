@@ -21,7 +21,7 @@ from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue
 from hustings.adapters.terminal import looks
 from hustings.adapters.terminal.screen import Screen
 from hustings.bot.core import limits
-from hustings.bot.core.languages import AUTO, language_code
+from hustings.bot.core.languages import AUTO
 from hustings.bot.core.redaction import redactor
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.core.text import shorten
@@ -31,6 +31,7 @@ from hustings.bot.engine.budget import Unfunded
 from hustings.bot.engine.credentials import INVITE_PREFIX
 from hustings.bot.engine.deadlines import SchedulerClock
 from hustings.bot.engine.known_models import KnownModel
+from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.ports import AgentFailed, Model
 from hustings.bot.engine.seating import tidy
 from hustings.bot.interrupts import leave_soon, on_interrupt
@@ -56,7 +57,7 @@ class Entrant:
 
 def enter(settings: Settings, entrant: Entrant, log_level: int) -> bool | None:
     """Whether this bot spoke and the debate ran to a result, or None if it was interrupted."""
-    language = language_code(entrant.language) if entrant.language else settings.policy.language
+    language = language_tag(entrant.language) if entrant.language else settings.policy.language
     words, written = Words(language), tidy(entrant.speaker)
     target = read_target(entrant.url, entrant.invite, words)
     if agent := agent_name(written):

@@ -18,9 +18,10 @@ from hustings.adapters.models.local_files import LocalSetup, is_hub_name
 from hustings.adapters.network.proxies import Proxy
 from hustings.bot.config_file import Table, read_config
 from hustings.bot.core import limits
-from hustings.bot.core.languages import language_code
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.policy import Budgets, Policy
+from hustings.bot.engine.time_zones import zone_name
 from hustings.bot.env_file import read_env_file, tidy_value
 from hustings.bot.locales import MODEL_FORMS
 from hustings.bot.named_agents import agent_setup
@@ -100,9 +101,10 @@ def _policy(source: Source) -> Policy:
         name: source.number(f"HUSTINGS_{name.upper()}", highest, getattr(defaults, name))
         for name, highest in _POLICY_MAXIMA.items()
     }
-    language = source.read("HUSTINGS_LANGUAGE", language_code, defaults.language)
+    language = source.read("HUSTINGS_LANGUAGE", language_tag, defaults.language)
     relay_wording = source.read("HUSTINGS_RELAY_WORDING", str, None)
-    policy = replace(Policy(language, relay_wording, budgets=_budgets(source)), **numbers)
+    timezone = source.read("HUSTINGS_TIMEZONE", zone_name, None)
+    policy = replace(Policy(language, relay_wording, timezone, budgets=_budgets(source)), **numbers)
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "

@@ -1,8 +1,9 @@
 """The cards of a match: its passages, with the buttons and files that only a chat has."""
 
 from dataclasses import replace
+from datetime import UTC, tzinfo
 
-from hustings.adapters.chat import actions
+from hustings.adapters.chat import actions, times
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Button, Card, ChatPort, File
 from hustings.bot.core import events
@@ -38,13 +39,16 @@ def named(state: Match, words: Words) -> str:
 
 
 class Cards:
-    def __init__(self, state: Match, port: ChatPort, *, in_own_thread: bool, page: str | None = None) -> None:
+    def __init__(
+        self, state: Match, port: ChatPort, *, in_own_thread: bool, page: str | None = None, zone: tzinfo = UTC
+    ) -> None:
         self.narrator = narrator_for(state)
         self.words = self.narrator.words
         self.state = state
         self.port = port
         self._in_own_thread = in_own_thread
         self._page = page
+        self._zone = zone
 
     def of(self, passage: Passage) -> Card:
         # Where several matches share a place, each card says whose it is.
@@ -59,7 +63,10 @@ class Cards:
         """With no deadline, the clock starts when this card is delivered."""
         if self.state.paused:
             return self.words("baton.paused", left=self.words.duration(left))
-        return self.words("baton.ends", when=self.port.countdown(deadline or now + left))
+        return self.words("baton.ends", when=self.time(deadline or now + left, now))
+
+    def time(self, at: float, now: float) -> str:
+        return times.mark(at, now, self._zone, self.words)
 
     def notice(self, name: str, body: str | None = None) -> Card:
         return self.of(Passage(self.words(f"notice.{name}_heading"), body or self.words(f"notice.{name}")))

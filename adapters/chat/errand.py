@@ -5,14 +5,18 @@ from dataclasses import replace
 
 from hustings.adapters.chat.cards import named, reference
 from hustings.adapters.chat.port import Answer, Refused, Visit, text_of_answer
-from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.languages import AUTO, guess_language
+from hustings.adapters.chat.times import budgets_renew
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.requests import Request
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
+
+_DAILY_CAPS = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET, Code.DAILY_TOKENS)
 
 
 class Errand:
@@ -32,7 +36,7 @@ class Errand:
     def choose_words(self, request: Request | None = None) -> None:
         language = self.preferences.language or self.host.policy.language
         with suppress(Refusal):  # booking says what is wrong with it
-            language = language_code(request.language) if request and request.language else language
+            language = language_tag(request.language) if request and request.language else language
         if language == AUTO:
             language = guess_language(request.topic) if request and request.topic.strip() else self.visit.language
         self.words = Words(language)
@@ -41,7 +45,9 @@ class Errand:
         self.answers.append(self.words(key, **values))
 
     def refuse(self, problem: Problem) -> None:
-        self.answers, self.refused = [Refused(self.words.problem(problem, literal))], True
+        renewal = budgets_renew(self.host, self.visit.community, self.words) if problem.code in _DAILY_CAPS else ""
+        text = self.words.sentences(self.words.problem(problem, literal), renewal)
+        self.answers, self.refused = [Refused(text)], True
 
     def name_the_match(self) -> None:
         """Put the name of the match that was meant before the first answer, unless an answer has it."""

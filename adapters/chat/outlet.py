@@ -5,6 +5,7 @@ from contextlib import suppress
 from hustings.adapters.chat.board import Board
 from hustings.adapters.chat.cards import Cards
 from hustings.adapters.chat.port import Card, ChatPort, PlaceGone
+from hustings.adapters.chat.times import zone_of
 from hustings.bot.core.commands import Stop
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Refusal
@@ -32,7 +33,9 @@ class Outlet:
     @property
     def cards(self) -> Cards:
         page = link_for_the_chat(self._host, self._live.state.terms)
-        return Cards(self._live.state, self.port, in_own_thread=self.place != self.chat, page=page)
+        origin = self._live.state.terms.origin
+        zone = zone_of(self._host, origin.community if origin else "")
+        return Cards(self._live.state, self.port, in_own_thread=self.place != self.chat, page=page, zone=zone)
 
     @property
     def caught_up(self) -> bool:

@@ -32,7 +32,7 @@ class Card:
     heading: str  # plain text
     body: str  # Markdown, untrusted
     role: Role | None = None  # whose colour it takes
-    note: str = ""  # our own words, which may hold a `countdown` or a `link_to`
+    note: str = ""  # our own words, which may hold a `times.mark` or a `link_to`
     footer: str = ""  # plain text
     buttons: tuple[Button, ...] = ()
     ping: Member | None = None  # the one member to notify; a bot gets one ordinary message, addressed to it
@@ -191,8 +191,6 @@ class ChatPort(Protocol):
 
     def layout(self, card: Card) -> Sequence[Card]:
         """The card in this platform's markup, in parts that each fit a message."""
-
-    def countdown(self, deadline: float) -> str: ...
 
     def link_to(self, place: str) -> str: ...
 

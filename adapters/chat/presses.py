@@ -66,7 +66,7 @@ def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
         named[Role.CHAIR],
         deliver="no",
         context=shorten(paragraphs(conclusions(BrainstormNarrator(state)), terms.context), CONTEXT_CHARACTERS),
-        language=terms.language if terms.language_chosen else None,
+        language=terms.language_tag if terms.language_chosen else None,
     )
     in_chat = (seat for seat in state.seats.values() if seat.kind.gets_a_card)
     return request, {

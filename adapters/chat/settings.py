@@ -8,14 +8,16 @@ from typing import Any
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.port import Refused
 from hustings.bot.core import limits
-from hustings.bot.core.languages import AUTO, language_code
+from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.seating import NO_JUDGE, keyword, tidy
+from hustings.bot.engine.time_zones import zone_name, zone_named
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.money import exactly
 from hustings.bot.report.passages import paragraphs
@@ -23,7 +25,7 @@ from hustings.bot.report.passages import paragraphs
 _SEATS = ("pro", "con", "judge", "strategist", "executor", "chair")
 _RIGHTS = {"start": "members_may_start", "any_bot": "members_may_go_public"}
 _BUDGETS = ("match_budget", "member_budget", "community_budget")
-SETTINGS = ("language", *_SEATS, *_RIGHTS, *_BUDGETS)
+SETTINGS = ("language", "timezone", *_SEATS, *_RIGHTS, *_BUDGETS)
 
 _ANY_BOT = "any-bot"
 _SITTERS = {"me": "me", "open": "open", "bot": "bot", _ANY_BOT: _ANY_BOT, "anybot": _ANY_BOT}
@@ -85,8 +87,10 @@ def _changed(chosen: Preferences, changes: Mapping[str, str], host: Host) -> Pre
 def _value(name: str, written: str, host: Host) -> object:
     if name in _BUDGETS:
         return _budget(name, written, _operators(name, host))
+    if name == "timezone":
+        return zone_name(written)
     if name not in _RIGHTS:
-        return language_code(written)
+        return language_tag(written)
     if keyword(written) not in (*_ANYONE, *_ADMINS):
         raise Refusal(Code.NOT_ONE_OF, field=name, choices="anyone, admins, default")
     return keyword(written) in _ANYONE
@@ -131,7 +135,9 @@ def _shown(errand: Errand, name: str) -> str:
     value = getattr(chosen, _RIGHTS.get(name, name))
     if name in _RIGHTS:
         return words("settings.anyone" if value else "settings.admins")
-    if name not in _BUDGETS:
+    if name == "timezone":
+        shown = f"`{value or errand.host.policy.timezone or zone_named(None)}`"
+    elif name not in _BUDGETS:
         language = value or errand.host.policy.language
         shown = words("settings.auto") if language == AUTO else language
     elif (operators := _operators(name, errand.host)) is None:

@@ -1,11 +1,11 @@
 """`/spend`. On each line, the figures add up to the budget."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_UP, Decimal
 
 from hustings.adapters.chat.errand import Errand
+from hustings.adapters.chat.times import budgets_renew
 from hustings.bot.core.refusals import Code
 from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import DAY_SECONDS, Balance
@@ -44,7 +44,7 @@ async def spend(errand: Errand) -> None:
         words("spending.counts_elsewhere") if elsewhere else "",
         words("spending.tokens_left", number=f"{tokens:,.0f}") if _unpriced(ours) and tokens.is_finite() else "",
     )
-    renewal = words("spending.renews", wait=words.duration(math.ceil((midnight + DAY_SECONDS - now) / 60) * 60))
+    renewal = budgets_renew(host, visit.community, words)
     errand.answers.append(paragraphs(words("spending.heading"), "\n".join(filter(None, lines)), remarks, renewal))
 
 

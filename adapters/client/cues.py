@@ -59,10 +59,10 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     seat = Seat(
         role, SeatKind.BOT, Admission.FIXED, round(poll.timeout_seconds), poll.min_length, poll.max_content_length
     )
-    spoken = language_of(poll, language)
+    spoken, _, variant = language_of(poll, language).partition("-")
     chosen = language != AUTO
     terms = Terms(poll.debate_id, poll.topic, poll.total_rounds, (step,), (seat,), 0, spoken, language_chosen=chosen)
-    terms = replace(terms, format=poll.known_format)
+    terms = replace(terms, format=poll.known_format, variant=variant)
     steps = tuple(range(len(speeches) + 1))  # one each, so that they stay in the server's order
     state = Match(terms, {role: seat}, 0, 0, 0, turn_steps=steps, speeches=speeches, misses=misses)
     return Cue(poll, state, Turn(len(speeches) + len(misses) + 1, role, step, None, ticking=True), deadline)

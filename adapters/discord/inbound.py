@@ -121,6 +121,7 @@ def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
     async def settings(
         interaction: discord.Interaction,
         language: str | None = None,
+        timezone: str | None = None,
         pro: str | None = None,
         con: str | None = None,
         judge: str | None = None,
@@ -134,7 +135,7 @@ def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         community_budget: str | None = None,
     ) -> None:
         seats, budgets = (pro, con, judge, strategist, executor, chair), (match_budget, member_budget, community_budget)
-        given = zip(SETTINGS, (language, *seats, start, any_bot, *budgets), strict=True)
+        given = zip(SETTINGS, (language, timezone, *seats, start, any_bot, *budgets), strict=True)
         changes = {name: value for name, value in given if value is not None}
         await _answer_later(interaction, lambda visit: desk.settings(visit, changes))
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from hustings.adapters.chat import times
 from hustings.adapters.chat.markdown import around_inline_code, defuse, tables_as_lists
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.split import blocks, fenced, split_markdown
@@ -21,6 +22,7 @@ _DIALECT = (
     (re.compile(r"(?<!\\)\]\((?!<?https?://)"), r"]\\("),  # a link of any other kind stays text
     (re.compile(r"^>$", re.MULTILINE), "> "),  # a quote needs its space
 )
+_SOON, _LATER = r"<t:\g<at>:R>", r"<t:\g<at>:f> (<t:\g<at>:R>)"
 _UNESCAPE = re.compile(r"\\(?=[<>])")
 
 
@@ -49,6 +51,7 @@ def content_of(part: Card) -> str | None:
 
 def layout(card: Card) -> list[Card]:
     card = replace(card, heading=shorten(defuse(card.heading), HEADING_CHARACTERS), footer=defuse(card.footer))
+    card = replace(card, note=_with_times(card.note))
     if card.ping and card.ping.is_bot:  # few bots read embeds
         card = replace(card, plain=True, body=_UNESCAPE.sub("", card.body))
     if card.plain:
@@ -65,4 +68,9 @@ def layout(card: Card) -> list[Card]:
 
 
 def private_messages(texts: list[str]) -> list[str]:
-    return [part for text in texts for part in split_markdown(to_discord(text), CONTENT_CHARACTERS)]
+    return [part for text in texts for part in split_markdown(_with_times(to_discord(text)), CONTENT_CHARACTERS)]
+
+
+def _with_times(text: str) -> str:
+    """Discord shows these in each reader's zone, and counts them down with no edits."""
+    return times.MARK.sub(lambda found: found.expand(_SOON if found["soon"] else _LATER), text)

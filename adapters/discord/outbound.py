@@ -49,9 +49,6 @@ class DiscordPort:
     def layout(self, card: Card) -> list[Card]:
         return markup.layout(card)
 
-    def countdown(self, deadline: float) -> str:
-        return f"<t:{int(deadline)}:R>"  # Discord counts it down, with no edits
-
     def link_to(self, place: str) -> str:
         return f"<#{place}>"
 

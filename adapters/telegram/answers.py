@@ -22,9 +22,8 @@ from hustings.adapters.chat.port import (
 )
 from hustings.adapters.telegram.allowance import Need
 from hustings.adapters.telegram.chats import Spot, private_link
-from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.outbound import TelegramPort
-from hustings.adapters.telegram.styled import text_of, units
+from hustings.adapters.telegram.styled import units
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.tasks import Tasks
 
@@ -64,7 +63,7 @@ class Answers:
         self._tasks.spawn(self._toast(query_id, answers))
 
     async def _toast(self, query_id: str, answers: list[Answer]) -> None:
-        text = text_of(read_markdown(_text(answers)))
+        text = self._port.unstyled(_text(answers))
         text = shorten(text, TOAST_CHARACTERS if units(text) == len(text) else TOAST_CHARACTERS // 2)
         link = next((self._link(each) for each in answers if isinstance(each, Handover)), None)
         try:

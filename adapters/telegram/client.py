@@ -94,7 +94,7 @@ async def _serve(
 ) -> None:
     facts, inbox = host.store.facts, host.store.inbox
     chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
-    port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command))
+    port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command, host.clock.now))
     desk, answers = make_desk(port), Answers(bot, port)
     arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, HandIns(bot, desk, chats, facts)))
 

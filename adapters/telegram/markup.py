@@ -1,15 +1,28 @@
 """Cards as Telegram messages, within its limits."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from telegram import MessageEntity
 
+from hustings.adapters.chat import times
 from hustings.adapters.chat.markdown import tables_as_lists
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.split import blocks, fenced, split_markdown
 from hustings.adapters.telegram.markdown import BOLD, ITALIC, read_markdown
-from hustings.adapters.telegram.styled import LIVE, Rendered, Style, Styled, joined, render, styled, units, unstyled
+from hustings.adapters.telegram.styled import (
+    LIVE,
+    Rendered,
+    Style,
+    Styled,
+    joined,
+    render,
+    styled,
+    text_of,
+    units,
+    unstyled,
+)
 from hustings.bot.core.seats import Member
 from hustings.bot.core.text import CUT_MARK, shorten
 from hustings.bot.locales import Words
@@ -23,8 +36,9 @@ _CONTINUATION_UNITS = 20
 
 
 class Markup:
-    def __init__(self, relay_command: str) -> None:
+    def __init__(self, relay_command: str, now: Callable[[], float] = time.time) -> None:
         self._relay_command = relay_command
+        self._now = now
 
     def layout(self, card: Card) -> list[Card]:
         if card.image and card.file:  # a message holds only one of them
@@ -54,7 +68,20 @@ class Markup:
             heading, mention = joined(" ", styled(command) if editing else styled(command, LIVE), heading), []
         ending = joined("\n", mention, read_markdown(part.note), styled(part.footer, ITALIC))
         whole = joined("\n\n", heading, read_markdown(part.body), ending) or styled("…")
+        whole = self._with_times(whole)
         return render(unstyled(whole) if part.plain else whole)
+
+    def unstyled(self, markdown: str) -> str:
+        return text_of(self._with_times(read_markdown(markdown)))
+
+    def _with_times(self, characters: Styled) -> Styled:
+        """An app shows a `date_time` in its reader's zone. An older one shows the text, in the community's."""
+        result = list(characters)
+        for found in reversed(list(times.MARK.finditer(text_of(characters)))):
+            when = Style(MessageEntity.DATE_TIME, f"{found['at']} {'t' if found['soon'] else 'wDt'}")
+            left = styled(times.time_left(found, self._now()), Style(MessageEntity.DATE_TIME, f"{found['at']} r"))
+            result[found.start() : found.end()] = [*styled(found["text"], when), *styled(" ("), *left, *styled(")")]
+        return result
 
     def _fits(self, card: Card, spare: int = 0) -> bool:
         message = self.message(card)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from telegram import (
@@ -57,8 +57,8 @@ class TelegramPort:
     def layout(self, card: Card) -> list[Card]:
         return self._markup.layout(card)
 
-    def countdown(self, deadline: float) -> str:
-        return f"⏰ {datetime.fromtimestamp(deadline, UTC):%H:%M} UTC"  # rounded down, so never too late
+    def unstyled(self, markdown: str) -> str:
+        return self._markup.unstyled(markdown)
 
     def link_to(self, place: str) -> str:
         return topic_link(place)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import groupby, takewhile
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from hustings.adapters.chat.markdown import BREAK
 
 class Style(NamedTuple):
     kind: str
-    detail: str = ""  # a link's address, a block's language or a user's id
+    detail: str = ""  # a link's address, a block's language, a user's id, or a time and its format
 
 
 Styles = tuple[Style, ...]  # outermost first
@@ -99,6 +100,10 @@ def _defused(characters: Styled) -> Styled:
 
 
 def _entity(style: Style, start: int, end: int) -> MessageEntity:
+    if style.kind == MessageEntity.DATE_TIME:
+        at, form = style.detail.split()
+        moment = datetime.fromtimestamp(int(at), UTC)
+        return MessageEntity(style.kind, start, end - start, unix_time=moment, date_time_format=form)
     return MessageEntity(
         style.kind,
         start,

@@ -118,6 +118,7 @@ class Code(StrEnum):
     SETTINGS_NEED_ADMIN = auto()
     UNKNOWN_SETTING = auto()
     NOT_AN_AMOUNT = auto()
+    UNKNOWN_TIMEZONE = auto()
     ABOVE_THE_OPERATORS = auto()
     ANY_BOT_AS_DEFAULT = auto()
     DEFAULT_WITHDRAWN = auto()

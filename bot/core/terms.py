@@ -91,11 +91,16 @@ class Terms:
     format: Format = Format.STANDARD
     vote_seconds: int = 0  # for each of the audience's two votes, if there are any
     first_leg: FirstLeg | None = None
+    variant: str = ""  # the script or region that was asked for, as in a language tag: `TW` or `Hant-HK`
     unrated: Unrated | None = None  # a reason that the seats don't show. `rating.why_unrated` knows them all
 
     @property
     def title(self) -> str:
         return self.topic
+
+    @property
+    def language_tag(self) -> str:
+        return "-".join(filter(None, (self.language, self.variant)))
 
     @property
     def public(self) -> bool:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any, Literal
 
-from hustings.bot.core.languages import ENGLISH, UNSPACED, language_name
+from hustings.bot.core.languages import ENGLISH, UNSPACED
 from hustings.bot.core.outcomes import Miss, Omission, Speech
 from hustings.bot.core.scoring import match_total, round_total, too_close_to_call, winner_on_points
 from hustings.bot.core.seats import SIDES, Role, Seat, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ballots import ballot_schema, summary_schema
+from hustings.bot.engine.language_variants import name_for_models
 from hustings.bot.engine.ports import Effort, Prompt, estimate_tokens
 from hustings.bot.engine.readings import Reading, is_blind
 from hustings.bot.prompts import render
@@ -102,7 +103,7 @@ def again(prompt: Prompt) -> Prompt:
 def common_context(state: Match) -> dict[str, Any]:
     terms = state.terms
     certain = terms.language_chosen or terms.language != ENGLISH  # English is only the guess when nothing else fits
-    language = language_name(terms.language) if certain else None
+    language = name_for_models(terms.language_tag, terms.topic) if certain else None
     return {"topic": terms.topic, "rounds": terms.rounds, "language": language}
 
 

@@ -16,6 +16,7 @@ class Preferences:
     """Stored, so a field is only ever added, with a default. What is unset is left to the operator."""
 
     language: str | None = None
+    timezone: str | None = None
     seats: dict[Role, str] = field(default_factory=dict)
     agent_roles: dict[Role, str] = field(default_factory=dict)
     members_may_start: bool = True

@@ -21,6 +21,7 @@ class Budgets:
 class Policy:
     language: str = AUTO
     relay_wording: str | None = None  # what another chat bot is asked to do, in place of our own words
+    timezone: str | None = None  # None is the machine's
     turn_seconds: int = 120
     human_turn_seconds: int = 300
     offline_seconds: int = 90

@@ -34,7 +34,7 @@ def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
         pro=_written(first.seats[Role.CON]),
         con=_written(first.seats[Role.PRO]),
         judge=first.seats[Role.JUDGE].identity if Role.JUDGE in first.seats else NO_JUDGE,
-        language=terms.language if terms.language_chosen else AUTO,
+        language=terms.language_tag if terms.language_chosen else AUTO,
         format=terms.format,
         vote=terms.vote_seconds > 0,
         first_leg=first,

@@ -6,7 +6,7 @@ from typing import Any
 
 from hustings.bot.core import limits
 from hustings.bot.core.brainstorm import ADVISERS, asks_for_delivery, brainstorm_plan
-from hustings.bot.core.languages import AUTO, guess_language, language_code
+from hustings.bot.core.languages import AUTO, guess_language
 from hustings.bot.core.legs import as_first_leg
 from hustings.bot.core.plan import Format, debate_plan
 from hustings.bot.core.refusals import Code, Refusal
@@ -14,6 +14,7 @@ from hustings.bot.core.seats import Role, Seat, SeatKind, opponent
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.engine.agent_access import agent_name, check_company
+from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.modes import fill_seats
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Models
@@ -67,7 +68,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
     topic = limits.line_of_text(request.topic, "topic", limits.TOPIC_CHARACTERS)
     rounds = _number(request, asker, "rounds", limits.MAX_ROUNDS)
     seconds = _number(request, asker, "seconds", limits.MAX_TURN_SECONDS)
-    language = language_code(tidy(request.language) or policy.language)
+    language, _, variant = language_tag(tidy(request.language) or policy.language).partition("-")
     if isinstance(request, DebateRequest):
         seating = Seating(models, policy, asker, seconds, *_speech_lengths(request, asker, policy))
         particulars = _debate(request, seating, rounds or DEBATE_ROUNDS)
@@ -83,6 +84,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         lobby_seconds=policy.lobby_seconds,
         language=guess_language(topic) if language == AUTO else language,
         language_chosen=language != AUTO,
+        variant=variant,
         origin=asker.origin,
         readings=first_leg.terms.readings if first_leg else policy.judge_readings,
         first_leg=as_first_leg(first_leg) if first_leg else None,

@@ -26,7 +26,8 @@ class Words:
     """Speaks the given language if we have it, and otherwise English."""
 
     def __init__(self, language: str = "en") -> None:
-        self.language = language if language in LANGUAGES else "en"
+        code = language.partition("-")[0]
+        self.language = code if code in LANGUAGES else "en"
 
     def __call__(self, key: str, /, **values: object) -> str:
         return catalogue(self.language)[key].format_map(values)

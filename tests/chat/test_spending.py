@@ -38,7 +38,7 @@ async def test_spend_shows_the_member_the_community_and_the_match_until_the_day_
     assert figures(answer, "You, today") == [cost, 3 - cost, 3]
     assert figures(answer, "This community") == [cost, 10 - cost, 10]
     assert figures(answer, "This match (ended)") == [cost]
-    assert ("renew at 00:00 UTC, in 1" in answer, "hold" in answer, "token" in answer) == (True, False, False)
+    assert ("budgets next renew" in answer, "hold" in answer, "token" in answer) == (True, False, False)
     assert figures(await room.command("spend", room.guest), "You, today") == [0, 3, 3]
     await stage.restart(down_for=24 * 3600, **LIFTED)
     answer = await room.command("spend")

@@ -48,7 +48,7 @@ class Stage:
         self.clock = clock
         self.database = database
         self.location = location or database
-        self.environment = {**provider_settings(provider), "HUSTINGS_PORT": "0"}
+        self.environment = {**provider_settings(provider), "HUSTINGS_PORT": "0", "HUSTINGS_TIMEZONE": "UTC"}
         self.announced = []
         self.discord = None
         self.telegram = None

@@ -28,9 +28,6 @@ class RoomPort:
     def layout(self, card: Card) -> list[Card]:
         return [card]
 
-    def countdown(self, deadline: float) -> str:
-        return f"<t:{int(deadline)}>"
-
     def link_to(self, place: str) -> str:
         return f"<#{place}>"
 

@@ -24,6 +24,7 @@ from hustings.adapters.web.room.own_turns import HeldBack, OwnTurn, own_turns
 from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.timeline import Thread
+from hustings.adapters.web.room.times import with_times
 from hustings.bot.core import brevity
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.plan import StepKind, Task
@@ -31,7 +32,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.voting import own_stances
 from hustings.bot.locales import Words
 
-_MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # the port's `countdown` and `link_to`
+_MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # a stored deadline, or a `link_to`
 _PASSING_CHARACTERS = 70
 _MEGABYTE = 10**6
 
@@ -66,8 +67,9 @@ class View:
         texts = list(map(text_of_answer, answers))
         buttons, grave = buttons_under(answers), any(isinstance(each, Question) for each in answers)
         refused = any(isinstance(each, Refused) for each in answers)
+        html = render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave) if texts else ""
         return {
-            "html": render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave) if texts else "",
+            "html": with_times(html),
             "refused": refused,
             "invite": any(isinstance(each, Invitation) for each in answers),
             "started": next((each.match_id for each in answers if isinstance(each, Started)), None),
@@ -107,7 +109,7 @@ class View:
             clock = Markup('<span role="timer" data-deadline="{}"></span>').format(mark["deadline"])
             return words("room.in_time", time=clock)
 
-        return Markup(_MARK.sub(as_html, to_html(note)))
+        return with_times(_MARK.sub(as_html, to_html(note)))
 
     def _thread(self, thread: Thread) -> dict[str, Any]:
         live, me = self.room.host.live.get(thread.match_id), identity(self.member_id)

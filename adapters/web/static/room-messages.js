@@ -82,7 +82,6 @@ function put({ id, html }, isNews) {
     else list.prepend(node);
   }
   shown.set(id, { node, html });
-  stamp($("time", node));
   countDown(node);
   // A speech is read out once, when it is finished.
   const finished = !node.matches("[aria-busy]") && (!earlier || earlier.node.matches("[aria-busy]"));
@@ -97,6 +96,7 @@ function stamp(time) {
 }
 
 export function countDown(within) {
+  within.querySelectorAll("time[data-at]:not([datetime])").forEach(stamp);
   for (const timer of within.querySelectorAll("[data-deadline]")) {
     const left = Math.max(0, Math.round(timer.dataset.deadline - hostTime()));
     const parts = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
@@ -140,3 +140,4 @@ newest.addEventListener("click", goToTheEnd);
 const sizes = new ResizeObserver(keepToTheEnd);
 [list, scroller].forEach((each) => sizes.observe(each));
 setInterval(() => countDown(document), 1000);
+new MutationObserver(() => countDown($("#answer"))).observe($("#answer .prose"), { childList: true });
