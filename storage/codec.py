@@ -30,6 +30,7 @@ TYPES: dict[str, type[events.Event]] = {
     "decided": events.Decided,
     "plan_proposed": events.PlanProposed,
     "overruled": events.Overruled,
+    "task_reassigned": events.TaskReassigned,
     "fact_added": events.FactAdded,
     "permission_asked": events.PermissionAsked,
     "permission_answered": events.PermissionAnswered,

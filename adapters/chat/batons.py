@@ -6,6 +6,7 @@ from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.cards import Cards
 from hustings.adapters.chat.port import Button, Card, Form
+from hustings.adapters.chat.task_buttons import task_buttons
 from hustings.bot.core.plan import BRIEF_TASKS, CHOICES, StepKind, Task
 from hustings.bot.core.seats import Member, Role, SeatKind
 from hustings.bot.core.state import Match, Turn
@@ -58,7 +59,7 @@ def for_person(cards: Cards, turn: Turn, now: float) -> Card:
     elif cards.port.has_forms and task is not Task.REVIEW:
         buttons.append(cards.button("choice.write" if deciding else "baton.speak", actions.SPEAK, turn.id))
     card = _card(cards, turn.id, paragraphs(cards.narrator.briefing(turn), None if deciding else _how(cards, turn)))
-    return replace(card, note=clock, buttons=tuple(buttons), ping=holder(state, turn.role))
+    return replace(card, note=clock, buttons=(*buttons, *task_buttons(cards, turn)), ping=holder(state, turn.role))
 
 
 def for_bot(cards: Cards, turn: Turn, wording: str | None) -> Card:

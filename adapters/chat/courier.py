@@ -12,6 +12,7 @@ from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.teller import Teller
+from hustings.adapters.chat.typing_sign import showing_work
 from hustings.bot.core.commands import HoldClocks
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.chats import Backlog
@@ -157,6 +158,7 @@ class Courier:
             outlet = Outlet(self._host, self._port, live, cursor, board)
             self._tellers[match_id] = Teller(self._host, live, outlet, floor, lambda: self._listening)
             try:
-                await self._tellers[match_id].run()
+                with showing_work(live, outlet, self._tasks):
+                    await self._tellers[match_id].run()
             finally:
                 del self._tellers[match_id]

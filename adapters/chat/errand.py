@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from hustings.adapters.chat.cards import named, reference
 from hustings.adapters.chat.port import Answer, Refused, Visit, text_of_answer
-from hustings.bot.core.languages import AUTO, guess_language
 from hustings.adapters.chat.times import budgets_renew
+from hustings.bot.core.languages import AUTO, guess_language
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.host import Host

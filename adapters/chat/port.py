@@ -188,6 +188,7 @@ class ChatPort(Protocol):
     has_forms: bool
     erases_messages: bool  # whether a match's messages go when it is erased
     preview_seconds: float  # the least time between edits of a speech that is being written
+    typing_seconds: float | None  # how often its typing indicator is renewed, if it has one
 
     def layout(self, card: Card) -> Sequence[Card]:
         """The card in this platform's markup, in parts that each fit a message."""
@@ -207,6 +208,9 @@ class ChatPort(Protocol):
 
     async def blank(self, place: str, message_id: str, part: Card) -> None:
         """As `edit`, but any file or picture goes too."""
+
+    async def show_typing(self, place: str) -> None:
+        """It may do nothing, so as to leave room for messages."""
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         """The thread under that message, old or new, or None if there can be none."""

@@ -3,6 +3,7 @@
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Visit
+from hustings.adapters.chat.task_buttons import reassignment
 from hustings.bot.core.commands import AnswerPermission, Command, Decide, Overrule, TakeSeat
 from hustings.bot.core.limits import CONTEXT_CHARACTERS
 from hustings.bot.core.outcomes import Choice
@@ -31,6 +32,9 @@ def command_for_press(state: Match, visit: Visit, action: Action, host: Host) ->
     if action.verb == actions.OVERRULE and action.target.isdecimal():
         check_is_sponsor(state, visit)
         return Overrule(now, int(action.target), choice is Choice.YES)
+    if action.verb == actions.REASSIGN:
+        check_is_sponsor(state, visit)
+        return reassignment(state, action, now)
     if action.verb == actions.PERMIT:
         request = state.open_permission
         if request is None or str(request.number) != action.target:

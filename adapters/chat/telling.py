@@ -69,7 +69,7 @@ class Telling:
             case events.TurnOpened() if state.seats[event.role].kind.gets_a_card:
                 return False  # their own card says all that the round's would
             case _ if passage:
-                if isinstance(event, events.Overruled):
+                if isinstance(event, events.Overruled | events.TaskReassigned):
                     await self._close_withdrawn()
                 await self._outlet.put(f"event {self._outlet.cursor.seq}", cards.of(passage))
             case _:

@@ -41,6 +41,7 @@ class DiscordPort:
     has_forms = True
     erases_messages = False
     preview_seconds = 1.5
+    typing_seconds: float | None = 8.0  # it lasts for 10
 
     def __init__(self, client: discord.Client, is_busy: Callable[[], bool]) -> None:
         self._client = client
@@ -85,6 +86,11 @@ class DiscordPort:
             thread = await self._client.fetch_channel(int(place))
             if isinstance(thread, discord.Thread) and thread.name != title:  # renames are tightly limited
                 await thread.edit(name=title, archived=False)  # an archived thread takes no other change
+
+    async def show_typing(self, place: str) -> None:
+        if not self._is_busy():
+            async with _translated(editing=False):
+                await self._place(place).typing()
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         with suppress(PlaceGone, MessageGone, MessageRefused):

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from enum import Enum, auto
 
@@ -35,6 +35,7 @@ class Allowance:
         self._limit = limit
         self._spent = deque(spent, maxlen=limit)
         self._barred_until = 0.0
+        self._signs: deque[float] = deque(maxlen=GROUP_CALLS)  # when the typing indicator was shown
         self._queue = asyncio.Lock()
         self._queued: Counter[Need] = Counter()
         self._closed = False
@@ -83,6 +84,19 @@ class Allowance:
                     self._no_call.set()
         finally:
             self._queued[need] -= 1
+
+    async def if_quiet(self, sign: Callable[[], Awaitable[object]]) -> None:
+        """A typing indicator is no message, so it has a count of its own. It never goes ahead of one."""
+        now = self._clock.now()
+        spent = len(self._signs) == self._signs.maxlen and self._signs[0] + WINDOW_SECONDS > now
+        if spent or self._closed or self._queued.total() or self._wait() or self._overall.busy:
+            return
+        self._signs.append(now)
+        call = await self._overall.begin()
+        try:
+            await sign()
+        finally:
+            self._overall.end(call)
 
     def _wait(self) -> float:
         room_at = self._spent[0] + WINDOW_SECONDS if len(self._spent) == self._limit else 0

@@ -17,6 +17,7 @@ from telegram import (
     LinkPreviewOptions,
     ReplyParameters,
 )
+from telegram.constants import ChatAction
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from hustings.adapters.chat.port import Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
@@ -47,6 +48,7 @@ class TelegramPort:
     has_forms = False
     erases_messages = False
     preview_seconds = 5.0
+    typing_seconds: float | None = 4.5  # it lasts for 5
 
     def __init__(self, bot: Bot, chats: Chats, allowances: Allowances, markup: Markup) -> None:
         self._bot = bot
@@ -138,6 +140,17 @@ class TelegramPort:
         await self._call(
             place, lambda spot: self._bot.edit_forum_topic(spot.chat_id, spot.topic or 0, title), Need.CARD
         )
+
+    async def show_typing(self, place: str) -> None:
+        spot = await self._chats.at(place)
+        try:
+            await self._allowances.of(spot.first_id).if_quiet(
+                lambda: self._bot.send_chat_action(spot.chat_id, ChatAction.TYPING, spot.topic)
+            )
+        except RetryAfter as flood:
+            raise ChatUnavailable(seconds_of(flood)) from None
+        except TelegramError as error:
+            raise _meaning_of(error) from None
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         if opened := await self._chats.topic_for(chat, message_id):

@@ -14,6 +14,7 @@ from hustings.bot.core.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
+from hustings.bot.report.activity import activity
 from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage, paragraphs
@@ -35,7 +36,13 @@ class Parts:
             "outcome": self._outcome(verdict) if verdict else Markup(),
             "seats": self._render("seats", remarks=self._remarks(), totals=self._totals()),
             "standing": self._standing(scores_kept_back),
-            "baton": self._render("baton", turn=turn, left=self._seconds_left(turn, now), result=self.result()),
+            "baton": self._render(
+                "baton",
+                turn=turn,
+                left=self._seconds_left(turn, now),
+                result=self.result(),
+                activity=activity(state, self.words),
+            ),
         }
 
     def result(self) -> str:

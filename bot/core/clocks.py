@@ -41,8 +41,7 @@ def opened(state: Match, at: float, turn_id: int, step: int, role: Role, assignm
     seat = state.seats[role]
     if assignment is None or not _has_due_date(state, role, assignment):
         return TurnOpened(at, turn_id, step, role, *fresh_clock(seat, at), assignment)
-    # Tasks go out one by one, so an earlier one may have used up this one's time.
-    due = max(state.assignments[assignment].due_at or at, at + CARD_WAIT_SECONDS + seat.turn_seconds)
+    due = at + max(state.assignments[assignment].hours * 3600, CARD_WAIT_SECONDS + seat.turn_seconds)
     return TurnOpened(at, turn_id, step, role, due, True, assignment, due - (due - at) * REMINDER_SHARE)
 
 
@@ -51,7 +50,7 @@ def _has_due_date(state: Match, role: Role, assignment: int | None) -> bool:
 
 
 def _kept_to_its_date(turn: Turn, at: float) -> ClockSet:
-    """A due time doesn't move, but what was sent meanwhile must still be read before it is missed."""
+    """An outage doesn't move a due time, but what was sent meanwhile must still be read before it is missed."""
     return ClockSet(at, turn.id, max(turn.deadline or at, at + CARD_WAIT_SECONDS), ticking=True)
 
 
@@ -73,9 +72,7 @@ def resumed(state: Match, at: float, paused_at: float) -> list[Event]:
     if state.vote:
         happened.append(VoteClockSet(at, state.vote.deadline + pause, state.vote.ticking))
     happened += [
-        _kept_to_its_date(turn, at)
-        if _has_due_date(state, turn.role, turn.assignment)
-        else ClockSet(at, turn.id, turn.deadline + pause, turn.ticking)
+        ClockSet(at, turn.id, turn.deadline + pause, turn.ticking, turn.remind_at and turn.remind_at + pause)
         for turn in state.baton
         if turn.deadline is not None
     ]

@@ -94,6 +94,15 @@ class Propose:
 
 
 @dataclass(frozen=True, slots=True)
+class Reassign:
+    """Give the task of this turn to another owner, or with none skip it."""
+
+    at: float
+    turn: int
+    owner: Role | None
+
+
+@dataclass(frozen=True, slots=True)
 class Overrule:
     at: float
     assignment: int
@@ -186,6 +195,7 @@ Command = (
     | SumUp
     | Decide
     | Propose
+    | Reassign
     | Overrule
     | AddFact
     | AskPermission

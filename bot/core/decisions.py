@@ -8,7 +8,7 @@ from hustings.bot.core.limits import line_of_text
 from hustings.bot.core.outcomes import Choice, Decision, Fact
 from hustings.bot.core.plan import CHOICES, Task
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import one_line, shorten
 
@@ -37,7 +37,7 @@ def proposed(state: Match, command: commands.Propose) -> events.Event:
 def _planned(state: Match, given: Assignment) -> Assignment:
     deliverable, test = (shorten(one_line(text), LINE_CHARACTERS) for text in (given.deliverable, given.test))
     fresh = Assignment(given.owner, deliverable, test, given.hours, given.needs_action)
-    if given.needs_action and state.seats[given.owner].kind not in (SeatKind.PERSON, SeatKind.AGENT):
+    if given.needs_action and not state.seats[given.owner].kind.can_act:
         return replace(fresh, progress=Progress.NEEDS_A_PERSON)  # it could only be done on a model's say-so
     return fresh
 

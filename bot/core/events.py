@@ -58,6 +58,7 @@ class ClockSet:
     turn: int
     deadline: float | None
     ticking: bool
+    remind_at: float | None = None  # if the reminder moves too
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +158,14 @@ class Overruled:
 
 
 @dataclass(frozen=True, slots=True)
+class TaskReassigned:
+    at: float
+    turn: int  # which it withdraws
+    assignment: int
+    owner: Role | None  # nobody, if it is skipped
+
+
+@dataclass(frozen=True, slots=True)
 class FactAdded:
     at: float
     fact: Fact
@@ -226,6 +235,7 @@ Event = (
     | Decided
     | PlanProposed
     | Overruled
+    | TaskReassigned
     | FactAdded
     | PermissionAsked
     | PermissionAnswered

@@ -39,7 +39,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.TurnOpened():
             return _opened(state, event)
         case events.ClockSet():
-            baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking)
+            reminder = {"remind_at": event.remind_at} if event.remind_at else {}
+            baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking, **reminder)
             return state._replace(updated_at=at, baton=baton)
         case events.ModelAwaited():
             return state._replace(updated_at=at, baton=_with_turn(state, event.turn, awaited=event.problem))
@@ -62,6 +63,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             baton = tuple(turn for turn in state.baton if turn.assignment != event.assignment)
             assignments = _with_assignment(state, event.assignment, Assignment.overrule)
             return state._replace(updated_at=at, baton=baton, assignments=assignments)
+        case events.TaskReassigned():
+            return _closed(state, event.turn, partial(Assignment.given_to, owner=event.owner), updated_at=at)
         case events.FactAdded():
             return state._replace(updated_at=at, facts=(*state.facts, event.fact))
         case events.PermissionAsked():
@@ -117,8 +120,7 @@ def _decided(state: Match, event: events.Decided) -> Match:
     checked = partial(Assignment.checked, accepted=agreed, remark=decision.remark)
     state = _closed(state, decision.turn, checked, updated_at=event.at, decisions=(*state.decisions, decision))
     if decision.task is Task.APPROVE and agreed:
-        dated = tuple(replace(each, due_at=event.at + each.hours * 3600) for each in state.assignments)
-        return state._replace(assignments=dated)
+        return state._replace(assignments=tuple(replace(each, approved=True) for each in state.assignments))
     return state
 
 

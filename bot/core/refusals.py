@@ -20,6 +20,7 @@ class Code(StrEnum):
     BAD_PLAN = auto()
     NO_MORE_CHANGES = auto()
     CANNOT_OVERRULE = auto()
+    CANNOT_REASSIGN = auto()
     TOO_MANY_FACTS = auto()
     USE_THE_BUTTONS = auto()
     VOTE_CLOSED = auto()

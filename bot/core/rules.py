@@ -11,7 +11,18 @@ Invariants:
 import math
 from functools import reduce
 
-from hustings.bot.core import brevity, clocks, commands, course, decisions, events, permissions, seals, voting
+from hustings.bot.core import (
+    brevity,
+    clocks,
+    commands,
+    course,
+    decisions,
+    events,
+    permissions,
+    reassigning,
+    seals,
+    voting,
+)
 from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.limits import MAX_SPEECH_CHARACTERS, RAW_CHARACTERS
 from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
@@ -88,6 +99,8 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
         case commands.Propose():
             _open_turn(state, command.turn, StepKind.PROPOSE)
             return [decisions.proposed(state, command)]
+        case commands.Reassign():
+            return [reassigning.reassigned(state, _open_turn(state, command.turn), command)]
         case commands.Overrule():
             _require_running(state)
             return [decisions.overruled(state, command)]

@@ -39,6 +39,11 @@ class SeatKind(StrEnum):
         return self in (SeatKind.MODEL, SeatKind.AGENT)
 
     @property
+    def can_act(self) -> bool:
+        """Whether it can do a task that needs more than writing."""
+        return self in (SeatKind.PERSON, SeatKind.AGENT)
+
+    @property
     def gets_a_card(self) -> bool:
         return self in (SeatKind.PERSON, SeatKind.CHAT_BOT)
 

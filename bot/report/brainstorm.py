@@ -40,6 +40,10 @@ class BrainstormNarrator(Narrator):
             case events.Overruled():
                 key = "decided.overruled_yes" if event.accepted else "decided.overruled_no"
                 return Passage(self._tag(Role.SPONSOR), self.words(key, number=event.assignment + 1), Role.SPONSOR)
+            case events.TaskReassigned(owner=owner):
+                key = "decided.reassigned" if owner else "decided.skipped"
+                text = self.words(key, number=event.assignment + 1, role=owner and self.role(owner))
+                return Passage(self._tag(Role.SPONSOR), text, Role.SPONSOR)
             case events.PermissionAsked(permission=request):
                 return self.permission(request, self.words("permission_request.asks"))
             case events.PermissionAnswered():
@@ -108,7 +112,8 @@ class BrainstormNarrator(Narrator):
     def verdict(self, verdict: Verdict) -> Passage:
         problem = self.why_it_ended(verdict)
         if verdict.reason is not Reason.COMPLETED:
-            body = paragraphs(self.motion(), f"### {self.result(verdict)}", problem, self._absences())
+            tasks = deliveries.outcome(self) if deliveries.was_approved(self.state) else None
+            body = paragraphs(self.motion(), f"### {self.result(verdict)}", problem, self._absences(), tasks)
             return Passage(self.words("meeting.ended"), body, Role.CHAIR)
         if deliveries.was_approved(self.state):
             return Passage(

@@ -10,10 +10,11 @@ from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Narrator, paragraphs
 
 EARLIER_RESULT_CHARACTERS = 300
+_AT_THE_END: dict[Progress, str] = {Progress.WAITING: "not_done", Progress.SUBMITTED: Progress.UNCHECKED}
 
 
 def was_approved(state: Match) -> bool:
-    return any(assignment.due_at for assignment in state.assignments)
+    return any(assignment.approved for assignment in state.assignments)
 
 
 def plan(narrator: Narrator, assignments: Sequence[Assignment]) -> str:
@@ -81,5 +82,6 @@ def outcome(narrator: Narrator) -> str:
 
 def _line(narrator: Narrator, index: int, under_way: bool = False) -> str:
     each = narrator.state.assignments[index]
-    progress = narrator.words("progress.under_way" if under_way else f"progress.{each.progress}")
+    stage = _AT_THE_END.get(each.progress, each.progress) if narrator.state.ended else each.progress
+    progress = narrator.words("progress.under_way" if under_way else f"progress.{stage}")
     return f"- {index + 1} · {literal(each.deliverable)} · {narrator.role(each.owner)} · {progress}"

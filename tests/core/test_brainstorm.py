@@ -206,10 +206,11 @@ def test_a_deed_is_never_given_to_a_model():
 
 def test_a_due_time_is_a_date_with_a_reminder_before_it():
     meeting = approved(Role.EXECUTOR)
-    due = meeting.now + 48 * HOUR
+    due = meeting.now + 49 * HOUR  # with the pause
     meeting.do(commands.Pause), meeting.wait(HOUR), meeting.do(commands.Resume), meeting.do(commands.Recover, 0)
     assert (meeting.turn.deadline, list(pending(meeting.state).deadlines.values())) == (due, [due - 12 * HOUR])
-    assert [type(event) for event in meeting.wait(35 * HOUR) + meeting.wait(HOUR)] == [events.Reminded]
+    assert [type(event) for event in meeting.wait(35 * HOUR)] == []
+    assert [type(event) for event in meeting.wait(HOUR)] == [events.Reminded]
     meeting.now += 100 * HOUR
     meeting.do(commands.Recover, 0)
     assert meeting.wait(CARD_WAIT_SECONDS - 1) == []
@@ -224,6 +225,7 @@ def random_move(random, meeting):
         (6, lambda: meeting.decide(random.choices(list(Choice), [5, 4, 0.3])[0], "A reason")),
         (3, lambda: meeting.propose(*owners, hours=random.choice([0.01, 2]), needs_action=random.random() < 0.2)),
         (2, lambda: meeting.do(commands.Overrule, random.randint(-1, 3), random.random() < 0.5)),
+        (1, lambda: meeting.do(commands.Reassign, meeting.turn.id, random.choice([None, *Role]))),
         (1, lambda: meeting.wait(random.choice([5, 6000]))),
         (0.3, lambda: meeting.do(commands.AddFact, f"Fact {meeting.now}")),
         (0.3, lambda: meeting.do(random.choice([commands.Pause, commands.HoldClocks]))),
@@ -246,7 +248,7 @@ def test_whatever_is_done_it_ends_within_its_cap_and_replays(seed):
     state = meeting.state
     rounds = [state.terms.plan[step].round for step in state.turn_steps]
     assert (state.ended, rounds == sorted(rounds), max(rounds) <= state.terms.rounds) == (True, True, True)
-    assert meeting.tasks.count(Task.WORK) <= 4 * len(state.assignments)
+    assert meeting.tasks.count(Task.WORK) <= 7 * len(state.assignments)
     assert replay([codec.decode(name, 1, payload) for name, payload in map(codec.encode, meeting.log)]) == state
     assert minutes(state, meeting.log).startswith("# Cities should ban cars")
 

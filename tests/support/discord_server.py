@@ -77,6 +77,7 @@ class DiscordStandIn(People):
             ("GET", "/channels/{channel_id}", lambda call: self.channels[call.ids["channel_id"]]),
             ("GET", "/channels/{channel_id}/messages", self._history),
             ("POST", "/channels/{channel_id}/messages", self._send),
+            ("POST", "/channels/{channel_id}/typing", self._typing),
             ("PATCH", "/channels/{channel_id}/messages/{message_id}", self._edit),
             ("DELETE", "/channels/{channel_id}/messages/{message_id}", self._delete),
             ("PATCH", "/channels/{channel_id}", self._edit_thread),
@@ -234,6 +235,9 @@ class DiscordStandIn(People):
             self.pings += checks.pinged_by(call.body)
             self.nonces[nonce] = await self.post(call.ids["channel_id"], BOT, **_shown(call.body))
         return self.nonces[nonce] if self.nonces[nonce]["id"] in self.messages else refusal(404, 10008)
+
+    def _typing(self, call):
+        return web.Response(status=204)
 
     def _edit(self, call):
         if call.ids["message_id"] not in self.messages:

@@ -20,7 +20,7 @@ GROUP_CALLS, WINDOW_SECONDS = 20, 60
 _POSTING = ("sendMessage", "sendDocument", "sendPhoto", "editMessageText", "createForumTopic")
 _POSTING += ("deleteMessage", "editMessageMedia", "editForumTopic")  # Telegram doesn't say, so the worst is assumed
 DELETABLE_SECONDS = 48 * 3600
-_STRINGS = ("text", "caption", "name", "callback_query_id", "language_code", "url")
+_STRINGS = ("text", "caption", "name", "callback_query_id", "language_code", "url", "action")
 
 
 def refusal(status, description, **parameters):
@@ -148,6 +148,9 @@ class TelegramStandIn(People):
         if call.body["user_id"] == ADMIN["id"]:
             return {"status": "creator", "user": ADMIN, "is_anonymous": False}
         return {"status": "member", "user": {"id": call.body["user_id"], "is_bot": False, "first_name": "A member"}}
+
+    def _on_send_chat_action(self, call):
+        return True
 
     def _on_answer_callback_query(self, call):
         self.toasts[call.body["callback_query_id"]] = call.body.get("text", "")

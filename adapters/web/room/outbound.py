@@ -19,6 +19,7 @@ class RoomPort:
     has_forms = True
     erases_messages = True
     preview_seconds = 0.1
+    typing_seconds: float | None = None
 
     def __init__(self, timeline: Timeline, people: People, stored: RoomMessages) -> None:
         self._timeline = timeline
@@ -54,6 +55,9 @@ class RoomPort:
 
     async def rename_thread(self, place: str, title: str) -> None:
         raise MessageRefused  # a thread has no name but its match's topic
+
+    async def show_typing(self, place: str) -> None:
+        """Never asked for: each page is told who is at work, along with how the room stands."""
 
     async def open_thread(self, chat: str, message_id: str, title: str) -> str | None:
         with _translated():

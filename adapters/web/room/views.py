@@ -31,6 +31,7 @@ from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.state import Match
 from hustings.bot.core.voting import own_stances
 from hustings.bot.locales import Words
+from hustings.bot.report.activity import activity
 
 _MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # a stored deadline, or a `link_to`
 _PASSING_CHARACTERS = 70
@@ -84,6 +85,7 @@ class View:
             "threads": list(map(self._thread, self.room.timeline.threads)),
             "turns": list(map(self._turn, own_turns(self.room.host, identity(self.member_id)))),
             "progress": self._progress(),
+            "activity": self._activity(),
         }
 
     def _message(self, message: Message) -> Markup:
@@ -168,6 +170,11 @@ class View:
                 if stance
             )
         )
+
+    def _activity(self) -> str:
+        here = (thread for thread in self.room.timeline.threads if thread.place == self.place)
+        live = next((self.room.host.live.get(thread.match_id) for thread in here), None)
+        return activity(live.state, self.words) if live else ""
 
     def _progress(self) -> dict[str, Any] | None:
         progress = self.room.host.models.progress()

@@ -33,6 +33,7 @@ const connect = follow({
     setMembers(standing.members);
     showPeople(standing);
     showProgress(standing.progress);
+    $("#activity").textContent = standing.activity;
     showThreads();
     setTurns(standing.turns);
     markVotes();
