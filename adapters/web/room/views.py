@@ -68,9 +68,9 @@ class View:
         texts = list(map(text_of_answer, answers))
         buttons, grave = buttons_under(answers), any(isinstance(each, Question) for each in answers)
         refused = any(isinstance(each, Refused) for each in answers)
-        html = render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave) if texts else ""
+        html = render("room_answer.jinja", self.words, texts=texts, buttons=buttons, grave=grave)
         return {
-            "html": with_times(html),
+            "html": with_times(html) if texts else "",
             "refused": refused,
             "invite": any(isinstance(each, Invitation) for each in answers),
             "started": next((each.match_id for each in answers if isinstance(each, Started)), None),
