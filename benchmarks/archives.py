@@ -21,7 +21,7 @@ HOME_SHARE = 0.2  # of the matches stay in the chat where they were played, whic
 
 _DAY_SECONDS = 24 * 3600
 _MOVED = "coalesce(original.{0} || copies.elsewhere, original.{0})"
-_STORED_BY_AGE = ("matches", "cursors")  # as a host leaves them, since what a scan costs can depend on it
+_STORED_BY_AGE = ("matches", "cursors", "results")  # as a host leaves them, since what a scan costs can depend on it
 # What differs in a copy, by table and column. Every copy also has its own id wherever the original's was.
 _CHANGES = {
     "matches": {
@@ -34,6 +34,7 @@ _CHANGES = {
     "keys": {"digest": "copies.uuid || substr(original.digest, 33)"},
     "cursors": {"place": f"CASE original.place WHEN copies.chat THEN {_MOVED.format('place')} ELSE copies.uuid END"},
     "posts": {},
+    "results": {"id": "NULL", "community": _MOVED.format("community"), "ended_at": "original.ended_at - copies.age"},
     "calls": {
         "id": "substr(copies.uuid, 1, 20) || substr(original.id, 21)",
         "community": _MOVED.format("community"),

@@ -42,6 +42,7 @@ def run_debate(
     con: str | Speaker | None = None,
     judge: str | None = None,
     format: str = "standard",  # noqa: A002 (its name on every route)
+    rated: bool = True,
     language: str | None = None,
     seconds: int | None = None,
     base_url: str | None = None,
@@ -50,11 +51,11 @@ def run_debate(
     """Hold a judged debate, and give its events to `async for`. Leaving the loop cancels it.
 
     `model` fills every seat that is not named. `pro` and `con` may be async functions from a `Turn` to a speech,
-    and `judge` may be "none". `format` may be "blind" or "oxford". The first step raises `UsageError` if the debate
-    can't start.
+    and `judge` may be "none". `format` may be "blind" or "oxford". `rated=False` keeps it out of the standings of
+    `db`. The first step raises `UsageError` if the debate can't start.
     """
     options = {"topic": topic, "rounds": rounds, "judge": judge, "language": language, "seconds": seconds}
-    options["format"] = format
+    options |= {"format": format, "rated": rated}
     return EventStream(partial(_hold, _Order(options, {Role.PRO: pro, Role.CON: con}, model, base_url, db)))
 
 

@@ -16,11 +16,10 @@ from hustings.bot.output_file import write
 from hustings.bot.report.data import in_full, outline
 from hustings.bot.report.document import report
 from hustings.bot.report.listing import listing
-from hustings.bot.report.ratings import Ratings, game_of
+from hustings.bot.report.ratings import Ratings
 from hustings.bot.report.standings import as_columns, as_data
 from hustings.storage.archive import Archive, open_archive
 from hustings.storage.location import Location
-from hustings.storage.results import Scope
 
 _MOST_CANDIDATES = 5
 
@@ -55,9 +54,7 @@ def export_match(database: str | None, written_id: str, output: Path | None, *, 
 def show_standings(database: str | None, *, as_json: bool) -> None:
     path, words = locate(database), Words()
     with open_archive(path) as archive:
-        names = (None, *archive.communities())
-        games = {name: list(filter(None, map(game_of, archive.results(Scope(name))))) for name in names}
-    tables = {name: Ratings().table(each) for name, each in games.items() if each}
+        tables = {name: Ratings(results).table() for name, results in archive.results().items()}
     if as_json:
         print(_json([{"community": name, **as_data(table)} for name, table in tables.items()]), flush=True)
     elif tables:

@@ -1,4 +1,4 @@
-"""Writes the appends that share a commit, and keeps each match's summary row in step with its events.
+"""Writes the appends that share a commit, and keeps each match's summary row and result in step with its events.
 
 Every statement hands the interpreter's lock to the loop and waits to get it back, so rows go many to a statement.
 """
@@ -10,10 +10,12 @@ from itertools import chain
 from sqlalchemy import Connection
 
 from hustings.bot.core.events import Event
+from hustings.bot.core.rating import is_rated
 from hustings.bot.core.state import Match
 from hustings.storage import codec
 from hustings.storage.inbox import mark_handled
 from hustings.storage.keys import Key, replace_keys
+from hustings.storage.results import insert_results
 from hustings.storage.tables import CursorRow, MatchRow, table_of
 
 ROWS_PER_STATEMENT = 128  # few enough sizes for the driver to keep them prepared
@@ -51,6 +53,8 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
         for seq, (name, payload) in enumerate(map(codec.encode, append.events), append.first_seq)
     ]
     _execute(connection, _INSERT_EVENTS, events)
+    if rated := [each.state for each in appends if each.events and each.state.ended and is_rated(each.state)]:
+        insert_results(connection, rated)
 
 
 def summarise(state: Match) -> MatchRow:

@@ -15,7 +15,8 @@ from hustings.storage.inspection import reading
 from hustings.storage.ledger import CALLS, PICODOLLARS
 from hustings.storage.location import Location
 from hustings.storage.log import EVENTS, MATCHES
-from hustings.storage.results import BATCH, Result, Scope, communities, decided_ids, read_results
+from hustings.storage.migrations.first_results import first_results
+from hustings.storage.results import RESULT_COLUMNS, RESULTS, Result, Scope, as_result, communities, read_results
 from hustings.storage.tables import CallRow, MatchRow
 
 
@@ -67,16 +68,16 @@ class Archive:
         query = select(*stored).where(CALLS.c.match_id == match_id).order_by(CALLS.c.started_at)
         return [CallRow(**row) for row in self._connection.execute(query).mappings()]
 
-    def communities(self) -> list[str]:
-        return communities(self._connection)
-
-    def results(self, scope: Scope) -> Iterator[Result]:
-        ids = decided_ids(self._connection, scope).split()
-        try:
-            for start in range(0, len(ids), BATCH):
-                yield from read_results(self._connection, ids[start : start + BATCH])
-        except ValueError:
-            raise SetupError("A debate was written by a newer Hustings, or is damaged. Upgrade Hustings.") from None
+    def results(self) -> dict[str | None, list[Result]]:
+        """By community, after those of no chat. A database that no newer host has opened has only its log."""
+        connection = self._connection
+        if inspect(connection).has_table(RESULTS.name):
+            found = {name: read_results(connection, Scope(name)) for name in (None, *communities(connection))}
+            return {name: results for name, results in found.items() if results}
+        found = {}
+        for row in sorted(first_results(connection), key=lambda row: row["community"] or ""):
+            found.setdefault(row["community"], []).append(as_result([row[name] for name in RESULT_COLUMNS]))
+        return found
 
 
 @contextmanager

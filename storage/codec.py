@@ -35,6 +35,8 @@ TYPES: dict[str, type[events.Event]] = {
     "permission_asked": events.PermissionAsked,
     "permission_answered": events.PermissionAnswered,
     "reminded": events.Reminded,
+    "pause_asked": events.PauseAsked,
+    "pause_declined": events.PauseDeclined,
     "match_paused": events.MatchPaused,
     "match_resumed": events.MatchResumed,
     "closed_early": events.ClosedEarly,

@@ -1,23 +1,26 @@
-"""The debates that were won or drawn, read from the log. Nothing more is stored, so an erased match leaves nothing."""
+"""A row for each rated debate. It has no word of the debate, and stays when the match is erased."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-from sqlalchemy import JSON, ColumnElement, Connection, case, cast, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
-from hustings.bot.core.events import SeatTaken
-from hustings.bot.core.outcomes import Status, Winner
-from hustings.bot.core.seats import Role, Seat
-from hustings.bot.core.terms import Kind
-from hustings.storage.log import EVENTS, MATCHES
+from hustings.bot.core.rating import debater_in
+from hustings.bot.core.seats import SIDES, SeatKind
+from hustings.bot.core.state import Match
+from hustings.storage.tables import MatchRow, ResultRow, table_of
 from hustings.storage.writer import Writer
 
-BATCH = 50  # matches in one read, so that no commit waits long behind it
+BATCH = 5000  # rows in one read, so that no commit waits long behind it
+ERASED_AT_ONCE = 200
+MEMBER = "member"
 
-_SEATS, _TAKEN = TypeAdapter(tuple[Seat, ...]), TypeAdapter(SeatTaken)
-_DECIDED = (MATCHES.c.kind == Kind.DEBATE) & MATCHES.c.winner.in_([Winner.PRO, Winner.CON, Winner.DRAW])
+RESULTS = table_of(ResultRow)
+_KINDS = {SeatKind.PERSON: MEMBER, SeatKind.CHAT_BOT: "bot"}
+_OF_A_SIDE = ("kind", "identity", "name")
+RESULT_COLUMNS = ("id", "match_id", "winner", *(f"{side}_{part}" for side in SIDES for part in _OF_A_SIDE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,78 +32,104 @@ class Scope:
 
     @property
     def condition(self) -> ColumnElement[bool]:
-        return _DECIDED & (MATCHES.c.public.is_(True) if self.public else MATCHES.c.community == self.community)
+        return RESULTS.c.public.is_(True) if self.public else RESULTS.c.community == self.community
 
 
 PUBLIC = Scope(public=True)
 
 
-@dataclass(slots=True)
-class Result:
+class Debater(NamedTuple):
+    kind: str
+    identity: str  # private
+    name: str
+
+
+class Result(NamedTuple):
+    id: int  # results are rated in this order
     match_id: str
-    ended_at: float
-    winner: Winner
-    forfeit: bool
-    seats: dict[Role, Seat]
-    unjudged: bool = False  # in any round
+    winner: str  # a `Winner`
+    pro: Debater
+    con: Debater
 
 
-def decided_ids(connection: Connection, scope: Scope) -> str:
-    """With spaces between them: one text is far quicker to fetch, and to compare with the last."""
-    return connection.scalar(select(func.aggregate_strings(MATCHES.c.id, " ")).where(scope.condition)) or ""
+_shared = lru_cache(4096)(Debater)  # there are many results, between few debaters
 
 
-def read_results(connection: Connection, match_ids: Sequence[str]) -> list[Result]:
-    summaries = select(MATCHES.c.id, MATCHES.c.updated_at, MATCHES.c.winner, MATCHES.c.status)
-    results = {
-        match_id: Result(match_id, ended_at, Winner(winner), status == Status.TIMEOUT, {})
-        for match_id, ended_at, winner, status in connection.execute(summaries.where(MATCHES.c.id.in_(match_ids)))
+def insert_results(connection: Connection, rated: Sequence[Match]) -> None:
+    last = connection.scalar(select(func.max(RESULTS.c.id))) or 0
+    connection.execute(RESULTS.insert(), [_row(number, state) for number, state in enumerate(rated, last + 1)])
+
+
+def _row(number: int, state: Match) -> dict[str, Any]:
+    origin = state.terms.origin
+    row = {
+        "id": number,
+        "match_id": state.id,
+        "community": origin and origin.community,
+        "public": state.terms.public,
+        "ended_at": state.updated_at,
+        "winner": state.verdict and state.verdict.winner.value,
     }
-    piece = _part(connection.dialect.name)
-    parts = select(EVENTS.c.match_id, EVENTS.c.type, piece).where(EVENTS.c.match_id.in_(match_ids), piece.is_not(None))
-    for match_id, name, part in connection.execute(parts.order_by(EVENTS.c.match_id, EVENTS.c.seq)).all():
-        result = results[match_id]
-        if name == "match_created":
-            result.seats = {seat.role: seat for seat in _SEATS.validate_json(part)}
-        elif name == "seat_taken":
-            taken = _TAKEN.validate_json(part)
-            result.seats[taken.role] = replace(result.seats[taken.role], occupant=taken.occupant)
-        else:
-            result.unjudged = True
-    return list(results.values())
+    for seat in map(state.seats.__getitem__, SIDES):
+        debater = _KINDS.get(seat.kind, seat.kind.value), debater_in(seat), seat.name
+        row |= {f"{seat.role}_{part}": value for part, value in zip(_OF_A_SIDE, debater, strict=True)}
+    return row
 
 
-@cache
-def _part(dialect: str) -> ColumnElement[str]:
-    """The little that a result needs of an event. Folding whole matches would take many times as long."""
+def as_result(row: Sequence[Any]) -> Result:
+    return Result(row[0], row[1], row[2], _shared(*row[3:6]), _shared(*row[6:]))
 
-    def within(*path: str) -> ColumnElement[str]:
-        if dialect == "sqlite":
-            return func.json_extract(EVENTS.c.payload, ".".join(("$", *path)))
-        readable = func.replace(EVENTS.c.payload, r"\u0000", r"\ufffd")  # PostgreSQL's JSON functions refuse it
-        return func.json_extract_path_text(cast(readable, JSON), *path)
 
-    return case(
-        (EVENTS.c.type == "match_created", within("terms", "seats")),
-        (EVENTS.c.type == "seat_taken", EVENTS.c.payload),
-        (EVENTS.c.type == "round_scored", within("scorecard", "unjudged")),
-    )
+def read_results(connection: Connection, scope: Scope, after: int = 0, limit: int | None = None) -> list[Result]:
+    query = select(*RESULTS.c[RESULT_COLUMNS]).where(scope.condition, RESULTS.c.id > after)
+    return [as_result(tuple(row)) for row in connection.execute(query.order_by(RESULTS.c.id).limit(limit)).all()]
 
 
 def communities(connection: Connection) -> list[str]:
-    named = select(MATCHES.c.community).where(MATCHES.c.community.is_not(None))
+    named = select(RESULTS.c.community).where(RESULTS.c.community.is_not(None))
     return sorted(connection.scalars(named.distinct()))  # here, since a server's order depends on its locale
 
 
 class Results:
     def __init__(self, writer: Writer) -> None:
+        self.rewrites = 0  # how often rows were changed or erased, which outdates what was read
         self._writer = writer
 
-    async def ids(self, scope: Scope) -> str:
-        return await self._writer.run(lambda connection: decided_ids(connection, scope))
+    async def after(self, scope: Scope, last_id: int = 0) -> list[Result]:
+        """The next batch."""
+        return await self._writer.run(lambda connection: read_results(connection, scope, last_id, BATCH))
 
-    async def read(self, match_ids: Sequence[str]) -> list[Result]:
-        return await self._writer.run(lambda connection: read_results(connection, match_ids))
+    async def since(self, at: float) -> list[ResultRow]:
+        query = RESULTS.select().where(RESULTS.c.ended_at >= at)
+        return await self._writer.run(
+            lambda connection: [ResultRow(**row) for row in connection.execute(query).mappings()]
+        )
 
     async def communities(self) -> list[str]:
         return await self._writer.run(communities)
+
+    async def rename(self, community: str, names: dict[str, str]) -> None:
+        """`names` are by identity."""
+
+        def write(connection: Connection) -> None:
+            for identity, name in names.items():
+                for side in SIDES:
+                    theirs = Scope(community).condition & (RESULTS.c[f"{side}_identity"] == identity)
+                    connection.execute(RESULTS.update().where(theirs).values({f"{side}_name": name}))
+
+        await self._writer.run(write)
+        self.rewrites += 1
+
+    async def erase_expired(self, before: float) -> list[str]:
+        """One batch, of debates that are gone. Gives their ids."""
+        kept = exists().where(table_of(MatchRow).c.id == RESULTS.c.match_id)
+        batch = select(RESULTS.c.id, RESULTS.c.match_id).where(RESULTS.c.ended_at < before, ~kept)
+
+        def write(connection: Connection) -> list[str]:
+            if rows := connection.execute(batch.limit(ERASED_AT_ONCE)).all():
+                connection.execute(RESULTS.delete().where(RESULTS.c.id.in_([row.id for row in rows])))
+            return [row.match_id for row in rows]
+
+        erased = await self._writer.run(write)
+        self.rewrites += bool(erased)
+        return erased

@@ -24,8 +24,6 @@ class MatchRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_matches_status", "status", "updated_at"),
         Index("ix_matches_public", "public", "created_at", "id"),
-        _index_where("winner IS NOT NULL", "ix_matches_public_results", "public", "kind", "winner", "id"),
-        _index_where("winner IS NOT NULL", "ix_matches_chat_results", "community", "kind", "winner", "id"),
         Index("ix_matches_chat", "community", "chat", "created_at"),
     )
 
@@ -122,6 +120,30 @@ class CallRow(SQLModel, table=True):
     # The most that it could take, which is what a budget counts if the call is cut off.
     most_picodollars: int | None = Field(default=None, sa_type=BigInteger)
     most_tokens: int = Field(default=0, sa_type=_WIDE)
+
+
+class ResultRow(SQLModel, table=True):
+    """Who won a rated debate. It has no foreign key, because a result outlives an erased match."""
+
+    __tablename__ = "results"
+    __table_args__ = (
+        Index("ix_results_community", "community", "id"),
+        Index("ix_results_public", "public", "id"),
+        Index("ix_results_ended", "ended_at"),
+    )
+
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})  # in the order that they ended
+    match_id: str
+    community: str | None
+    public: bool
+    ended_at: float = Field(sa_type=Double)
+    winner: str
+    pro_kind: str
+    pro_identity: str
+    pro_name: str
+    con_kind: str
+    con_identity: str
+    con_name: str
 
 
 class AnswerRow(SQLModel, table=True):

@@ -15,7 +15,7 @@ from hustings.adapters.chat.settings import is_withdrawn
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member
+from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Mode
 from hustings.bot.engine.booking import book, empty_bot_seats, renew_invites
@@ -51,6 +51,7 @@ class Starting:
             mentioned=mentioned,
             update=visit.update,
             agent_roles=chosen.agent_roles,
+            own_judge=chosen.seats.get(Role.JUDGE),
         )
         booking = await book(errand.host, _with_defaults(request, chosen, errand.host.models), asker)
         self._courier.follow(booking.live.id)

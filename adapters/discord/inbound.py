@@ -67,8 +67,9 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         language: str | None = None,
         format: str | None = None,  # noqa: A002 (it names the option)
         vote: bool | None = None,
+        rated: bool | None = None,
     ) -> None:
-        await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language, format, vote)
+        await start(interaction, "debate", topic, rounds, pro, con, judge, seconds, language, format, vote, rated)
 
     @tree.command(description=_described("command.brainstorm"))
     @describe("brainstorm")

@@ -87,6 +87,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
             language=body.language,
             format=body.format,
             vote=body.vote,
+            rated=body.rated,
             **{ours: getattr(body, theirs) for ours, theirs in _FIELD_NAMES.items()},
         )
         booking = await book(host, asked, Asker(field_names=_FIELD_NAMES))

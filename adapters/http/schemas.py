@@ -43,6 +43,7 @@ class CreateRequest(BaseModel):
     language: str | None = None
     format: str | None = Field(None, description="standard, blind or oxford.")
     vote: Any = Field(None, description="Votes need a chat, so asking for them here is refused.")
+    rated: Any = Field(None, description="false makes it a casual debate, which moves no rating.")
     timeout_seconds: Annotated[Any, _number(limits.MAX_TURN_SECONDS)] = None
     min_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
     max_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None

@@ -53,6 +53,9 @@ def debate(
         str, typer.Option("--format", metavar="NAME", help="standard, blind (both write at once) or oxford.")
     ] = "standard",
     vote: Annotated[str | None, typer.Option(hidden=True)] = None,  # only so that the refusal can say where it works
+    rated: Annotated[
+        str | None, typer.Option(metavar="on|off", help="off keeps it out of the standings of --db.")
+    ] = None,
     language: Language = None,
     json: Json = False,
     db: Database = None,
@@ -66,7 +69,9 @@ def debate(
         from hustings.bot.hold import Options
 
         _keep_apart(output, db)
-        request = DebateRequest(" ".join(topic), rounds, pro, con, judge, language=language, format=form, vote=vote)
+        request = DebateRequest(
+            " ".join(topic), rounds, pro, con, judge, language=language, format=form, vote=vote, rated=rated
+        )
         _hold(_settings(model, base_url, (pro, con, judge), verbose), request, Options(db, output, json))
 
 

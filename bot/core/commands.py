@@ -162,6 +162,28 @@ class Pause:
 
 
 @dataclass(frozen=True, slots=True)
+class AskPause:
+    """A debater's, in a rated debate. If their opponent has asked already, it is consent."""
+
+    at: float
+    side: Role
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPause:
+    at: float
+    side: Role
+    number: int  # of the request, from 1
+    agreed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    at: float
+    side: Role
+
+
+@dataclass(frozen=True, slots=True)
 class Resume:
     at: float
 
@@ -204,6 +226,9 @@ Command = (
     | CastVote
     | Expire
     | Pause
+    | AskPause
+    | AnswerPause
+    | Resign
     | Resume
     | Recover
     | Stop

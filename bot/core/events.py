@@ -7,7 +7,7 @@ from hustings.bot.core.audience import Stance, Swing
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Occupant, Role
-from hustings.bot.core.terms import Terms
+from hustings.bot.core.terms import Terms, Unrated
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,7 @@ class LobbyExtended:
 @dataclass(frozen=True, slots=True)
 class MatchStarted:
     at: float
+    unrated: Unrated | None = None  # a reason that has arisen since it was created
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,9 +193,21 @@ class Reminded:
 
 
 @dataclass(frozen=True, slots=True)
+class PauseAsked:
+    at: float
+    side: Role
+
+
+@dataclass(frozen=True, slots=True)
+class PauseDeclined:
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
 class MatchPaused:
     at: float
     problem: Problem | None = None
+    until: float | None = None  # if it ends by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,6 +253,8 @@ Event = (
     | PermissionAsked
     | PermissionAnswered
     | Reminded
+    | PauseAsked
+    | PauseDeclined
     | MatchPaused
     | MatchResumed
     | ClosedEarly

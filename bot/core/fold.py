@@ -35,7 +35,8 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.LobbyExtended():
             return state._replace(updated_at=at, lobby_deadline=event.deadline)
         case events.MatchStarted():
-            return state._replace(updated_at=at, status=Status.ACTIVE)
+            terms = replace(state.terms, unrated=event.unrated) if event.unrated else state.terms
+            return state._replace(updated_at=at, status=Status.ACTIVE, terms=terms)
         case events.TurnOpened():
             return _opened(state, event)
         case events.ClockSet():
@@ -87,15 +88,19 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return state._replace(updated_at=at, cast=(*state.cast[:-1], state.cast[-1] | {event.voter: event.stance}))
         case events.VoteClosed():
             return state._replace(updated_at=at, vote=None, swing=event.swing)
+        case events.PauseAsked():
+            return state._replace(updated_at=at, pauses_asked=(*state.pauses_asked, event.side), pause_unanswered=True)
+        case events.PauseDeclined():
+            return state._replace(updated_at=at, pause_unanswered=False)
         case events.MatchPaused():
-            return state._replace(updated_at=at, paused_at=at)
+            return state._replace(updated_at=at, paused_at=at, paused_until=event.until, pause_unanswered=False)
         case events.MatchResumed():
             baton = tuple(replace(turn, awaited=None) for turn in state.baton)
-            return state._replace(updated_at=at, paused_at=None, baton=baton)
+            return state._replace(updated_at=at, paused_at=None, paused_until=None, baton=baton)
         case events.ClosedEarly():
             return state._replace(updated_at=at, closing=event.closing)
         case events.MatchEnded(verdict=verdict):
-            status = verdict.reason.status
+            status, state = verdict.reason.status, state._replace(paused_until=None, pause_unanswered=False)
             return state._replace(updated_at=at, status=status, verdict=verdict, baton=(), vote=None, paused_at=None)
 
 

@@ -152,6 +152,7 @@ class Reason(StrEnum):
 
     COMPLETED = "completed"
     FORFEIT = "forfeit"
+    RESIGNED = "resigned"
     LOBBY_EXPIRED = "lobby_expired"
     STOPPED = "stopped"
     MODEL_FAILED = "model_failed"
@@ -160,7 +161,7 @@ class Reason(StrEnum):
 
     @property
     def status(self) -> Status:
-        if self is Reason.COMPLETED:
+        if self in (Reason.COMPLETED, Reason.RESIGNED):
             return Status.COMPLETED
         return Status.TIMEOUT if self in (Reason.FORFEIT, Reason.LOBBY_EXPIRED) else Status.STOPPED
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.state import Match, Turn
 
-LOBBY, VOTE = 0, -1  # each stands in for a turn id, which begins at 1
+LOBBY, VOTE, PAUSE = 0, -1, -2  # each stands in for a turn id, which begins at 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,8 @@ def pending(state: Match) -> Pending:
     model_turns = tuple(turn for turn in state.baton if state.seats[turn.role].kind.is_called)
     if state.paused:
         # A call under way is already being paid for, so it may finish. Its answer waits for the resume.
-        return Pending({}, tuple(turn for turn in model_turns if turn.ticking))
+        deadlines = {} if state.paused_until is None else {PAUSE: state.paused_until}
+        return Pending(deadlines, tuple(turn for turn in model_turns if turn.ticking))
     if state.status is Status.WAITING:
         return Pending({LOBBY: state.lobby_deadline}, ())
     if state.vote:

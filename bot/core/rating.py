@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
+from hustings.bot.core.events import Event, MatchCreated, MatchStarted
 from hustings.bot.core.outcomes import Reason, Winner
 from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
 from hustings.bot.core.state import Match
@@ -56,6 +58,27 @@ def is_rated(state: Match) -> bool:
     if state.terms.kind is not Kind.DEBATE:
         return False
     return not (why_result_is_unrated(state) if state.ended else why_unrated(state.terms, state.seats))
+
+
+def pair_in(state: Match) -> frozenset[str]:
+    return frozenset(debater_in(state.seats[side]) for side in SIDES)
+
+
+def with_pair_limit(events: list[Event], state: Match, others_today: int) -> tuple[list[Event], Match]:
+    """The events that create or start a debate, given how many other rated ones its pair has had today.
+
+    It is settled by the start, so that nobody who is losing can bring the limit on.
+    """
+    if others_today < DEBATES_A_PAIR_A_DAY:
+        return events, state
+    terms = replace(state.terms, unrated=Unrated.PAIR_LIMIT)
+
+    def limited(event: Event) -> Event:
+        if isinstance(event, MatchStarted):
+            return replace(event, unrated=terms.unrated)
+        return replace(event, terms=terms) if isinstance(event, MatchCreated) else event
+
+    return list(map(limited, events)), state._replace(terms=terms)
 
 
 def is_anonymous(identity: str) -> bool:

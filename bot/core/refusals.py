@@ -25,6 +25,10 @@ class Code(StrEnum):
     USE_THE_BUTTONS = auto()
     VOTE_CLOSED = auto()
     DEBATERS_DONT_VOTE = auto()
+    PAUSE_ALREADY_ASKED = auto()
+    NO_MORE_PAUSES = auto()
+    NOT_YOURS_TO_ANSWER = auto()
+    RESULT_AT_STAKE = auto()
     # Taking a seat
     SEAT_TAKEN = auto()
     SEAT_RESERVED = auto()

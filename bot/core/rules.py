@@ -18,6 +18,7 @@ from hustings.bot.core import (
     course,
     decisions,
     events,
+    pauses,
     permissions,
     reassigning,
     seals,
@@ -25,10 +26,21 @@ from hustings.bot.core import (
 )
 from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.limits import MAX_SPEECH_CHARACTERS, RAW_CHARACTERS
-from hustings.bot.core.outcomes import MAX_SCORE, Cause, Closing, Miss, Reason, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import (
+    MAX_SCORE,
+    Cause,
+    Closing,
+    Miss,
+    Reason,
+    Scorecard,
+    Speech,
+    Status,
+    Verdict,
+    Winner,
+)
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.seats import Admission, Role, SeatKind, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
@@ -120,6 +132,13 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
         case commands.Pause():
             _require_running(state)
             return [events.MatchPaused(at, command.problem)]
+        case commands.AskPause():
+            _require_running(state)
+            return pauses.asked(state, command)
+        case commands.AnswerPause():
+            return [pauses.answered(state, command)]
+        case commands.Resign():
+            return [events.MatchEnded(at, Verdict(Reason.RESIGNED, Winner(opponent(command.side))))]
         case commands.Resume():
             if state.paused_at is None:
                 raise Refusal(Code.NOT_PAUSED)
@@ -221,8 +240,9 @@ def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
 
 
 def _expire(state: Match, at: float) -> list[events.Event]:
-    if state.paused:
-        return []
+    if state.paused_at is not None:
+        over = state.paused_until is not None and at >= state.paused_until
+        return clocks.resumed(state, at, state.paused_at) if over else []
     if state.status is Status.WAITING and at >= state.lobby_deadline:
         return [events.MatchEnded(at, Verdict(Reason.LOBBY_EXPIRED))]
     if state.vote and at >= state.vote.deadline:

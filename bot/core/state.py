@@ -38,6 +38,9 @@ class Match(NamedTuple):
     lobby_deadline: float
     status: Status = Status.WAITING
     paused_at: float | None = None
+    paused_until: float | None = None  # if the pause ends by itself
+    pauses_asked: tuple[Role, ...] = ()  # by whom
+    pause_unanswered: bool = False  # the last of those
     step: int = -1
     baton: tuple[Turn, ...] = ()  # the open turns: one for each role of the step that has yet to finish
     turn_roles: tuple[Role, ...] = ()  # who held each turn so far
@@ -70,6 +73,10 @@ class Match(NamedTuple):
     @property
     def paused(self) -> bool:
         return self.paused_at is not None
+
+    @property
+    def paused_indefinitely(self) -> bool:
+        return self.paused and self.paused_until is None
 
     @property
     def ended(self) -> bool:

@@ -78,7 +78,7 @@ class Budget:
             payer = Payer(debit.match_id, debit.community, debit.member)
             self._spend(payer, Amount(debit.usd, debit.unpriced_tokens), today=debit.recent)
         # A call that died with the host counts in full, so there may no longer be enough for all. Endings come first.
-        self._refill([state for state in matches if not state.paused])
+        self._refill([state for state in matches if not state.paused_indefinitely])
 
     def admit(self, state: Match) -> Problem | None:
         """Hold enough for a new match's first round and its ending, or say which limit is in the way.

@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from hustings.bot.core.commands import Command, Expire, Recover
-from hustings.bot.core.pending import pending
+from hustings.bot.core.pending import PAUSE, pending
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.tasks import Tasks
 
@@ -35,7 +36,8 @@ class Effects:
             self._clock.disarm(f"{live.id}/{turn_id}")
         for turn_id, deadline in owed.deadlines.items() - current.deadlines.items():
             ring = partial(self._expire, live, deadline, live.downtime_when_decided)
-            self._clock.arm(f"{live.id}/{turn_id}", deadline, ring)
+            end_pause = partial(self._end_pause, live, deadline)
+            self._clock.arm(f"{live.id}/{turn_id}", deadline, end_pause if turn_id == PAUSE else ring)
         current.deadlines = owed.deadlines
 
         for turn_id in current.calls.keys() - {turn.id for turn in owed.calls}:
@@ -55,6 +57,11 @@ class Effects:
 
     def _expire(self, live: LiveMatch, deadline: float, downtime_then: float) -> None:
         self._tasks.spawn(self._ring(live, deadline, downtime_then))
+
+    def _end_pause(self, live: LiveMatch, deadline: float) -> None:
+        """Not through `insist`, which waits for a pause to end."""
+        clock = self._clock
+        self._tasks.spawn(despite_outage(clock, lambda: live.submit(Expire(max(clock.now(), deadline)))))
 
     async def _ring(self, live: LiveMatch, deadline: float, downtime_then: float) -> None:
         """A clock that ran while nothing could be stored is set again, as after a restart."""

@@ -25,6 +25,7 @@ from hustings.bot.engine.effects import Effects
 from hustings.bot.engine.known_models import KnownModels
 from hustings.bot.engine.live import LiveMatch, Runtime
 from hustings.bot.engine.model_turns import play_turn
+from hustings.bot.engine.pairs import Pairs
 from hustings.bot.engine.policy import Address, Policy
 from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.presence import Presence
@@ -64,7 +65,8 @@ class Host:
         self._changes = Tasks()  # creating and erasing, which are never left half done
         self.communities = Communities(store.communities)
         self.budget = Budget(models, clock, policy.budgets, self.communities)
-        self._runtime = Runtime(store.log, clock, self.budget, self._reconcile)
+        self._pairs = Pairs(clock)
+        self._runtime = Runtime(store.log, clock, self.budget, self._pairs, self._reconcile)
         self.agent_seats = AgentSeats(agents, clock, policy)
         services = CallServices(store.ledger, self.budget, KnownModels(clock), clock)
         self._effects = Effects(
@@ -85,6 +87,7 @@ class Host:
             self._quotas.enter(live.state.terms)
         await self.communities.load()
         await self.budget.restore(self.store.ledger, [live.state for live in matches])
+        await self._pairs.restore(self.store.results, [live.state for live in matches])
         await asyncio.gather(*(live.submit(Recover(self.clock.now(), last_alive)) for live in matches))
         for live in matches:
             self._reconcile(live)
@@ -112,6 +115,7 @@ class Host:
         if shortfall := self.budget.admit(state):
             raise Refusal(shortfall.code, **shortfall.values)
         self._quotas.enter(terms)
+        events, state = self._pairs.counted(events, state)
         return await self._changes.uninterrupted(self._create(Record(events, keys), state, update))
 
     async def find(self, match_id: str) -> LiveMatch | None:
@@ -147,6 +151,7 @@ class Host:
         except Exception:
             self.budget.release(terms.id)
             self._quotas.leave(terms)
+            self._pairs.release(terms.id)
             raise
         live = self.live[terms.id] = LiveMatch(record, state, self._runtime)
         if terms.public:
@@ -180,6 +185,7 @@ class Host:
         if live.state.verdict and self.live.pop(live.id, None):
             self.budget.release(live.id)
             self._quotas.leave(live.state.terms)
+            self._pairs.note_end(live.state)
             if live.id in self.agent_seats:
                 self._tasks.spawn(self.agent_seats.dismiss(live.id))
             log.info("%s ended: %s.", live.id, live.state.verdict.reason)

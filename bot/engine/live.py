@@ -8,6 +8,7 @@ from functools import partial
 
 from hustings.bot.core.commands import Command, Stop
 from hustings.bot.core.events import Event
+from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.rules import Decision, decide
 from hustings.bot.core.seats import Role, SeatKind
@@ -16,6 +17,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.budget import Budget
 from hustings.bot.engine.drafts import Draft
 from hustings.bot.engine.outages import despite_outage
+from hustings.bot.engine.pairs import Pairs
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.signals import Signal
 from hustings.storage.keys import Key
@@ -39,6 +41,7 @@ class Runtime:
     log: Log
     clock: Clock
     budget: Budget
+    pairs: Pairs
     on_commit: Callable[["LiveMatch"], None]
 
 
@@ -116,11 +119,12 @@ class LiveMatch:
         """No round is ever in the log without its money."""
         events, state = decide(self.state, command)
         budget = self._runtime.budget
-        if self.state.paused and not (state.paused or state.ended):
+        if self.state.paused_indefinitely and not (state.paused or state.ended):
             budget.resume(state)
         if self._may_cost and begins_stage(self.state, state) and (shortfall := budget.reserve(state)):
-            return decide(self.state, command, close_for=shortfall)
-        return events, state
+            events, state = decide(self.state, command, close_for=shortfall)
+        starts = self.state.status is Status.WAITING and state.status is Status.ACTIVE
+        return self._runtime.pairs.counted(events, state) if starts else (events, state)
 
     def _apply(
         self,
@@ -140,7 +144,7 @@ class LiveMatch:
             self.events += events
             self.state = state
             self.keys = self.keys if keys is None else keys
-        if self.state.paused:  # also if a resumption could not be stored
+        if self.state.paused_indefinitely:  # also if a resumption could not be stored
             self._runtime.budget.pause(self.id)
         if error is None:
             self._runtime.on_commit(self)

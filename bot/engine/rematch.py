@@ -6,7 +6,7 @@ from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SIDES, Member, Role, Seat, SeatKind
 from hustings.bot.core.state import Match
-from hustings.bot.core.terms import Kind
+from hustings.bot.core.terms import Kind, Unrated
 from hustings.bot.engine.requests import DebateRequest
 from hustings.bot.engine.seating import NO_JUDGE, Asker
 
@@ -37,6 +37,7 @@ def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
         language=terms.language_tag if terms.language_chosen else AUTO,
         format=terms.format,
         vote=terms.vote_seconds > 0,
+        rated=terms.unrated is not Unrated.CASUAL,
         first_leg=first,
     )
     return request, replace(asker, mentioned=members)

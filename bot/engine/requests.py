@@ -1,6 +1,7 @@
 """Turns a request for a match, as it was typed or sent, into its terms. None always means the default."""
 
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,10 +10,11 @@ from hustings.bot.core.brainstorm import ADVISERS, asks_for_delivery, brainstorm
 from hustings.bot.core.languages import AUTO, guess_language
 from hustings.bot.core.legs import as_first_leg
 from hustings.bot.core.plan import Format, debate_plan
+from hustings.bot.core.rating import debater_in
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role, Seat, SeatKind, opponent
 from hustings.bot.core.state import Match
-from hustings.bot.core.terms import Kind, Terms
+from hustings.bot.core.terms import Kind, Terms, Unrated
 from hustings.bot.engine.agent_access import agent_name, check_company
 from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.modes import fill_seats
@@ -43,6 +45,7 @@ class DebateRequest:
     max_length: object = None
     format: str | None = None  # a `Format`, as typed
     vote: object = None  # yes or no, as typed. By default only an Oxford debate in a chat has votes
+    rated: object = None  # likewise. By default it is, unless a rule says otherwise
     first_leg: Match | None = None  # set by `rematch`
 
 
@@ -119,7 +122,20 @@ def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, 
         "plan": debate_plan(rounds, judged=judge is not None, form=form, votes=votes),
         "vote_seconds": seating.policy.vote_seconds if votes else 0,
         "seats": (*seats, judge) if judge else tuple(seats),
+        "unrated": _unrated(request, seating, judge),
     }
+
+
+def _unrated(request: DebateRequest, seating: Seating, judge: Seat | None) -> Unrated | None:
+    if _yes_or_no(request.rated, "rated", "on, off") is False:
+        return Unrated.CASUAL
+    if judge is None or seating.asker.origin is None:
+        return None
+    with suppress(Refusal):  # the community has no judge of its own
+        own = seating.judge(seating.asker.own_judge or seating.models.default_judge())
+        if own and debater_in(own) == debater_in(judge):
+            return None
+    return Unrated.OTHER_JUDGE
 
 
 def _format(request: DebateRequest, asker: Asker, rounds: int, seats: list[Seat]) -> Format:

@@ -52,6 +52,7 @@ class _Sweeper:
         matches = await self._in_batches(self._erase_told, before)
         matches += await self._in_batches(self._erase_untold, before - UNTOLD_GRACE_SECONDS)
         calls = await self._in_batches(self._expired.erase_calls, before)
+        await self._in_batches(self._host.store.results.erase_expired, before)
         messages = await self._in_batches(self._expired.erase_room_messages, before)
         if self._owes_scrub:
             await self._on_erased()

@@ -33,6 +33,7 @@ class Asker:
     update: str | None = None  # the chat update that asks
     agents: Mapping[str, Agent] = field(default_factory=dict)  # those within their reach, once looked for
     agent_roles: Mapping[Role, str] = field(default_factory=dict)  # as they had them last time
+    own_judge: str | None = None  # their community's, if it has set one
 
     @property
     def member(self) -> Member | None:

@@ -102,7 +102,7 @@ class DebateNarrator(Narrator):
         totals = {side: match_total(self.state.scorecards, side) for side in SIDES}
         if side := verdict.winner.side:
             return self.words(
-                "verdict.forfeit" if verdict.reason is Reason.FORFEIT else "verdict.wins",
+                "verdict.wins" if verdict.reason is Reason.COMPLETED else f"verdict.{verdict.reason}",
                 role=self.role(side),
                 name=literal(self.state.seats[side].name),
                 loser=self.role(opponent(side)),

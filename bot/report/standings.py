@@ -1,13 +1,12 @@
 """Standings as they are shown in a chat, in a terminal and to programs."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from hustings.bot.core.text import one_line
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
-from hustings.bot.report.ratings import Standing, Table
+from hustings.bot.report.ratings import Change, Standing, Table
 from hustings.bot.report.tables import columns
 
 
@@ -31,6 +30,21 @@ def as_list(rows: Sequence[Standing], words: Words) -> str:
     )
 
 
+def as_changes(changes: Sequence[Change], words: Words) -> str:
+    """What one debate did to its debaters' ratings, in Markdown. Each line adds up as it is shown."""
+    lines = (
+        words(
+            "rated.change",
+            name=literal(one_line(after.name)),
+            before=figure(before.rating),
+            after=figure(after.rating),
+            change=f"{round(after.rating, 1) - round(before.rating, 1):+z.1f}",
+        )
+        for before, after in changes
+    )
+    return "\n".join([words("rated.changes"), *lines]) if changes else ""
+
+
 def as_columns(table: Table) -> str:
     rows = [
         (rank, row.name, row.kind, figure(row.rating), figure(row.uncertainty), row.wins, row.draws, row.losses)
@@ -40,5 +54,5 @@ def as_columns(table: Table) -> str:
 
 
 def as_data(table: Table) -> dict[str, Any]:
-    rows = [{"rank": rank, **asdict(row), "rating": row.rating} for rank, row in enumerate(table.rows, 1)]
+    rows = [{"rank": rank, **row._asdict(), "rating": row.rating} for rank, row in enumerate(table.rows, 1)]
     return {"debates": table.debates, "standings": rows}

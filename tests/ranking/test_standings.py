@@ -1,11 +1,14 @@
 """What is rated, and the standings in a chat, on the command line and on their page."""
 
+import asyncio
 import json
+import random
 import re
 from dataclasses import replace
 
 import httpx
 import pytest
+from openskill.models import PlackettLuce
 from typer.testing import CliRunner
 
 from hustings.adapters.chat.errand import Errand
@@ -16,9 +19,11 @@ from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
 from hustings.bot.core.terms import Origin
+from hustings.bot.engine.budget import DAY_SECONDS
 from hustings.bot.engine.standings import path_for, table_of
+from hustings.bot.report.ratings import Ratings
 from hustings.bot.report.standings import as_data
-from hustings.storage.results import PUBLIC, Scope
+from hustings.storage.results import PUBLIC, Debater, Result, Scope
 from tests.support.table import Table, seat, terms
 
 CLUB = "discord:4242"
@@ -55,19 +60,24 @@ def forfeited_by_con(table):
         table.speak() if table.turn.role is Role.PRO else table.give_up(Cause.TIMEOUT)
 
 
+def nobody_spoke(table):
+    while not table.state.ended:
+        table.give_up(Cause.TIMEOUT) if table.turn.ticking else table.do(commands.StartClock, table.turn.id)
+
+
 @pytest.fixture
 def hold(stage):
-    """Stores a debate, each a second later than the last unless `at` says otherwise."""
+    """Stores a debate, each a second later than the last."""
     numbers = iter(range(10**6))
 
-    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, at=None, kind=SeatKind.BOT):
+    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, kind=SeatKind.BOT):
         number, admission = next(numbers), Admission.ANY_BOT if public else Admission.OPEN
         seats = (replace(seat(Role.PRO, SeatKind.PERSON), occupant=pro), seat(Role.CON, kind, admission))
         if judge:
             seats += (replace(seat(Role.JUDGE, SeatKind.MODEL), occupant=judge),)
         origin = community and Origin("discord", community, "1", Member("m", "M"))
         table = Table(id=f"debate-{number}", origin=origin, seats=seats, plan=terms(judged=bool(judge)).plan)
-        table.now += at or number
+        table.now += number
         table.do(commands.TakeSeat, Role.CON, con)
         course(table)
         assert table.state.ended
@@ -116,16 +126,19 @@ async def test_what_is_unrated(stage, hold):
     await hold(ADA, BO, stopped)
     await hold(ADA, BO, half_judged)
     await hold(ADA, BO, forfeited_by_con, judge=None)
+    await hold(replace(ADA, identity="telegram:-100"), BO)
     await hold(ADA, BO, forfeited_by_con, kind=SeatKind.CHAT_BOT)
     await hold(ADA, BO, judge=replace(CY, demo=True))
+    await hold(ADA, BO, nobody_spoke)
     assert await records(stage) == []
     assert "No debate has been rated" in await asked(stage)
     shown = from_the_command("--json")
     assert (json.loads(shown.stdout), "no rated debate" in shown.stderr) == ([], True)
 
 
-async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(stage, hold, monkeypatch):
-    monkeypatch.setattr("hustings.bot.report.ratings.CHECKPOINT_GAMES", 2)
+async def test_kept_ratings_equal_a_rebuild_and_outlive_an_erased_debate(stage, hold, monkeypatch):
+    for module in ("storage.results", "bot.engine.standings"):
+        monkeypatch.setattr(f"hustings.{module}.BATCH", 2)
 
     async def check(debates):
         kept = as_data(await table_of(stage.host, Scope(CLUB)))
@@ -134,19 +147,49 @@ async def test_kept_ratings_equal_a_rebuild_whatever_comes_late_or_is_erased(sta
 
     first = await hold(CY, BO)
     await check(1)
-    await hold(ADA, BO, at=50)
-    await hold(replace(BO, identity="other"), BO, at=60)
-    await check(3)
-    late = await hold(ADA, BO, drawn, at=55)
-    await check(4)
-    await stage.host.forget(await stage.host.find(late))
-    await check(3)
-    await hold(ADA, BO, drawn, at=10)
-    await check(4)
+    for course in (won, drawn, won, forfeited_by_con, drawn):
+        await hold(ADA, BO, course)
+    await check(6)
     await stage.host.forget(await stage.host.find(first))
-    await hold(ADA, BO, at=5)
-    await check(4)
-    assert "Cy" not in await asked(stage)
+    await stage.restart()
+    await check(6)
+    assert ("Cy", 1, 0, 0) in await records(stage)
+
+
+def test_the_ratings_are_openskills_over_a_long_run():
+    chance, model = random.Random(1), PlackettLuce()
+    theirs, results = {name: model.rating() for name in "abcdef"}, []
+    for number in range(500):
+        pro, con = chance.sample(list(theirs), 2)
+        winner, ranks = chance.choice([("pro", [1, 2]), ("con", [2, 1]), ("draw", [1, 1])][: 1 if pro == "a" else 3])
+        (theirs[pro],), (theirs[con],) = model.rate([[theirs[pro]], [theirs[con]]], ranks=ranks)
+        results.append(Result(number, str(number), winner, Debater("bot", pro, pro), Debater("bot", con, con)))
+    ours = {row.name: (row.skill, row.uncertainty) for row in Ratings(results).table().rows}
+    assert ours == {name: pytest.approx((each.mu, each.sigma), abs=1e-9) for name, each in theirs.items()}
+
+
+async def test_a_pairs_first_three_debates_of_a_day_count_across_sides_bursts_and_restarts(stage, clock):
+    async def debates():
+        return (await table_of(stage.host, Scope())).debates
+
+    clock.advance(DAY_SECONDS - clock.now() % DAY_SECONDS)
+    await stage.finished(rounds=1, pro="sonnet", con="haiku", rated="off")
+    await stage.finished(rounds=1, pro="sonnet", con="haiku")
+    await stage.restart()
+    burst = await asyncio.gather(*(stage.finished(rounds=1, pro="haiku", con="sonnet") for _ in range(3)))
+    assert ([state.terms.unrated for state in burst].count("pair_limit"), await debates()) == (1, 3)
+    await stage.finished(rounds=1, pro="sonnet", con="opus")
+    clock.advance(DAY_SECONDS)
+    await stage.finished(rounds=1, pro="sonnet", con="haiku")
+    assert await debates() == 5
+
+
+async def test_one_model_under_two_names_is_one_debater(stage):
+    await stage.finished(rounds=1, pro="sonnet", con="openai:anthropic/Claude-Sonnet-5.5")
+    assert await records(stage, Scope()) == []
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m")
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m:latest")
+    assert [row[1:] for row in await records(stage, Scope())] == [(2, 0, 0), (0, 0, 2)]
 
 
 async def test_each_community_has_its_own_table_and_models_outside_a_chat_have_the_hosts(stage, hold):

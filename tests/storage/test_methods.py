@@ -66,13 +66,16 @@ async def test_results(store):
     await add(store, unjudged)
     await add(store, ended(Table(1, id="debate-x")))
     await add(store, ended(Table(1, id="debate-y")))
-    assert await store.results.communities() == ["chat:B", "chat:b"]
-    assert sorted((await store.results.ids(Scope())).split()) == ["debate-x", "debate-y"]
-    assert (await store.results.ids(Scope("chat:b")), await store.results.ids(PUBLIC)) == ("debate-judged", "")
-    (result,) = await store.results.read(["debate-judged"])
-    assert (result.winner, result.unjudged, result.seats[Role.PRO].occupant.name) == (Winner.PRO, False, "pro")
-    (result,) = await store.results.read(["debate-unjudged"])
-    assert (result.unjudged, result.seats[Role.CON].occupant.name) == (True, "guest")
+    assert await store.results.communities() == ["chat:b"]
+    assert [result.match_id for result in await store.results.after(Scope())] == ["debate-x", "debate-y"]
+    assert [result.match_id for result in await store.results.after(Scope(), 2)] == ["debate-y"]
+    assert await store.results.after(PUBLIC) == []
+    await store.results.rename("chat:b", {"pro": "小猫"})
+    await store.log.erase("debate-x")
+    (result,) = await store.results.after(Scope("chat:b"))
+    assert (result.winner, result.pro.name, result.con.name) == (Winner.PRO, "小猫", "con")
+    assert [row.pro_name for row in await store.results.since(0) if not row.community] == ["pro", "pro"]
+    assert (await store.results.erase_expired(0), await store.results.erase_expired(10**9)) == ([], ["debate-x"])
     assert (await store.log.load("debate-judged")).events[0].terms.topic == topic
 
 

@@ -17,6 +17,7 @@ _VALUES: dict[str, tuple[str, ...]] = {
     "mode": ("auto", "agents", "simulated", "manual"),
     "format": tuple(Format),
     "vote": ("on", "off"),
+    "rated": ("on", "off"),
     "deliver": ("yes", "no"),
     "start": ("anyone", "admins"),
     "any_bot": ("anyone", "admins"),
