@@ -12,6 +12,8 @@ PERMIT = "may"
 AFTERWARDS = "done"
 FORGET = "forget"
 VOTE = "vote"
+STOP = "stop"
+PAUSE = "pause"
 OBEY = "do"  # a command, for the match that was picked from several
 
 CONFIRM = "confirm"

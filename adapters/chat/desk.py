@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from hustings.adapters.chat import actions, answers, finding, presses, votes
+from hustings.adapters.chat import actions, answers, finding, pausing, presses, stopping, votes
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
@@ -19,7 +19,7 @@ from hustings.adapters.chat.spending import spend
 from hustings.adapters.chat.split import fenced
 from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
-from hustings.bot.core.commands import Command, Pause, Resume, Stop, TakeSeat
+from hustings.bot.core.commands import Stop, TakeSeat
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Member
@@ -29,6 +29,7 @@ from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
 from hustings.bot.engine.seating import is_any_bot
+from hustings.bot.engine.standings import note_name
 from hustings.bot.engine.typed import command_for
 from hustings.bot.locales import Words
 
@@ -36,12 +37,13 @@ log = logging.getLogger(__name__)
 
 # The commands that start a match, with their options besides the topic.
 OPTIONS = {
-    "debate": ("rounds", "pro", "con", "judge", "seconds", "language", "format", "vote"),
+    "debate": ("rounds", "pro", "con", "judge", "seconds", "language", "format", "vote", "rated"),
     "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
 }
 # Those that act on one match, which they may name.
 MATCH_COMMANDS = ("rematch", "status", "report", "pause", "resume", "stop", "forget", "invite")
 PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend")
+_PRESSES = {actions.VOTE: votes.cast, actions.STOP: stopping.confirm, actions.PAUSE: pausing.answer}
 
 
 class Desk:
@@ -60,9 +62,9 @@ class Desk:
             "status": self._status,
             "standings": partial(self._if_allowed, standings),
             "report": self._records.report,
-            "pause": partial(self._control, Pause, "answer.paused"),
-            "resume": partial(self._control, Resume, "answer.resumed"),
-            "stop": self._stop,
+            "pause": pausing.pause,
+            "resume": pausing.resume,
+            "stop": stopping.stop,
             "forget": self._records.ask_to_forget,
             "invite": self._invite,
             "spend": partial(self._if_allowed, spend),
@@ -169,8 +171,8 @@ class Desk:
                 if live.state.paused:
                     raise Refusal(Code.PAUSED)
                 return speech_form(live.state, turn, self._host.clock.now())
-            if action.verb == actions.VOTE:
-                await votes.cast(errand, live, action)
+            if handle := _PRESSES.get(action.verb):
+                await handle(errand, live, action)
                 return errand.answers
             if action.verb == actions.AFTERWARDS:
                 await self._afterwards(errand, live, action.target)
@@ -200,14 +202,6 @@ class Desk:
     async def _status(self, errand: Errand) -> None:
         address = self._address if errand.visit.answered_privately else None
         errand.answers.append(await answers.status(self._host, await errand.match_here(), address))
-
-    async def _control(self, command: Callable[[float], Command], confirmation: str, errand: Errand) -> None:
-        live = errand.in_charge_of(await errand.match_here())
-        await live.submit(command(self._host.clock.now()), update=errand.visit.update)
-        errand.say(confirmation)
-
-    async def _stop(self, errand: Errand) -> None:
-        await self._control(partial(Stop, by=errand.visit.member.name), "answer.stopped", errand)
 
     async def _invite(self, errand: Errand) -> None:
         await self._starting.invite(errand, await errand.match_here())
@@ -241,6 +235,7 @@ class Desk:
     async def _answering(self, visit: Visit) -> AsyncIterator[Errand]:
         """The one place where a failure becomes an answer."""
         errand = Errand(self._host, self._platform, visit)
+        note_name(self._host, visit.community, visit.member)
         try:
             yield errand
         except Refusal as refusal:

@@ -12,7 +12,10 @@ from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.outages import despite_outage
+from hustings.bot.engine.standings import changes_by
 from hustings.bot.engine.watching import link_for_the_chat
+from hustings.bot.report.rated import rated_or_not
+from hustings.bot.report.standings import as_changes
 from hustings.storage.tables import CursorRow
 
 
@@ -40,6 +43,12 @@ class Outlet:
     @property
     def caught_up(self) -> bool:
         return self.cursor.seq == len(self._live.events)
+
+    async def effect_on_ratings(self) -> str:
+        """Of a match that has ended, for its verdict."""
+        state, words = self._live.state, self.cards.words
+        changes = await changes_by(self._host, state)
+        return as_changes(changes, words) or (rated_or_not(state, words) if state.turn_roles else "")
 
     async def save_cursor(self) -> None:
         await despite_outage(self._host.clock, lambda: self._host.store.cursors.save(self.cursor))

@@ -1,6 +1,6 @@
 """What a chat platform must do, and what it passes in. Places and messages are named by its own ids."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -77,8 +77,12 @@ class Visit:
     def origin(self) -> Origin:
         return Origin(self.community.partition(":")[0], self.community, self.chat, self.member, self.parent)
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.member.id, *self.aliases
+
     def is_by(self, identity: str) -> bool:
-        return identity in (self.member.id, *self.aliases)
+        return identity in self.ids
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +100,8 @@ class Question:
 
     text: str
     button: Button
+    # Waits until the button can no longer act, and gives what to show in the question's place, if anything.
+    lapsed: Callable[[], Awaitable[str | None]] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +141,12 @@ Answer = str | Started | Handover | Question | Choices | Outcome
 def text_of_answer(answer: Answer) -> str:
     """In Markdown."""
     return answer if isinstance(answer, str) else answer.text
+
+
+async def once_lapsed(answers: Sequence[Answer]) -> str | None:
+    """What replaces a question among them when its button can no longer act. None at once if there is no such."""
+    lapsed = next((each.lapsed for each in answers if isinstance(each, Question)), None)
+    return await lapsed() if lapsed else None
 
 
 def buttons_under(answers: Sequence[Answer]) -> list[Button]:

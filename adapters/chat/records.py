@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from dataclasses import replace
 
-from hustings.adapters.chat import actions
+from hustings.adapters.chat import actions, stopping
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.cards import Cards, reference
 from hustings.adapters.chat.courier import Courier
@@ -60,10 +60,12 @@ class Records:
             words("forget.question", **_named(state)),
             words.sentences("" if state.ended else words("forget.stops_it"), words(f"{self._wording}.what_goes")),
         )
+        text = paragraphs(text, stopping.warning_before_erasing(errand, state))
         errand.answers.append(Question(text, Button(words("forget.button"), str(Action(actions.FORGET, state.id, "")))))
 
     async def forget(self, errand: Errand, match_id: str) -> None:
         live = errand.in_charge_of(await errand.match_named(match_id, Code.ALREADY_ERASED))
+        await stopping.resign_before_erasing(errand, live)
         async with self._courier.erasing(live):
             await errand.host.forget(live, errand.visit.update)
         errand.answers.append(Outcome(errand.words(f"{self._wording}.done", **_named(live.state))))

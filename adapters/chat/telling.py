@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hustings.adapters.chat import batons, slots, votes
+from hustings.adapters.chat import batons, pausing, slots, votes
 from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import Card
@@ -27,6 +27,7 @@ class Telling:
         """Whether there was anything to tell. Telling an event twice does no harm."""
         cards, state = self._outlet.cards, self._live.state
         passage = cards.narrator.tell(event)
+        await pausing.show_request(self._outlet, self._live)
         if turn_id := events.turn_ended_by(event):
             if passage:
                 await self._outlet.put(
@@ -57,6 +58,10 @@ class Telling:
                 starter = state.terms.origin.starter if state.terms.origin else None  # who may long have left
                 notice = replace(cards.notice("paused", body), ping=starter)
                 await self._outlet.put(f"paused {self._outlet.cursor.seq}", notice)
+            case events.MatchPaused(until=until) if until:
+                await self._outlet.put(
+                    f"paused {self._outlet.cursor.seq}", pausing.timed_notice(cards, until - event.at)
+                )
             case events.MatchPaused() | events.MatchResumed():
                 name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
                 await self._outlet.put(f"{name} {self._outlet.cursor.seq}", cards.notice(name))
@@ -104,6 +109,7 @@ class Telling:
             await self._outlet.amend(slots.OPENING, cards.opening(), self._outlet.chat)
         if board := cards.task_board():
             await self._outlet.amend(slots.TASK_BOARD, board)
+        ending = replace(ending, body=paragraphs(ending.body, await self._outlet.effect_on_ratings()))
         await self._outlet.put(slots.ENDING, ending)
         if self._outlet.place != self._outlet.chat:
             thread = None if self._outlet.place in self._outlet.gone else self._outlet.place

@@ -1,7 +1,9 @@
 """Slash commands, buttons and forms. Each is acknowledged at once and then handed to the desk."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, Literal, TypeVar, cast
 
@@ -9,7 +11,7 @@ import discord
 from discord import app_commands
 
 from hustings.adapters.chat.desk import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
-from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, text_of_answer
+from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, once_lapsed, text_of_answer
 from hustings.adapters.chat.settings import SETTINGS
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.outbound import view_of
@@ -23,6 +25,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FORM_CHARACTERS = 4000
+EDITABLE_SECONDS = 14 * 60  # a private answer can be edited while its token lasts, which is 15 minutes
 _CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
 _Who = Literal["anyone", "admins", "default"]
 
@@ -182,6 +185,9 @@ async def _tell(interaction: discord.Interaction, answers: list[Answer]) -> None
                 await interaction.followup.send(text, **options)
             else:
                 await interaction.response.send_message(text, **options)
+        with suppress(TimeoutError):
+            if outcome := await asyncio.wait_for(once_lapsed(answers), EDITABLE_SECONDS):
+                await interaction.edit_original_response(content=private_messages([outcome])[0], view=None)
     except discord.HTTPException as error:
         log.warning("Discord refused a private answer (%s).", error.code)
 

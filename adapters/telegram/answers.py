@@ -18,6 +18,7 @@ from hustings.adapters.chat.port import (
     MessageRefused,
     PlaceGone,
     buttons_under,
+    once_lapsed,
     text_of_answer,
 )
 from hustings.adapters.telegram.allowance import Need
@@ -79,28 +80,29 @@ class Answers:
             )
 
     async def _reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
-        buttons = self._buttons(answers)
+        buttons, last = self._buttons(answers), None
         try:
             parts = self._port.layout(Card("", _text(answers)))
             for part in parts:
                 keyboard = InlineKeyboardMarkup.from_column(buttons) if buttons and part is parts[-1] else None
                 with suppress(PlaceGone):
-                    await self._post(spot.place, part, message_id, keyboard)
+                    last = await self._post(spot.place, part, message_id, keyboard)
         finally:
             self._waiting -= Counter([spot.first_id])
+        if last and (outcome := await once_lapsed(answers)):
+            await self._rewrite(spot, last, [outcome])
 
-    async def _post(self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | None) -> None:
+    async def _post(self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | None) -> str | None:
         for _ in range(TRIES):
             try:
-                await self._port.post(place, part, message_id, keyboard, Need.ANSWER)
+                return await self._port.post(place, part, message_id, keyboard, Need.ANSWER)
             except MessageRefused:
                 part = replace(part, plain=True)
             except ChatUnavailable as unavailable:
                 if unavailable.retry_after is None:  # it may have arrived, and the member can ask again
-                    return
-            else:
-                return
+                    return None
         log.warning("Telegram refused the answer to a command.")
+        return None
 
     def _buttons(self, answers: list[Answer]) -> list[InlineKeyboardButton]:
         links = (InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover))

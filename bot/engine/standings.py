@@ -83,6 +83,12 @@ def note_name(host: Host, community: str, member: Member) -> None:
         names.popitem(last=False)
 
 
+async def rename(host: Host, community: str, member: Member) -> None:
+    """As `note_name`, but stored at once."""
+    note_name(host, community, member)
+    await table_of(host, Scope(community))
+
+
 async def _read(host: Host, scope: Scope) -> tuple[Table, Ratings]:
     kept = _kept.setdefault(host, _OfAHost())
     # The work goes on if the caller stops waiting, and is there for the next.

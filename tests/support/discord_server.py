@@ -73,6 +73,7 @@ class DiscordStandIn(People):
             ("PUT", "/applications/{application_id}/commands", self._set_commands),
             ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", self._callback),
             ("POST", "/webhooks/{webhook_id}/{webhook_token}", self._follow_up),
+            ("PATCH", "/webhooks/{webhook_id}/{webhook_token}/messages/@original", self._edit_answer),
             ("GET", "/guilds/{guild_id}/members/{user_id}", self._get_member),
             ("GET", "/channels/{channel_id}", lambda call: self.channels[call.ids["channel_id"]]),
             ("GET", "/channels/{channel_id}/messages", self._history),
@@ -211,6 +212,13 @@ class DiscordStandIn(People):
             return refusal(401, 50027)
         self._answer_privately(interaction, call.body)
         return {"id": self.new_id(), "channel_id": CHANNEL, "type": 0, "author": BOT, "content": call.body["content"]}
+
+    def _edit_answer(self, call):
+        interaction = self.interactions[call.ids["webhook_token"]]
+        if interaction.expired:
+            return refusal(401, 50027)
+        interaction.message.update({name: call.body[name] for name in ("content", "components")})
+        return interaction.message
 
     def _answer_privately(self, interaction, message):
         if not message.get("flags", 0) & EPHEMERAL:

@@ -2,6 +2,7 @@
 
 import re
 
+from hustings.bot.core.commands import Speak
 from tests.support import discord_people as on_discord
 from tests.support import discord_server, telegram_server
 from tests.support import telegram_people as on_telegram
@@ -15,6 +16,13 @@ def as_read(text):
 
 def typed(name, topic, options):
     return " ".join([f"/{name}", topic, *(f"{option}={value}" for option, value in options.items())])
+
+
+async def speak_in_turn(stage, text):
+    """In the one live match, past the chat, for a test that is not about how a speech is handed in."""
+    (live,) = stage.host.live.values()
+    (turn,) = live.state.baton
+    await live.submit(Speak(stage.host.clock.now(), turn.id, turn.role, text))
 
 
 class Room:

@@ -19,6 +19,7 @@ from hustings.adapters.web.room.stream import follow
 from hustings.adapters.web.room.timeline import PAGE_MESSAGES
 from hustings.adapters.web.room.views import View
 from hustings.bot.core.refusals import Refusal
+from hustings.bot.engine.standings import rename
 from hustings.bot.locales import catalogue
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
@@ -140,6 +141,8 @@ class _Routes:
     async def name(self, request: Request) -> Response:
         view, posted = await self._posted(request, Posted)
         await self._room.people.rename(view.member_id, posted.text)
+        visit = self._visit(view)
+        await rename(self._room.host, visit.community, visit.member)
         self._room.timeline.wake()
         return _json({})
 
