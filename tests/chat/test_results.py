@@ -105,15 +105,20 @@ async def test_a_pause_takes_the_opponents_consent_and_ends_by_itself(room, stag
     [
         ({"rated": False}, "casual"),
         ({"judge": "haiku"}, "isn't this community's own"),
-        ({"pro": "me", "seconds": 1}, "under a minute"),
     ],
 )
-async def test_the_verdict_says_why_it_is_not_rated(room, clock, options, why):
+async def test_the_verdict_says_why_it_is_not_rated(room, options, why):
     await room.command("settings", room.admin, judge="opus")
     await room.start("debate", TOPIC, **{"rounds": 1, "pro": "sonnet", "con": "haiku"} | options)
-    if "seconds" in options:
-        await room.until(lambda: clock.advance(1) or any("Verdict" in each for each in room.headings()))
     assert why in await ending(room)
+    assert "No debate has been rated" in await standings(room)
+
+
+async def test_a_win_on_a_one_second_clock_with_no_speech_is_not_rated(room, stage, clock):
+    await room.start("debate", TOPIC, pro="open", con="me", seconds=1)
+    await room.press(await room.card_in_chat("Debate"), "Take this seat: Pro", room.guest)
+    await until(lambda: clock.advance(1) or not stage.host.live)
+    assert "Not rated: a person has under a minute a turn" in await ending(room)
     assert "No debate has been rated" in await standings(room)
 
 
