@@ -101,11 +101,7 @@ async def test_a_pause_takes_the_opponents_consent_and_ends_by_itself(room, stag
 
 
 @pytest.mark.parametrize(
-    ("options", "why"),
-    [
-        ({"rated": False}, "casual"),
-        ({"judge": "haiku"}, "isn't this community's own"),
-    ],
+    ("options", "why"), [({"rated": False}, "casual"), ({"judge": "haiku"}, "isn't this community's own")]
 )
 async def test_the_verdict_says_why_it_is_not_rated(room, options, why):
     await room.command("settings", room.admin, judge="opus")
