@@ -23,7 +23,16 @@ async def test_the_commands_and_the_link_that_adds_the_bot(unclaimed, stage):
     assert [choice["value"] for choice in start["choices"]] == ["anyone", "admins", "default"]
     topic, rounds, *others = commands["debate"]["options"]
     assert (topic["required"], rounds["type"], rounds["max_value"]) == (True, 4, 20)
-    assert [option["name"] for option in others] == ["pro", "con", "judge", "seconds", "language", "format", "vote"]
+    assert [option["name"] for option in others] == [
+        "pro",
+        "con",
+        "judge",
+        "seconds",
+        "language",
+        "format",
+        "vote",
+        "rated",
+    ]
     assert [choice["value"] for choice in others[-2]["choices"]] == ["standard", "blind", "oxford"]
     assert commands["debate"]["description_localizations"]["zh-CN"] == "发起一场辩论"
     assert f"client_id=100&scope=bot+applications.commands&permissions={PERMISSIONS}" in stage.announced[-1]
