@@ -268,6 +268,9 @@ async def test_a_speech_is_handed_in_only_on_purpose_and_is_never_lost(chromium,
     await hand_in(page, "🙂" * 2000)
     await expect(card(page, "Round 2/3 · Con has the baton")).to_be_visible()
 
+    await speech.press_sequentially("/status\n")  # a command goes to the chat's input
+    await expect(page.locator("#answer")).to_contain_text("Con has the baton")
+    await button(page, "Write speech").click()
     await speech.fill("The host's clock ran out first.")
     await until(lambda: live.state.baton[0].ticking)
     clock.advance(live.state.seconds_left(live.state.baton[0], clock.now()))

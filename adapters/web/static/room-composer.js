@@ -4,7 +4,7 @@ import { showAnswer } from "./room-answers.js";
 import { $, fitToText, place, post, recall, remember, say } from "./room-base.js";
 import { offer, takesKey } from "./room-complete.js";
 import { goToTheEnd } from "./room-messages.js";
-import { chat, writeSpeech } from "./room-speech.js";
+import { chat, isUnbegun, offeredTurn, writeSpeech } from "./room-speech.js";
 
 const IME_KEY_CODE = 229; // Safari ends a composition before the keydown of its Enter
 const input = $("#input"), chip = $("#replying");
@@ -65,6 +65,14 @@ export function moveDraftToSpeech(action) {
   showAnswer();
   return writeSpeech(action, text);
 }
+
+/** The member asked for it, so a message that they had begun comes along, unless a speech is begun too. */
+export function switchToSpeech(action) {
+  if (isUnbegun(action) && !/^\s*[/／]/.test(draft.text)) moveDraftToSpeech(action);
+  else writeSpeech(action);
+}
+
+$("#to-speech").addEventListener("click", () => switchToSpeech(offeredTurn()));
 
 input.form.addEventListener("submit", (event) => {
   event.preventDefault();

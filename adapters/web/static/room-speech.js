@@ -9,6 +9,7 @@ const LAST_SECONDS = 3; // for the request to get there
 const form = $("#speech"), box = $("#speech-text"), input = $("#input"), fault = $(".fault", form);
 // By place. `shown` is the last turn that was offered there, and `aimed` the one that the text was written for.
 const drafts = recall("speeches") ?? {};
+const handingIn = new Set();
 let turns = null, alarms = [];
 
 const draftIn = (where) => (drafts[where] ??= { text: "", writing: false });
@@ -53,7 +54,7 @@ function showLimits(draft, turn) {
   const { label, over, short } = measure(draft.text, turn?.limits), hasText = Boolean(draft.text.trim());
   const hints = [
     [!turn, "speech_over"],
-    [over, "speech_unfit"],
+    [over, "speech_too_long"],
     [hasText && draft.aimed !== turn?.action, "speech_earlier"],
     [turn?.decides, "speech_reason"],
     [turn?.blind, "speech_blind"],
@@ -86,18 +87,8 @@ export function chat() {
   input.focus();
 }
 
-/** Asked for by the member, so what they had begun in the chat's input comes along, unless a speech is begun too. */
-export function switchToSpeech(action = draftIn(place()).shown) {
-  const comesAlong = turns?.some((turn) => turn.action === action) && !box.value.trim() && !/^\s*[/／]/.test(input.value);
-  const text = comesAlong ? input.value : "";
-  if (text) setChatText("");
-  writeSpeech(action, text);
-}
-
-function setChatText(text) {
-  input.value = text;
-  input.dispatchEvent(new Event("input"));
-}
+export const offeredTurn = () => draftIn(place()).shown;
+export const isUnbegun = (action) => turns?.some((turn) => turn.action === action) && !box.value.trim();
 
 function taken(where, action, text, answer) {
   const draft = draftIn(where);
@@ -110,8 +101,10 @@ function taken(where, action, text, answer) {
 
 async function handInAtTheDeadline(turn) {
   const where = placeOf(turn), { text, aimed } = drafts[where] ?? {};
-  if (aimed !== turn.action || !text.trim() || form.ariaBusy) return;
+  if (aimed !== turn.action || !text.trim() || handingIn.has(turn.action)) return;
+  handingIn.add(turn.action);
   const answer = await post("submit", { action: turn.action, text });
+  handingIn.delete(turn.action);
   if (answer.refused) showAnswer(answer, where);
   else taken(where, turn.action, text, answer);
 }
@@ -119,8 +112,10 @@ async function handInAtTheDeadline(turn) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const where = place(), text = box.value, action = turnHere()?.action;
-  if (!action || !text.trim()) return;
+  if (!action || !text.trim() || handingIn.has(action)) return;
+  handingIn.add(action);
   const answer = await postFrom(form, "submit", { action, text });
+  handingIn.delete(action);
   if (!answer) return;
   taken(where, action, text, answer);
   goToTheEnd();
@@ -130,12 +125,14 @@ form.addEventListener("submit", async (event) => {
 box.addEventListener("input", () => {
   const draft = draftIn(place());
   if (!draft.text && !input.value && /^[/／].*$/.test(box.value)) { // a command is never the start of a speech
-    const command = box.value;
+    input.value = box.value;
     chat();
-    return setChatText(command);
+    input.dispatchEvent(new Event("input"));
+    return;
   }
   Object.assign(draft, { text: box.value, aimed: turnHere()?.action ?? draft.aimed });
   fault.replaceChildren();
+  if ($("#answer").matches(".passing")) showAnswer(); // "Your speech is in" was about the last one
   showSpeech();
 });
 
@@ -144,7 +141,6 @@ box.addEventListener("keydown", (event) => {
 });
 
 $("#to-chat").addEventListener("click", chat);
-$("#to-speech").addEventListener("click", () => switchToSpeech());
 $("#discard").addEventListener("click", () => {
   draftIn(place()).text = "";
   chat();

@@ -3,10 +3,10 @@
 import { moveAnswer, restoreAnswers, showAnswer } from "./room-answers.js";
 import { $, element, enterByLink, place, post, say } from "./room-base.js";
 import { setMembers } from "./room-complete.js";
-import { moveDraftToSpeech, replyTo, restoreDraft, send, sendDraft } from "./room-composer.js";
+import { moveDraftToSpeech, replyTo, restoreDraft, send, sendDraft, switchToSpeech } from "./room-composer.js";
 import { clear, showChanges, showPage, showRemoved, shownCount } from "./room-messages.js";
 import { showPeople } from "./room-people.js";
-import { setTurns, showSpeech, switchToSpeech } from "./room-speech.js";
+import { setTurns, showSpeech } from "./room-speech.js";
 import { follow } from "./room-stream.js";
 
 const MOST_CALLS = 3;
