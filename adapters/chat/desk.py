@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from datetime import tzinfo
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,7 @@ from hustings.adapters.chat.spending import spend
 from hustings.adapters.chat.split import fenced
 from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
+from hustings.adapters.chat.times import zone_of
 from hustings.bot.core.commands import Stop, TakeSeat
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Problem, Refusal
@@ -69,6 +71,9 @@ class Desk:
             "invite": self._invite,
             "spend": partial(self._if_allowed, spend),
         }
+
+    def zone_of(self, community: str) -> tzinfo:
+        return zone_of(self._host, community)
 
     def words_for(self, visit: Visit) -> Words:
         return Errand(self._host, self._platform, visit).words

@@ -13,7 +13,7 @@ from hustings.adapters.chat.relay import Relay
 from hustings.bot.core.brevity import is_acknowledgement
 from hustings.bot.core.commands import AddFact, Speak
 from hustings.bot.core.plan import Task
-from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.refusals import Problem, Refusal
 from hustings.bot.core.rules import as_recorded
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Turn
@@ -125,7 +125,7 @@ class Floor:
             return
         try:
             if not text:
-                raise Refusal(Code.REPLY_UNREADABLE)
+                raise Refusal(reply.why_empty)
             await self._live.submit(
                 command_for(self._live.state, turn_id, text, now) if turn_id else AddFact(now, text)
             )

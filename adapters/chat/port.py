@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from hustings.bot.core.refusals import Code
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Origin
 
@@ -173,6 +174,7 @@ class Reply:
     member: Member
     text: str
     to_text: str = ""  # of the message replied to, where a card may have been posted twice
+    why_empty: Code = Code.REPLY_UNREADABLE  # what its writer is told if it has no text
 
 
 class ChatUnavailable(Exception):

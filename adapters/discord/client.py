@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field
+from datetime import tzinfo
 
 import aiohttp
 import discord
@@ -88,7 +89,7 @@ class _Client(discord.AutoShardedClient):
         announce: Callable[[str], None],
         report: Callable[[bool], None],
     ) -> None:
-        self.desk = make_desk(DiscordPort(self, lambda: pace.busy))
+        self.desk = make_desk(DiscordPort(self, lambda: pace.busy, self._zone_of))
         pace = Pace(self.desk.clock, CALLS_A_SECOND)
         super().__init__(
             intents=INTENTS,
@@ -104,6 +105,9 @@ class _Client(discord.AutoShardedClient):
         installs = app_commands.AppInstallationType(guild=True)  # installed for a user, it could not post
         self._tree = app_commands.CommandTree(self, allowed_installs=installs)
         add_commands(self._tree, self.desk)
+
+    def _zone_of(self, community: str) -> tzinfo:
+        return self.desk.zone_of(community)
 
     async def setup_hook(self) -> None:
         await self._tree.set_translator(Descriptions())
@@ -132,7 +136,7 @@ class _Client(discord.AutoShardedClient):
         await handle_component(interaction, self.desk)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author != self.user and (reply := reply_in(message)):
+        if message.author != self.user and (reply := reply_in(message, self.user, self._zone_of)):
             await self.desk.courier.hear(reply)
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:

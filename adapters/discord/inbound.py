@@ -14,6 +14,7 @@ from hustings.adapters.chat.desk import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS,
 from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, once_lapsed, text_of_answer
 from hustings.adapters.chat.settings import SETTINGS
 from hustings.adapters.discord.markup import private_messages
+from hustings.adapters.discord.mentions import in_words, names_in
 from hustings.adapters.discord.outbound import view_of
 from hustings.adapters.discord.people import mentioned_in, visit_of
 from hustings.bot.core import limits
@@ -52,7 +53,9 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
             options = dict(zip(OPTIONS[kind], values, strict=True))
             seats = (options.get(role) for role in Role)
             mentioned = await mentioned_in(interaction, *(seat for seat in seats if isinstance(seat, str)))
-            return await desk.start(kind, visit, topic, options, mentioned)
+            if context := options.get("context"):
+                options["context"] = await _as_shown(str(context), interaction, desk)
+            return await desk.start(kind, visit, await _as_shown(topic, interaction, desk), options, mentioned)
 
         await _answer_later(interaction, ask)
 
@@ -149,7 +152,11 @@ async def handle_component(interaction: discord.Interaction, desk: Desk) -> None
     data = cast("dict[str, Any]", interaction.data or {})
     action = data.get("custom_id", "")
     if interaction.type is discord.InteractionType.modal_submit:
-        await _answer_later(interaction, lambda visit: desk.submit(visit, action, _typed_text(data["components"])))
+
+        async def submit(visit: Visit) -> list[Answer]:
+            return await desk.submit(visit, action, await _as_shown(_typed_text(data["components"]), interaction, desk))
+
+        await _answer_later(interaction, submit)
     elif interaction.type is discord.InteractionType.component:
         if not desk.opens_form(action):  # a form must itself be the first answer
             await interaction.response.defer(ephemeral=True, thinking=True)
@@ -158,6 +165,11 @@ async def handle_component(interaction: discord.Interaction, desk: Desk) -> None
             await interaction.response.send_modal(_modal(answer))
         else:
             await _tell(interaction, answer)
+
+
+async def _as_shown(text: str, interaction: discord.Interaction, desk: Desk) -> str:
+    zone = desk.zone_of(visit_of(interaction).community)
+    return in_words(text, await names_in(interaction, text), interaction.guild, zone)
 
 
 async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit], Awaitable[list[Answer]]]) -> None:

@@ -6,6 +6,7 @@ import io
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from datetime import tzinfo
 from typing import Any
 
 import aiohttp
@@ -43,9 +44,10 @@ class DiscordPort:
     preview_seconds = 1.5
     typing_seconds: float | None = 8.0  # it lasts for 10
 
-    def __init__(self, client: discord.Client, is_busy: Callable[[], bool]) -> None:
+    def __init__(self, client: discord.Client, is_busy: Callable[[], bool], zone_of: Callable[[str], tzinfo]) -> None:
         self._client = client
         self._is_busy = is_busy
+        self._zone_of = zone_of
 
     def layout(self, card: Card) -> list[Card]:
         return markup.layout(card)
@@ -109,7 +111,8 @@ class DiscordPort:
         return {str(message.id): _signature_of(message) for message in ours}
 
     async def replies(self, place: str, after: str) -> list[Reply]:
-        return list(filter(None, map(reply_in, reversed(await self._history(place, after)))))
+        history = reversed(await self._history(place, after))
+        return [reply for message in history if (reply := reply_in(message, self._client.user, self._zone_of))]
 
     async def _history(self, place: str, after: str | None) -> list[discord.Message]:
         """Newest first. Without the right to read it, there is simply none."""

@@ -1,18 +1,20 @@
 """Discord's users, interactions and replies in the chat port's terms."""
 
-import re
+from collections.abc import Callable
 from contextlib import suppress
+from datetime import tzinfo
 from typing import Any, cast
 
 import discord
 
 from hustings.adapters.chat.port import Reply, Visit
+from hustings.adapters.discord.mentions import USER, text_in
 from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.refusals import Code
 from hustings.bot.core.seats import Member
 from hustings.bot.core.text import one_line, shorten
 
 PLATFORM = "discord"
-_MENTION = re.compile(r"<@!?(\d{1,20})>")
 
 
 def _member(user_id: int | str, name: str, is_bot: bool = False) -> Member:
@@ -49,7 +51,7 @@ async def mentioned_in(interaction: discord.Interaction, *options: str) -> dict[
     """Those named in these options, by how each mention is written. We can't sit in our own match."""
     resolved = cast("dict[str, Any]", interaction.data or {}).get("resolved", {})
     found = {}
-    for mention in _MENTION.finditer(" ".join(options)):
+    for mention in USER.finditer(" ".join(options)):
         user_id = mention[1]
         if interaction.client.user and int(user_id) == interaction.client.user.id:
             continue
@@ -63,15 +65,15 @@ async def mentioned_in(interaction: discord.Interaction, *options: str) -> dict[
     return found
 
 
-def reply_in(message: discord.Message) -> Reply | None:
+def reply_in(message: discord.Message, us: discord.ClientUser | None, zone_of: Callable[[str], tzinfo]) -> Reply | None:
     reference, author = message.reference, message.author
     is_reply = reference is not None and reference.type is discord.MessageReferenceType.reply  # not a forward
     to = str(reference.message_id) if reference and is_reply else None
     if to is None and not author.bot:
         return None
     member = _member(author.id, author.display_name, author.bot)
-    text = message.content
-    if author.bot:  # it may write in embeds, and has to mention us to be heard at all
-        rich = (embed.description for embed in message.embeds if embed.type == "rich")
-        text = _MENTION.sub("", "\n\n".join(filter(None, [text, *rich])))
-    return Reply(str(message.id), str(message.channel.id), to, member, text)
+    zone = zone_of(f"{PLATFORM}:{(message.guild or message.channel).id}")
+    text = text_in(message, us.id if us else 0, zone)
+    shown = message.content or message.attachments or message.stickers or message.poll or not message.guild
+    why_empty = Code.REPLY_UNREADABLE if shown else Code.REPLY_WITHHELD
+    return Reply(str(message.id), str(message.channel.id), to, member, text, why_empty=why_empty)

@@ -57,6 +57,8 @@ class HandIns:
 
     async def _submit(self, visit: Visit, action: str, text: str) -> list[Answer]:
         holder = await self._as_holder(visit, action)
+        if not text and self._desk.awaits(holder, action):
+            return [self._desk.words_for(visit)("refusal.reply_unreadable"), _tag(action)]
         answers = await self._desk.submit(holder, action, text)
         if self._desk.awaits(holder, action):
             return [*answers, _tag(action)]

@@ -8,6 +8,7 @@ from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdat
 from hustings.adapters.chat.command_line import TypedCommand, read_command, read_settings
 from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Outcome, Refused, Visit
+from hustings.adapters.telegram import unread
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.chats import Chats, Spot
 from hustings.adapters.telegram.hand_ins import HandIns
@@ -41,6 +42,7 @@ class Inbound:
         self._chats = chats
         self._answers = answers
         self._hand_ins = hand_ins
+        self._held = unread.HeldCommands()
 
     async def read_ahead(self, updates: Iterable[Update]) -> None:
         await self._chats.recall({update.effective_chat.id for update in updates if update.effective_chat})
@@ -83,11 +85,11 @@ class Inbound:
         elif reply := reply_in(message, author, spot, self._bot.id):
             await self._port.call_ended(spot)  # a quick reply can overtake the id of the card that it answers
             await self._desk.courier.hear(reply)
-        elif spot.is_private and message.text:
+        elif spot.is_private and (message.text or message.effective_attachment):
             self._answers.reply(spot, message_id, [self._desk.words_for(in_private)("telegram.not_understood")])
 
     def _command_in(self, message: Message) -> TypedCommand | None:
-        command = None if message.forward_origin else read_command(message.text or "")
+        command = None if message.forward_origin else read_command(message.text or message.caption or "")
         if command is None:
             return None
         if command.bot:
@@ -103,7 +105,9 @@ class Inbound:
     async def _obey(self, command: TypedCommand, message: Message, spot: Spot, visit: Visit) -> list[Answer]:
         match command.name:
             case kind if kind in OPTIONS:
-                return await self._desk.start(kind, visit, *request_in(message, OPTIONS[kind], self._bot.username))
+                request = request_in(message, OPTIONS[kind], self._bot.username)
+                words = self._desk.words_for(visit)
+                return await self._held.start(message, visit, words, lambda by: self._desk.start(kind, by, *request))
             case name if name in PLAIN_COMMANDS:
                 return await self._desk.obey(name, visit, command.rest, replied_to(message, spot))
             case "settings":
@@ -125,7 +129,11 @@ class Inbound:
             visit = visit_of(member, query.from_user, spot, update_id, is_admin=is_admin)
             if is_admin:  # a press names its user, even one who wrote anonymously, as the group
                 visit = replace(visit, aliases=(*visit.aliases, spot.community))
-            answer = await self._desk.press(visit, query.data)
+            if query.data.startswith(unread.VERB):
+                answer, started = await self._held.press(query.data, visit, self._desk.words_for(visit))
+                self._answers.reply(spot, spot.name_of(query.message.message_id), started)
+            else:
+                answer = await self._desk.press(visit, query.data)
             if isinstance(answer, list) and self._replaces_its_question(query.data, answer):
                 self._answers.rewrite(spot, spot.name_of(query.message.message_id), answer)
         self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)

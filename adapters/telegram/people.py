@@ -93,7 +93,8 @@ def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, 
         return _PICKED.sub(lambda found: picked[found[0]].name if found[0] in picked else found[0], prose)
 
     options |= {name: with_names(options[name]) for name in FREE_TEXT if name in options}
-    if "context" in names and (parent := parent_of(message)) and (context := text_in(parent)):
+    parent, quote = parent_of(message), message.quote  # of a message in another chat, only a quote is given
+    if "context" in names and (context := text_in(parent) if parent else quote.text if quote else ""):
         options.setdefault("context", context)
     typed = (unicodedata.normalize("NFKC", value) for value in options.values())
     named = {
@@ -106,8 +107,11 @@ def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, 
 
 def _with_picked_members(message: Message) -> tuple[str, dict[str, Member]]:
     """Someone with no username is shown by a name that may hold spaces, so one word stands in for it."""
-    text, picked = (message.text or "").encode("utf-16-le"), {}
-    for entity in sorted(message.entities, key=lambda each: -each.offset):
+    text, picked = (message.text or message.caption or "").encode("utf-16-le"), {}
+    for entity in sorted(message.entities or message.caption_entities, key=lambda each: -each.offset):
+        if entity.url:  # a topic is plain text, so the address follows its words
+            end = (entity.offset + entity.length) * 2
+            text = text[:end] + f" ({entity.url})".encode("utf-16-le") + text[end:]
         if entity.type == MessageEntity.TEXT_MENTION and entity.user:
             word = f"<@{entity.user.id}>"
             picked[word] = member_of(entity.user)

@@ -115,6 +115,7 @@ class Code(StrEnum):
     ALREADY_ANSWERED = auto()
     MISSING_PERMISSIONS = auto()
     REPLY_UNREADABLE = auto()
+    REPLY_WITHHELD = auto()
     STARTING_NEEDS_ADMIN = auto()
     ALREADY_ERASED = auto()
     ATTACHMENT_REFUSED = auto()

@@ -102,7 +102,7 @@ class People:
 
     async def post(self, channel, author, **fields):
         message = {"id": self.new_id(), "channel_id": channel, "type": 0, "author": author, "content": ""}
-        self.messages[message["id"]] = message = message | {"embeds": [], "components": []} | fields
+        self.messages[message["id"]] = message = message | {"embeds": [], "components": [], "mentions": []} | fields
         await self.dispatch("MESSAGE_CREATE", message | {"guild_id": GUILD})
         return message
 
