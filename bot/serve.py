@@ -24,6 +24,7 @@ from hustings.adapters.web.room.routes import room_routes
 from hustings.bot.app import running_host
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.passes import VALID_MINUTES
 from hustings.bot.engine.retention import retention
 from hustings.bot.engine.supervisor import Supervisor
 from hustings.bot.interrupts import leave_in_time
@@ -98,7 +99,8 @@ async def _host(
         announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
         announce(f"Database: {settings.database or 'in memory'}")
         await _start_chats(settings, host, supervisor)
-        announce(f"\nOpen your room. Keep the link private, since it makes you the admin:\n\n  {room.admin_link}\n")
+        announce(f"\nOpen your room. This link makes one browser the admin, within {VALID_MINUTES} minutes.")
+        announce(f"`hustings link` prints another.\n\n  {room.admin_link}\n")
         try:
             endings: list[asyncio.Future[Any]] = [ending, superseded]
             await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)

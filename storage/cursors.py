@@ -1,6 +1,7 @@
 """What each chat has been told, and in which messages."""
 
 from sqlalchemy import Connection, select
+from sqlalchemy.exc import IntegrityError
 
 from hustings.storage.log import MATCHES
 from hustings.storage.tables import CursorRow, PostRow, table_of
@@ -8,6 +9,7 @@ from hustings.storage.writer import Writer
 
 CURSORS = table_of(CursorRow)
 POSTS = table_of(PostRow)
+ASIDE = "aside"
 
 
 class Cursors:
@@ -43,6 +45,15 @@ class Cursors:
             connection.execute(POSTS.insert(), post.model_dump())
 
         await self._writer.run(write)
+
+    async def save_aside(self, match_id: str, place: str, message_id: str) -> bool:
+        """A message of ours that is about the match, but none of its cards. False if the match is gone."""
+        post = PostRow(match_id=match_id, slot=f"{ASIDE} {place} {message_id}", place=place, message_id=message_id)
+        try:
+            await self.save_post(post)
+        except IntegrityError:
+            return False
+        return True
 
     async def match_with_thread(self, platform: str, thread: str) -> str | None:
         query = select(CURSORS.c.match_id).where(CURSORS.c.platform == platform, CURSORS.c.place == thread)

@@ -18,6 +18,15 @@ class Facts:
     async def put(self, name: str, value: str) -> None:
         await self._writer.run(lambda connection: put_fact(connection, name, value))
 
+    async def drop(self, name: str) -> None:
+        await self._writer.run(lambda connection: connection.execute(FACTS.delete().where(FACTS.c.name == name)))
+
+    async def under(self, prefix: str) -> dict[str, str]:
+        """Those whose names begin so, by the rest of their names."""
+        query = FACTS.select().where(FACTS.c.name.startswith(prefix, autoescape=True))
+        rows = await self._writer.run(lambda connection: connection.execute(query).all())
+        return {row.name.removeprefix(prefix): row.value for row in rows}
+
 
 def read_fact(connection: Connection, name: str) -> str | None:
     query: Select[str] = select(FACTS.c.value).where(FACTS.c.name == name)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
 
+from hustings.storage.scrubbing import Scrubber
 from hustings.storage.tables import UpdateRow, table_of
 from hustings.storage.writer import Writer
 
@@ -12,8 +13,9 @@ REMEMBERED_SECONDS = 2 * 24 * 3600  # twice as long as Telegram may deliver one 
 
 
 class Inbox:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, scrubber: Scrubber) -> None:
         self._writer = writer
+        self._scrubber = scrubber
 
     async def add(self, platform: str, payloads: Mapping[str, str], now: float) -> None:
         """By id. One that has been seen before is left out."""
@@ -40,6 +42,7 @@ class Inbox:
 
     async def finish(self, update_id: str) -> None:
         await self._writer.run(lambda connection: mark_handled(connection, update_id))
+        self._scrubber.owe()  # it may quote a match that has been erased
 
     async def withdraw(self, update_id: str) -> None:
         """Forget one that was not handled."""

@@ -13,11 +13,11 @@ from hustings.storage import codec
 from hustings.storage.appends import Append, write_appends
 from hustings.storage.inbox import mark_handled
 from hustings.storage.keys import KEYS, Key, Purpose, read_keys
+from hustings.storage.scrubbing import Scrubber
 from hustings.storage.tables import EventRow, MatchRow, table_of
 from hustings.storage.writer import Writer
 
 MATCHES_A_READ = 200
-SCRUB_WAIT_MS = 100  # for a reader such as a backup, while every match waits for us
 
 MATCHES = table_of(MatchRow)
 EVENTS = table_of(EventRow)
@@ -37,8 +37,9 @@ class Record:
 
 
 class Log:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, scrubber: Scrubber) -> None:
         self._writer = writer
+        self._scrubber = scrubber
 
     @property
     def downtime(self) -> float:
@@ -70,20 +71,8 @@ class Log:
         await self._writer.run(write)
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, which keeps old pages, and have all that is deleted from now on overwritten."""
-
-        def checkpoint(connection: Connection) -> None:
-            if connection.dialect.name != "sqlite":  # a server's files are its own
-                return
-            connection.exec_driver_sql("PRAGMA secure_delete=ON").close()
-            usual_wait = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
-            connection.exec_driver_sql(f"PRAGMA busy_timeout={SCRUB_WAIT_MS}").close()
-            try:  # this is refused after another job in the same commit, and the writer then runs it alone
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout={usual_wait}").close()
-
-        await self._writer.run(checkpoint)
+        """Have what was erased leave the database's files, now or as soon as no reader holds it there."""
+        await self._scrubber.scrub()
 
     async def load(self, match_id: str) -> Record | None:
         (record,) = await self._writer.run(lambda connection: _read_records(connection, [match_id]))

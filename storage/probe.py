@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from hustings.bot.core.refusals import Refusal
 from hustings.storage.facts import Facts
+from hustings.storage.scrubbing import Scrubber
 from hustings.storage.writer import Writer
 
 PROBE_SECONDS = 2.0
@@ -16,8 +17,8 @@ _NAME = "probe"
 
 
 @asynccontextmanager
-async def probing(writer: Writer) -> AsyncIterator[None]:
-    task = asyncio.create_task(_keep_probing(writer))
+async def probing(writer: Writer, scrubber: Scrubber) -> AsyncIterator[None]:
+    task = asyncio.create_task(_keep_probing(writer, scrubber))
     try:
         yield
     finally:
@@ -25,7 +26,7 @@ async def probing(writer: Writer) -> AsyncIterator[None]:
         await asyncio.wait([task])
 
 
-async def _keep_probing(writer: Writer) -> None:
+async def _keep_probing(writer: Writer, scrubber: Scrubber) -> None:
     facts = Facts(writer)
     while not writer.superseded.done():
         await asyncio.sleep(MENDING_SECONDS if writer.outages.ongoing else PROBE_SECONDS)
@@ -35,3 +36,4 @@ async def _keep_probing(writer: Writer) -> None:
                 await facts.put(_NAME, secrets.token_hex(ROOM_BYTES // 2))
                 writer.outages.end()
             await facts.put(_NAME, secrets.token_hex(4))  # a value that is unchanged may not be written
+            await scrubber.catch_up()

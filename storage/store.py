@@ -20,6 +20,7 @@ from hustings.storage.probe import probing
 from hustings.storage.results import Results
 from hustings.storage.retention import Expired
 from hustings.storage.room import RoomMembers, RoomMessages
+from hustings.storage.scrubbing import Scrubber
 from hustings.storage.server_link import server_link
 from hustings.storage.writer import Writer
 
@@ -71,9 +72,11 @@ async def open_store(location: Location | None) -> AsyncIterator[Store]:
             link = await asyncio.to_thread(stack.enter_context, server_link(location))
         else:
             link = stack.enter_context(file_link(location))
-        async with aclosing(Writer(link)) as writer, probing(writer):
+        writer = Writer(link)
+        scrubber = Scrubber(writer)
+        async with aclosing(writer), probing(writer, scrubber):
             yield Store(
-                Log(writer),
+                Log(writer, scrubber),
                 Ledger(writer),
                 Answers(writer),
                 Cursors(writer),
@@ -81,7 +84,7 @@ async def open_store(location: Location | None) -> AsyncIterator[Store]:
                 Communities(writer),
                 Expired(writer),
                 Facts(writer),
-                Inbox(writer),
+                Inbox(writer, scrubber),
                 RoomMembers(writer),
                 RoomMessages(writer),
                 Results(writer),

@@ -1,9 +1,11 @@
 """One match's messages, by slot. Putting a card in a slot sends it once and edits it after that."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from hustings.adapters.chat import slots
@@ -11,6 +13,7 @@ from hustings.adapters.chat.port import Card, ChatPort, ChatUnavailable, Message
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.outages import despite_outage
 from hustings.bot.locales import Words
+from hustings.storage.cursors import ASIDE
 from hustings.storage.tables import PostRow
 
 log = logging.getLogger(__name__)
@@ -18,6 +21,7 @@ T = TypeVar("T")
 
 FIRST_RETRY_SECONDS = 1
 LONGEST_RETRY_SECONDS = 60
+SEND_SECONDS = 2  # one that is slower is waiting for its turn, or has hung
 
 
 def _in_time_order(message_id: str) -> tuple[int, str]:
@@ -34,7 +38,9 @@ class Board:
         self._host = host
         self._port = port
         self._match_id = match_id
-        self._posts = {post.slot: post for post in posts}
+        self._posts = {post.slot: post for post in posts if not post.slot.startswith(ASIDE)}
+        self._no_send = asyncio.Event()
+        self._no_send.set()
         self._shown: dict[str, Card] = {}
         # After a crash or a send with no answer, a place may hold a message of ours that is not on record.
         self._in_doubt = resumed
@@ -92,6 +98,12 @@ class Board:
         finally:
             self.stalled = False
 
+    async def send_ended(self) -> None:
+        """A send that is cancelled on its way leaves a message whose id we never learn."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SEND_SECONDS):
+                await self._no_send.wait()
+
     async def _wait_out(self, unavailable: ChatUnavailable, backoff: float) -> None:
         if unavailable.retry_after is None:
             self._in_doubt, self._strays = True, {}
@@ -123,17 +135,23 @@ class Board:
             else:
                 await self._send(slot, place, part, "")
         except MessageGone:
+            if earlier:  # it may only be past editing, and must still go if the match is erased
+                keep = partial(self._host.store.cursors.save_aside, self._match_id, place, earlier.message_id)
+                await despite_outage(self._host.clock, keep)
             await self._send(slot, place, part, f"after {earlier.message_id if earlier else 'a deleted one'}")
         self._shown[slot] = part
 
     async def _send(self, slot: str, place: str, part: Card, attempt: str) -> None:
         part = replace(part, match_id=self._match_id)
+        self._no_send.clear()
         try:
             message_id = await self._port.send(place, part, f"{self._match_id} {slot} {attempt}", self.newest_in(place))
         except MessageGone:
             if attempt:
                 raise MessageRefused from None
             raise
+        finally:
+            self._no_send.set()
         await self._record(slot, place, message_id)
 
     async def _adopt_stray(self, slot: str, place: str, part: Card) -> None:

@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
 
+from hustings.adapters.chat import slots
 from hustings.adapters.chat.board import Board
 from hustings.adapters.chat.cards import Cards, reference
 from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
+from hustings.adapters.chat.takedowns import Takedowns
 from hustings.adapters.chat.teller import Teller
 from hustings.adapters.chat.typing_sign import showing_work
 from hustings.bot.core.commands import HoldClocks
@@ -38,6 +40,7 @@ class Courier:
         self._loading: set[str] = set()
         self._loaded = Signal()
         self._tellers: dict[str, Teller] = {}
+        self._takedowns = Takedowns(host, port, self._tasks)
         host.chats[port.platform] = self
 
     def backlogs(self) -> list[Backlog]:
@@ -57,6 +60,7 @@ class Courier:
             teller.look_for_missed_replies()
         for match_id in await self._host.store.cursors.owed(self._port.platform):
             self.follow(match_id, resumed=True)
+        await self._takedowns.resume()
 
     async def lost_touch(self) -> None:
         """Nobody in the chat can be heard until `catch_up`, so their clocks wait."""
@@ -71,10 +75,42 @@ class Courier:
             self._loading.add(match_id)
             self._following[match_id] = self._tasks.spawn(self._follow(match_id, resumed))
 
+    async def forget(self, live: LiveMatch, update: str | None) -> None:
+        """Erase the match, and then take down what its chat was told."""
+        async with self._not_telling(live):
+            if self._port.erases_messages:
+                await self._host.forget(live, update)
+                return
+            await self._takedowns.plan(live.state)
+            await self._host.forget(live, update)
+            self._takedowns.begin(live.id)
+
     @asynccontextmanager
     async def erasing(self, live: LiveMatch) -> AsyncIterator[None]:
+        """For a match that is too old to keep, and was never told to its end. Its messages stay."""
+        teller = self._tellers.get(live.id)
+        async with self._not_telling(live):
+            yield
+        if teller and not self._port.erases_messages:
+            self._tasks.spawn(self._say_erased(teller.outlet, live.id))
+
+    async def show_opening_again(self, live: LiveMatch) -> None:
+        """Since its watch link has changed. This waits for no chat."""
+        if teller := self._tellers.get(live.id):
+            outlet = teller.outlet
+        else:
+            cursor, posts = await self._host.store.cursors.load(live.id)
+            outlet = Outlet(
+                self._host, self._port, live, cursor, Board(self._host, self._port, live.id, posts, resumed=False)
+            )
+        self._tasks.spawn(outlet.amend(slots.OPENING, outlet.cards.opening(), outlet.chat))
+
+    @asynccontextmanager
+    async def _not_telling(self, live: LiveMatch) -> AsyncIterator[None]:
         """Nothing more of a match is posted once it is to be erased. If that fails, its teller goes on."""
-        telling, teller = self._following.get(live.id), self._tellers.get(live.id)
+        if sending := self._tellers.get(live.id):
+            await sending.outlet.board.send_ended()
+        telling = self._following.get(live.id)
         if telling is None or telling.cancelling():
             yield
             return
@@ -89,8 +125,6 @@ class Courier:
         del self._following[live.id]
         self._loading.discard(live.id)
         self._loaded.fire()
-        if teller:
-            self._tasks.spawn(self._say_erased(teller.outlet, live.id))
 
     async def hear(self, reply: Reply) -> None:
         while self._loading:  # just after a start, the match that it is for may not be taken up yet

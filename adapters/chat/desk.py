@@ -7,7 +7,7 @@ from datetime import tzinfo
 from functools import partial
 from typing import Any
 
-from hustings.adapters.chat import actions, answers, finding, pausing, presses, stopping, votes
+from hustings.adapters.chat import actions, answers, finding, pausing, presses, stopping, votes, watch_links
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
@@ -182,6 +182,9 @@ class Desk:
             if action.verb == actions.AFTERWARDS:
                 await self._afterwards(errand, live, action.target)
                 return errand.answers
+            if action.verb == actions.WITHDRAW:
+                await watch_links.withdraw(errand, live, self.courier)
+                return errand.answers
             if action.verb == actions.CAST:
                 await self._starting.pick_agent(errand, live, action)
                 return errand.answers
@@ -206,7 +209,8 @@ class Desk:
 
     async def _status(self, errand: Errand) -> None:
         address = self._address if errand.visit.answered_privately else None
-        errand.answers.append(await answers.status(self._host, await errand.match_here(), address))
+        live = await errand.match_here()
+        errand.answers.append(watch_links.with_button(errand, live, await answers.status(self._host, live, address)))
 
     async def _invite(self, errand: Errand) -> None:
         await self._starting.invite(errand, await errand.match_here())

@@ -1,25 +1,22 @@
 """Which communities may spend the operator's money. Anyone can add a bot to theirs."""
 
-import hmac
 import re
-import secrets
 from collections.abc import Callable
 
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import normalised
 from hustings.bot.engine.host import Host
+from hustings.bot.engine.passes import CLAIM_CODE, VALID_MINUTES, Passes
 from hustings.storage.tables import ClaimRow
 
-_CODE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # without those that look alike
+
+def new_claim_code(secret: bytes, now: float) -> str:
+    return "-".join(re.findall("....", CLAIM_CODE.make(secret, now)))
 
 
-def _new_code() -> str:
-    return "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(3))
-
-
-def _letters(code: str) -> bytes:
-    return re.sub("[^A-Z0-9]", "", normalised(code).upper()).encode()
+def _letters(code: str) -> str:
+    return re.sub("[^A-Z0-9]", "", normalised(code).upper())
 
 
 class Gate:
@@ -27,11 +24,13 @@ class Gate:
         self._host = host
         self._allowed = allowed
         self._announce = announce
-        self._code = _new_code()
+        self._codes = Passes(CLAIM_CODE, host.store.facts)
 
     def announce_code(self) -> None:
         if self._allowed is None:
-            self._announce(f"To switch a server or group on, type there: /claim {self._code}")
+            code = new_claim_code(self._host.watch_tokens.secret, self._host.clock.now())
+            self._announce(f"To switch a server or group on, type there: /claim {code}")
+            self._announce(f"It works once, within {VALID_MINUTES} minutes. `hustings link --claim` prints another.")
 
     async def check(self, visit: Visit) -> None:
         if self._allowed is None:
@@ -51,14 +50,13 @@ class Gate:
         else:
             return False
         if not visit.is_operator:
-            self._use_up(code or "")
+            await self._use_up(code or "")
         claim = ClaimRow(community=visit.community, member=visit.member.id, claimed_at=self._host.clock.now())
         await self._host.store.claims.add(claim)
         return True
 
-    def _use_up(self, code: str) -> None:
+    async def _use_up(self, code: str) -> None:
         """A code works once, because others may have seen it typed."""
-        if not hmac.compare_digest(_letters(code), _letters(self._code)):
+        if not await self._codes.spend(self._host.watch_tokens.secret, _letters(code), self._host.clock.now()):
             raise Refusal(Code.WRONG_CLAIM_CODE)
-        self._code = _new_code()
         self.announce_code()

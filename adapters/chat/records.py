@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from hustings.adapters.chat import actions, stopping
 from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.asides import Asides
 from hustings.adapters.chat.cards import Cards, reference
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
@@ -47,7 +48,7 @@ class Records:
         try:
             state = live.state
             text, png = await asyncio.gather(report_of(errand.host, live), chart_of(errand.host, live))
-            await self._post(chat, self._card(state, text, png))
+            await self._post(Asides(errand.host.store, self._port), state.id, chat, self._card(state, text, png))
         finally:
             self._reporting.discard(chat)
         if errand.visit.answered_privately:
@@ -66,9 +67,9 @@ class Records:
     async def forget(self, errand: Errand, match_id: str) -> None:
         live = errand.in_charge_of(await errand.match_named(match_id, Code.ALREADY_ERASED))
         await stopping.resign_before_erasing(errand, live)
-        async with self._courier.erasing(live):
-            await errand.host.forget(live, errand.visit.update)
-        errand.answers.append(Outcome(errand.words(f"{self._wording}.done", **_named(live.state))))
+        await self._courier.forget(live, errand.visit.update)
+        done = f"{self._wording}.done" if errand.visit.answered_privately else "erasing.done_in_public"
+        errand.answers.append(Outcome(errand.words(done, **_named(live.state))))
 
     def _card(self, state: Match, text: str, png: bytes) -> Card:
         cards, name = Cards(state, self._port, in_own_thread=True), reference(state).removeprefix("#")
@@ -82,11 +83,11 @@ class Records:
             image=Image(f"scores-{name}.png", png) if png else None,
         )
 
-    async def _post(self, chat: str, card: Card) -> None:
+    async def _post(self, asides: Asides, match_id: str, chat: str, card: Card) -> None:
         failure = None
         for part in self._port.layout(card):  # a chat may take files but not pictures, or the reverse
             try:
-                await self._port.send(chat, part, secrets.token_hex(), None)
+                await asides.keep([match_id], chat, await self._port.send(chat, part, secrets.token_hex(), None))
             except (MessageRefused, PlaceGone):
                 failure = Code.ATTACHMENT_REFUSED
             except ChatUnavailable:

@@ -41,7 +41,7 @@ async def reader(host: Host, lobby: Lobby, request: Request, id_or_invite: str, 
     if SEAT_HEADERS[1] in request.headers:
         return (await player(lobby, request, id_or_invite))[0]
     live, invited = await lobby.locate(id_or_invite)
-    viewer = Viewer.of(host, live.id, token)
+    viewer = Viewer.of(host, live.state.terms, token)
     if viewer.may_read(live.state.terms) and invited is None:
         return live
     if not token:

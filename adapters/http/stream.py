@@ -1,7 +1,7 @@
 """A match as server-sent events. An event's id is its place in the log, so a reader can resume."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from pydantic_core import to_json
 from starlette.responses import Response, StreamingResponse
@@ -13,19 +13,23 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.streams import KEEPALIVE_SECONDS, STREAM_HEADERS, STREAMS_PER_HOST, STREAMS_PER_MATCH
-from hustings.bot.engine.watching import Viewer
+from hustings.bot.engine.watching import Viewer, until_withdrawn
 
 
-def open_stream(host: Host, live: LiveMatch, after: int, viewer: Viewer) -> Response:
+def open_stream(host: Host, live: LiveMatch, after: int, token: str | None) -> Response:
     if live.state.ended and after >= len(live.events):
         return Response(status_code=204)  # tells a browser to stop reconnecting
     if not host.streams.has_room(live.id):
         limits = f"{STREAMS_PER_MATCH} a debate and {STREAMS_PER_HOST:,} a host"
         raise ProtocolError("RATE_LIMITED", f"Too many streams are open: the limits are {limits}. Try again later.")
-    return StreamingResponse(_follow(host, live, after, viewer), media_type="text/event-stream", headers=STREAM_HEADERS)
+    viewer = Viewer.of(host, live.state.terms, token)
+    stream = until_withdrawn(
+        host, live.state.terms, token if viewer.has_token else None, _follow(host, live, after, viewer)
+    )
+    return StreamingResponse(stream, media_type="text/event-stream", headers=STREAM_HEADERS)
 
 
-async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncIterator[bytes]:
+async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncGenerator[bytes, None]:
     with host.streams.counting(live.id):
         seq = min(seq, len(live.events))
         while True:

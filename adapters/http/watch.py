@@ -39,7 +39,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     async def record(request: Request, debate_id: str, token: str | None = None) -> Response:
         """One debate, whole. A chat's private debate needs a seat's headers or its watch token."""
         live = await reader(host, lobby, request, debate_id, token)
-        return reply(views.record(host, live, Viewer.of(host, live.id, token)))
+        return reply(views.record(host, live, Viewer.of(host, live.state.terms, token)))
 
     @router.get(
         "/api/debate/{debate_id}/events",
@@ -52,7 +52,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     ) -> Response:
         """Server-sent events, from the start or from `Last-Event-ID`, to the end of the debate."""
         live = await reader(host, lobby, request, debate_id, token)
-        return open_stream(host, live, last_event_id, Viewer.of(host, live.id, token))
+        return open_stream(host, live, last_event_id, token)
 
     @router.get(
         "/healthz",

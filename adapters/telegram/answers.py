@@ -9,6 +9,7 @@ from dataclasses import replace
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import TelegramError
 
+from hustings.adapters.chat.asides import Asides
 from hustings.adapters.chat.port import (
     Answer,
     Card,
@@ -37,7 +38,8 @@ TOAST_SECONDS = 10
 
 
 class Answers:
-    def __init__(self, bot: Bot, port: TelegramPort) -> None:
+    def __init__(self, bot: Bot, port: TelegramPort, asides: Asides) -> None:
+        self._asides = asides
         self._bot = bot
         self._port = port
         self._tasks = Tasks()
@@ -83,10 +85,12 @@ class Answers:
         buttons, last = self._buttons(answers), None
         try:
             parts = self._port.layout(Card("", _text(answers)))
+            about = await self._asides.matches_named_in(spot.community, _text(answers))
             for part in parts:
                 keyboard = InlineKeyboardMarkup.from_column(buttons) if buttons and part is parts[-1] else None
                 with suppress(PlaceGone):
-                    last = await self._post(spot.place, part, message_id, keyboard)
+                    if last := await self._post(spot.place, part, message_id, keyboard):
+                        await self._asides.keep(about, spot.place, last)
         finally:
             self._waiting -= Counter([spot.first_id])
         if last and (outcome := await once_lapsed(answers)):

@@ -11,6 +11,7 @@ from functools import partial
 from telegram import Bot
 from telegram.error import InvalidToken, RetryAfter, TelegramError
 
+from hustings.adapters.chat.asides import Asides
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.network.failures import diagnose
@@ -23,6 +24,7 @@ from hustings.adapters.telegram.chats import Chats
 from hustings.adapters.telegram.connections import Connections
 from hustings.adapters.telegram.hand_ins import HandIns
 from hustings.adapters.telegram.inbound import Inbound, menu
+from hustings.adapters.telegram.markdown import read_markdown
 from hustings.adapters.telegram.markup import Markup
 from hustings.adapters.telegram.outbound import TelegramPort
 from hustings.adapters.telegram.polling import Poller
@@ -95,7 +97,8 @@ async def _serve(
     facts, inbox = host.store.facts, host.store.inbox
     chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command, host.clock.now))
-    desk, answers = make_desk(port), Answers(bot, port)
+    desk, answers = make_desk(port), Answers(bot, port, Asides(host.store, port))
+    host.renderings.on_erasure.add(read_markdown.cache_clear)
     arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, HandIns(bot, desk, chats, facts)))
 
     async def on_connection(connected: bool) -> None:

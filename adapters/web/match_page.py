@@ -16,7 +16,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.reports import report_of
 from hustings.bot.engine.streams import STREAM_HEADERS
-from hustings.bot.engine.watching import Viewer, page_path
+from hustings.bot.engine.watching import Viewer, page_path, until_withdrawn
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _EVENTS = "text/event-stream"
@@ -25,13 +25,12 @@ _EVENTS = "text/event-stream"
 def match_routes(host: Host) -> APIRouter:
     router = APIRouter(prefix="/watch/{match_id}")
     scenes = Scenes(host)
-    host.renderings.on_erasure.append(to_html.cache_clear)
+    host.renderings.on_erasure.add(to_html.cache_clear)
 
     async def admit(match_id: str, token: str | None) -> tuple[LiveMatch, Viewer]:
         """A wrong token and an unknown id look alike."""
-        viewer = Viewer.of(host, match_id, token)
         live = await host.find(match_id) if _ID.fullmatch(match_id) else None
-        if live is None or not viewer.may_read(live.state.terms):
+        if live is None or not (viewer := Viewer.of(host, live.state.terms, token)).may_read(live.state.terms):
             raise HTTPException(404)
         return live, viewer
 
@@ -63,7 +62,9 @@ def match_routes(host: Host) -> APIRouter:
             return Response(GONE, headers=headers, media_type=_EVENTS)  # a script can't see a stream's status
         if not host.streams.has_room(live.id):
             return Response(status_code=429, headers=headers | {"Retry-After": "10"})
-        return StreamingResponse(updates(host, scenes.of(live, viewer), after), headers=headers, media_type=_EVENTS)
+        shown = updates(host, scenes.of(live, viewer), after)
+        stream = until_withdrawn(host, live.state.terms, token if viewer.has_token else None, shown)
+        return StreamingResponse(stream, headers=headers, media_type=_EVENTS)
 
     @router.get("/report")
     async def download(match_id: str, token: str | None = None) -> Response:

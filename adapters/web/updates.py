@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from markupsafe import Markup
 
@@ -17,7 +17,7 @@ _STILL_HERE = b"event: alive\ndata:\n\n"  # not a comment, which a script can't 
 _ERASING_SECONDS = 1
 
 
-async def updates(host: Host, scene: Scene, cursor: str) -> AsyncIterator[bytes]:
+async def updates(host: Host, scene: Scene, cursor: str) -> AsyncGenerator[bytes, None]:
     live = scene.live
     sent: dict[str, Markup] = {}
     with host.streams.counting(live.id):

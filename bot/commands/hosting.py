@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hustings.bot.commands.common import FAILED, WRONG_USAGE, Verbose, plain_errors
+from hustings.bot.commands.records import Database
 from hustings.bot.interrupts import leave_on_sigterm
 
 commands = typer.Typer()
@@ -25,6 +26,18 @@ def serve(host: Address = None, port: Port = None, new_link: NewLink = False, ve
 
         settings = prepare(_as_settings(host, port), logging.DEBUG if verbose else logging.INFO, timestamps=True)
         serve(settings, new_link=new_link)
+
+
+@commands.command()
+def link(
+    claim: Annotated[bool, typer.Option("--claim", help="Print a code for /claim instead.")] = False,
+    db: Database = None,
+) -> None:
+    """Print a new admin link to the room. It is safe beside a running host."""
+    with plain_errors():
+        from hustings.bot.links import print_link
+
+        print_link(db, claim=claim)
 
 
 @commands.command()

@@ -62,6 +62,7 @@ class Cause(StrEnum):
     REFUSED = "refused"
     UNUSABLE = "unusable"  # asked twice, a model gave no speech or no readable ballot
     AGENT = "agent"  # it wouldn't start, died, or gave an error
+    LEFT = "left"  # its person was put out of the chat
     PROVIDER = "provider"
     HOST = "host"
     BUDGET = "budget"

@@ -1,9 +1,7 @@
 """Holds every live match, and takes each up where it was after a restart."""
 
 import asyncio
-import hmac
 import logging
-import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -33,6 +31,7 @@ from hustings.bot.engine.quotas import Quotas
 from hustings.bot.engine.renderings import Renderings
 from hustings.bot.engine.streams import OpenStreams
 from hustings.bot.engine.tasks import Tasks
+from hustings.bot.engine.watch_tokens import WatchTokens
 from hustings.storage.keys import Key
 from hustings.storage.log import Record
 from hustings.storage.store import Store
@@ -60,7 +59,7 @@ class Host:
         self.on_end: Callable[[LiveMatch], object] = lambda _live: None
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self.renderings = Renderings(lambda match_id: match_id in self.live or match_id in self._ended)
-        self._watch_secret = b""
+        self.watch_tokens = WatchTokens(store.facts)
         self._tasks = Tasks()
         self._changes = Tasks()  # creating and erasing, which are never left half done
         self.communities = Communities(store.communities)
@@ -77,7 +76,7 @@ class Host:
     async def start(self, resume: Callable[[Terms], bool] = lambda _terms: True) -> None:
         """Take up the unfinished matches that `resume` accepts. Any others stay as they are."""
         await self._scrub()  # a crash may have come between an erasure and its scrub
-        self._watch_secret = bytes.fromhex(await self._load_watch_secret())
+        await self.watch_tokens.load()
         last_alive = float(await self.store.facts.get("last_alive") or 0)
         stored = [self._open(record) for record in await self.store.log.load_live()]
         self.live = {live.id: live for live in stored if resume(live.state.terms)}
@@ -141,8 +140,10 @@ class Host:
             self.renderings.forget(match_id)
 
     def watch_token(self, match_id: str) -> str:
-        """Lets its holder read one match. Derived, so that it can be shown again."""
-        return "watch-" + hmac.digest(self._watch_secret, match_id.encode(), "sha256")[:16].hex()
+        """Lets its holder read one match, which is live or which `find` has just given."""
+        live = self.live.get(match_id) or self._ended.get(match_id)
+        origin = live.state.terms.origin if live else None
+        return self.watch_tokens.token(match_id, origin.community if origin else None)
 
     async def _create(self, record: Record, state: Match, update: str | None) -> LiveMatch:
         terms = state.terms
@@ -169,7 +170,7 @@ class Host:
         await self._scrub()
 
     async def _scrub(self) -> None:
-        with suppress(Refusal):  # the next one makes up for it
+        with suppress(Refusal):  # it stays owed
             await self.store.log.scrub()
 
     def _open(self, record: Record) -> LiveMatch:
@@ -196,13 +197,6 @@ class Host:
         self._ended[live.id] = live
         if len(self._ended) > ENDED_MATCHES_KEPT:
             self._ended.popitem(last=False)
-
-    async def _load_watch_secret(self) -> str:
-        secret = await self.store.facts.get("watch_secret")
-        if secret is None:
-            secret = secrets.token_hex(32)
-            await self.store.facts.put("watch_secret", secret)
-        return secret
 
     async def _keep_heartbeat(self) -> None:
         """The next start measures its downtime from here. Only a lobby needs that."""

@@ -20,7 +20,7 @@ class _Rendering:
 
 class Renderings:
     def __init__(self, is_in_memory: Callable[[str], bool]) -> None:
-        self.on_erasure: list[Callable[[], object]] = []  # for caches that don't know whose text they hold
+        self.on_erasure: set[Callable[[], object]] = set()  # for caches that don't know whose text they hold
         self._is_in_memory = is_in_memory
         self._kept: OrderedDict[tuple[str, Hashable], _Rendering] = OrderedDict()  # least recently used first
         self._sizes: dict[tuple[str, Hashable], int] = {}

@@ -107,4 +107,4 @@ async def scope_opened_by(host: Host, token: str) -> Scope | None:
 
 
 def _token(host: Host, community: str) -> str:
-    return host.watch_token(f"standings of {community}")  # no match's id has a space
+    return host.watch_tokens.token(f"standings of {community}", community)  # no match's id has a space

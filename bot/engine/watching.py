@@ -1,6 +1,8 @@
 """Who may read a match, and how much of it. Every route that shows a match asks here."""
 
 import hmac
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from hustings.bot.core import events
@@ -19,8 +21,8 @@ class Viewer:
     has_token: bool
 
     @classmethod
-    def of(cls, host: Host, match_id: str, token: str | None) -> "Viewer":
-        return cls(hmac.compare_digest((token or "").encode(errors="replace"), host.watch_token(match_id).encode()))
+    def of(cls, host: Host, terms: Terms, token: str | None) -> "Viewer":
+        return cls(hmac.compare_digest((token or "").encode(errors="replace"), _token(host, terms).encode()))
 
     def may_read(self, terms: Terms) -> bool:
         return self.has_token or terms.origin is None or terms.public
@@ -68,4 +70,19 @@ def link_for_the_chat(host: Host, terms: Terms) -> str | None:
     in_the_room = terms.origin is not None and terms.origin.platform == ROOM_PLATFORM
     if host.address is None or not (host.address.public or in_the_room):
         return None
-    return host.address.url + page_path(terms.id, None if terms.public else host.watch_token(terms.id))
+    return host.address.url + page_path(terms.id, None if terms.public else _token(host, terms))
+
+
+async def until_withdrawn(
+    host: Host, terms: Terms, token: str | None, stream: AsyncGenerator[bytes, None]
+) -> AsyncIterator[bytes]:
+    """A stream that was opened with a token says nothing more once that is withdrawn."""
+    async with aclosing(stream):
+        async for chunk in stream:
+            if token and token != _token(host, terms):
+                return
+            yield chunk
+
+
+def _token(host: Host, terms: Terms) -> str:
+    return host.watch_tokens.token(terms.id, terms.origin.community if terms.origin else None)

@@ -10,6 +10,7 @@ from sqlalchemy import Engine, event
 
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.report import chart, document
+from hustings.storage import probe
 from tests.support.clock import settle, until
 from tests.support.provider import Say
 from tests.support.stage import QUESTION, TOPIC
@@ -72,13 +73,13 @@ async def test_forget_erases_the_match_that_it_named_and_no_other(room, stage, p
     spent = re.search(r"\$[\d.]+ spent", await room.command("spend"))[0]
     assert "starter or an admin" in await room.command("forget", room.guest)
     question = await room.ask("forget")
-    messages = "and messages are deleted" if isinstance(room, WebRoom) else "in the chat stay"
+    messages = "and messages are deleted" if isinstance(room, WebRoom) else "take down my own messages"
     assert re.search(rf"Erase \W*{SECRET}.*{messages}", room.text(question), re.DOTALL)
     assert "starter or an admin" in await room.press(question, "Erase it", by=room.guest)
     assert (rows(stage)["matches"], bool(files_with(stage, "Quokkas"))) == (2, True)
 
     calls, as_it_was = rows(stage)["calls"], dict(question)
-    assert re.search(rf"Erased \W*{SECRET}", await room.press(question, "Erase it"))
+    assert "Erased" in await room.press(question, "Erase it")
     assert "already been erased" in await room.press(as_it_was, "Erase it")
     await stage.restart()
     assert (rows(stage)["matches"], rows(stage)["calls"], files_with(stage, "Quokkas")) == (1, calls, [])
@@ -99,6 +100,7 @@ async def test_forget_stops_a_live_match_and_nothing_of_it_is_left_or_comes_back
     assert files_with(stage, "Quokkas") == []
     await room.card("Erased")
     await until(lambda: provider.requests[0].closed)
+    await room.until(lambda: len(room.headings()) == 1)
     posted = room.headings()
     for _ in range(2):
         assert (await bot.poll()).error == (404, "DEBATE_NOT_FOUND")
@@ -157,3 +159,33 @@ async def test_a_report_and_its_chart_are_made_once(room, monkeypatch):
     await room.card_in_chat("Verdict")
     assert await room.report() == await room.report()
     assert sorted(made) == ["chart", "speech", "speech"]
+
+
+async def test_erased_text_leaves_the_files_once_a_reader_has(stage, monkeypatch):
+    monkeypatch.setattr(probe, "PROBE_SECONDS", 0.02)
+    await stage.restart()
+    state = await stage.finished(SECRET, rounds=1)
+    with closing(sqlite3.connect(stage.database)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT count(*) FROM events").fetchone()
+        await stage.host.forget(await stage.host.find(state.id))
+        assert files_with(stage, "Quokkas")
+    await until(lambda: not files_with(stage, "Quokkas"))
+
+    inbox = stage.host.store.inbox
+    await inbox.add("telegram", {"telegram:1": f"a reply that quotes {SECRET}"}, stage.clock.now())
+    await inbox.finish("telegram:1")
+    await until(lambda: not files_with(stage, "Quokkas"))
+
+
+async def test_a_start_removes_erased_text_that_a_reader_held_past_the_stop(stage):
+    live = await stage.debate(SECRET, pro="me")
+    backup = sqlite3.connect(f"{stage.database.as_uri()}?mode=ro", uri=True)
+    backup.execute("BEGIN")
+    backup.execute("SELECT count(*) FROM events").fetchone()
+    await stage.host.forget(live)
+    await stage.stop()
+    backup.close()
+    assert files_with(stage, "Quokkas")
+    await stage.start()
+    assert files_with(stage, "Quokkas") == []

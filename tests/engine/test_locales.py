@@ -23,7 +23,8 @@ def test_the_catalogues_match():
 def test_every_refusal_and_cause_has_its_sentence():
     assert {key for key in catalogue("en") if key.startswith("refusal.")} == {f"refusal.{code}" for code in Code}
     assert {f"{section}.{cause}" for section in ("miss", "unjudged") for cause in Cause} - set(catalogue("en")) == {
-        "unjudged.agent"  # a judge is never an agent
+        "unjudged.agent",  # a judge is never an agent
+        "unjudged.left",  # nor a member
     }
 
 

@@ -159,7 +159,8 @@ class InTheRoom:
 
     async def _post(self, route, place, by=None, **body):
         async def post(url):
-            visitor = await Visitor(self._world.session, url).enter(self._world.room_links[by])
+            key = self._world.room_cookies[by].partition("=")[2]
+            visitor = Visitor(self._world.session, url, f"hustings_room_{url.rpartition(':')[2]}={key}")
             return await visitor.post(route, "" if place == CHAT else place, **body)
 
         answer = await self._world.lives.during_one(post)

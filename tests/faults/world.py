@@ -40,7 +40,7 @@ class World:
         self.stored = Stored(folder / "hustings.db")
         self.matches = []
         self.last_life = False
-        self.room_links = {}  # by name, and the admin's by None
+        self.room_cookies = {}  # by name, and the admin's by None
         self.last_calls = defaultdict(
             dict
         )  # on Telegram, by chat and life: the message that the teller's last call made
@@ -82,11 +82,10 @@ class World:
 
     async def _invite_voters(self, settings):
         async with serving(**settings | {"DISCORD_TOKEN": "", "TELEGRAM_TOKEN": ""}) as host:
-            self.room_links[None] = (await host.printed(r"(\S+/room#\S+)\n"))[1]
-            admin = await Visitor(self.session, host.url).enter(self.room_links[None])
+            admin = await Visitor(self.session, host.url).enter((await host.printed(r"(\S+/room#\S+)\n"))[1])
+            self.room_cookies[None] = admin.cookie
             for name in VOTERS:
-                self.room_links[name] = (await admin.post("link"))["link"]
-                await (await Visitor(self.session, host.url).enter(self.room_links[name])).post("name", text=name)
+                self.room_cookies[name] = (await admin.friend(name)).cookie
 
     async def _finish(self, lanes):
         """A match that is stuck is left for the checks to name."""

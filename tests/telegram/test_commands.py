@@ -120,9 +120,9 @@ async def test_a_setting_that_is_mistyped_is_named_with_the_right_way_to_write_i
         assert expected in text(await team.command(f"/settings {typed}", ADMIN))
 
 
-async def test_the_question_of_forget_gives_way_to_its_outcome(team):
+async def test_the_question_of_forget_goes_with_the_match(team):
     await team.command("/debate Cats beat dogs pro=me")
     question = await team.command("/forget")
     await team.press(question, "Erase it")
-    await team.until(lambda: "Erased Cats beat dogs" in text(question))
-    assert "reply_markup" not in question
+    await team.until(lambda: "Cats beat dogs" not in str([text(each) for each in team.ours()]))
+    assert [buttons(each) for each in team.ours() if buttons(each)] == []

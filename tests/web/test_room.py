@@ -90,7 +90,7 @@ async def test_only_the_admin_makes_and_revokes_links_and_none_is_stored(admin, 
     assert [each.cookie.partition("=")[2].encode() in stored for each in (admin, friend)] == [False, False]
 
 
-async def test_the_printed_link_lasts_until_a_new_one_revokes_them_all(provider):
+async def test_a_start_with_new_link_shuts_everyone_out(provider):
     async def link_of(server):
         return (await server.printed(r"http://\S+/room#\S+\n"))[0].strip()
 
@@ -194,7 +194,7 @@ async def test_a_revoked_member_spends_no_more_by_an_invite_or_a_slow_request(ad
 
     sending = asyncio.create_task(status())
     await settle()
-    await admin.post("revoke", id=int(live.state.terms.origin.starter.id.partition(":")[2]))
+    await admin.post("revoke", id=int(live.state.terms.origin.starter.id.partition(":")[2]), action="confirm")
     revoked.set()
     assert (await sending, live.state.ended, stage.host.live) == (401, True, {})
 

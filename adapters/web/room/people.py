@@ -1,9 +1,8 @@
-"""Who is in the room. A link is one person, on however many devices they open it."""
+"""Who is in the room. A member's link is one person, on however many devices they open it."""
 
 import asyncio
-import hmac
-import secrets
 
+from hustings.adapters.web.room.admin_keys import AdminKeys, new_token
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.bot.core import limits
 from hustings.bot.core.seats import Member
@@ -17,8 +16,7 @@ from hustings.storage.tables import RoomMemberRow
 PLATFORM = ROOM_PLATFORM
 ADMIN = 1
 MAX_LINKS = 100
-_PREFIX = "room-"
-_SECRET = "room_secret"
+_NO_LASTING_LINK = "none"  # as the admin's digest, so that no token matches it
 
 
 def identity(member_id: int) -> str:
@@ -27,22 +25,21 @@ def identity(member_id: int) -> str:
 
 class People:
     def __init__(self, store: Store) -> None:
-        self.admin_token = ""
+        self.admin_keys = AdminKeys(store.facts)
         self._store = store
         self._rows: dict[int, RoomMemberRow] = {}
         self._changing = asyncio.Lock()
 
     async def load(self, *, new_link: bool) -> None:
-        """The admin's token is derived, so that each start can print it. Of the others only digests are kept."""
         self._rows = {row.id: row for row in await self._store.room_members.all()}
-        secret = None if new_link else await self._store.facts.get(_SECRET)
-        if secret is None:
-            for row in self.present():
-                await self._put(row.id, row.name, None)
-            await self._store.facts.put(_SECRET, secret := secrets.token_hex(32))
-        self.admin_token = _PREFIX + hmac.digest(bytes.fromhex(secret), b"admin", "sha256")[:16].hex()
-        if self.holder_of(self.admin_token) is None:
-            await self._put(ADMIN, self.name_of(ADMIN) or "admin", digest_of(self.admin_token))
+        for row in self.present() if new_link else ():
+            await self._put(row.id, row.name, None)
+        await self.admin_keys.load(afresh=new_link)
+        await self._put(ADMIN, self.name_of(ADMIN) or "admin", _NO_LASTING_LINK)
+
+    def revoked(self) -> set[str]:
+        """Their identities."""
+        return {identity(row.id) for row in self._rows.values() if row.digest is None}
 
     def present(self) -> list[RoomMemberRow]:
         return [row for row in self._rows.values() if row.digest]
@@ -51,6 +48,8 @@ class People:
         return self._rows[member_id].digest is not None
 
     def holder_of(self, token: str) -> int | None:
+        if self.admin_keys.opens(token):
+            return ADMIN
         digest = digest_of(token)
         return next((row.id for row in self._rows.values() if row.digest == digest), None)
 
@@ -68,7 +67,7 @@ class People:
         async with self._changing:
             if len(self.present()) > MAX_LINKS:
                 raise TurnedAway(409, "too_many_links", limit=MAX_LINKS)
-            token = _PREFIX + secrets.token_hex(16)
+            token = new_token()
             await self._put(max(self._rows) + 1, "", digest_of(token))
         return token
 
@@ -81,9 +80,11 @@ class People:
                 raise TurnedAway(409, "name_taken")
             await self._put(member_id, name, self._rows[member_id].digest)
 
-    async def revoke(self, member_id: int) -> None:
+    def check_revocable(self, member_id: int) -> None:
         if member_id == ADMIN or member_id not in self._rows:
             raise TurnedAway(400, "not_revocable")
+
+    async def revoke(self, member_id: int) -> None:
         async with self._changing:
             await self._put(member_id, self.name_of(member_id), None)
 

@@ -1,15 +1,14 @@
 """The room's parts, put together."""
 
-from contextlib import suppress
-
 from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.gate import Gate
+from hustings.adapters.web.room.admin_keys import ADDRESS, new_admin_link
 from hustings.adapters.web.room.inbound import Inbound
+from hustings.adapters.web.room.messages import COMMUNITY
 from hustings.adapters.web.room.outbound import RoomPort
-from hustings.adapters.web.room.people import ADMIN, People, identity
+from hustings.adapters.web.room.people import People, identity
 from hustings.adapters.web.room.timeline import Timeline
-from hustings.bot.core.commands import Stop
-from hustings.bot.core.refusals import Refusal
+from hustings.adapters.web.room.vacancies import Vacancies
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
 
@@ -20,6 +19,7 @@ class Room:
         self.address = address
         self.people = People(host.store)
         self.timeline = Timeline(host)
+        self.vacancies = Vacancies(host)
         gate = Gate(host, ("*",), lambda _line: None)  # a link is all the leave that anyone needs here
         self.desk = Desk(host, gate, address, RoomPort(self.timeline, self.people, host.store.room_messages))
         self.inbound = Inbound(self.desk, self.timeline, self.people, host)
@@ -27,27 +27,29 @@ class Room:
     @classmethod
     async def open(cls, host: Host, address: Address, *, new_link: bool = False) -> "Room":
         room = cls(host, address)
+        if new_link:
+            await host.watch_tokens.withdraw(COMMUNITY)
         await room.people.load(new_link=new_link)
+        await host.store.facts.put(ADDRESS, address.url)
+        for revoked in room.people.revoked():
+            await room.vacancies.give_up(revoked)
         await room.timeline.reload()
         await room.desk.courier.catch_up()
         return room
 
     async def aclose(self) -> None:
         self.timeline.wake()  # each stream then sees that the host is closing
+        await self.vacancies.aclose()
         await self.desk.courier.aclose()
 
     @property
     def admin_link(self) -> str:
-        return self.link_with(self.people.admin_token)
-
-    def link_with(self, token: str) -> str:
-        """A browser never sends the fragment, so no proxy logs it and no link preview uses it."""
-        return f"{self.address.url}/room#{token}"
+        """A new one each time."""
+        return new_admin_link(self.address.url, self.people.admin_keys.secret, self.host.clock.now())
 
     async def shut_out(self, member_id: int) -> None:
-        """Their matches stop too, or an invite that they hold could go on spending."""
+        """They may have seen any of the room's watch links, so all are withdrawn."""
         await self.people.revoke(member_id)
-        for live in list(self.host.live.values()) if member_id != ADMIN else ():
-            if live.state.terms.origin and live.state.terms.origin.starter.id == identity(member_id):
-                with suppress(Refusal):  # it has just ended
-                    await live.submit(Stop(self.host.clock.now()))
+        await self.host.watch_tokens.withdraw(COMMUNITY)
+        await self.timeline.reload()
+        await self.vacancies.give_up(identity(member_id))

@@ -10,20 +10,27 @@ from pydantic import BaseModel, Field
 from hustings.adapters.chat.port import Visit
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, SECURITY_HEADERS, page, words_for
+from hustings.adapters.web.room.admin_keys import link_with
 from hustings.adapters.web.room.guard import M, Pace, TurnedAway, check_same_origin, read_body
 from hustings.adapters.web.room.menu import menu
 from hustings.adapters.web.room.messages import CHAT, anchor_of
-from hustings.adapters.web.room.people import ADMIN
+from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.stream import follow
 from hustings.adapters.web.room.timeline import PAGE_MESSAGES
+from hustings.adapters.web.room.vacancies import can_go_on_without
 from hustings.adapters.web.room.views import View
 from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.seats import Member
+from hustings.bot.core.text import shorten
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.passes import VALID_MINUTES
 from hustings.bot.engine.standings import rename
-from hustings.bot.locales import catalogue
+from hustings.bot.locales import Words, catalogue
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 MAX_PAGE_MESSAGES = 300
+_TOPIC_CHARACTERS = 60
 _Handler = Callable[[Request], Awaitable[Response]]
 
 
@@ -90,11 +97,18 @@ class _Routes:
 
     async def enter(self, request: Request) -> Response:
         posted, present = await read_body(request, Posted), self._member(request)
-        token, people = posted.text, self._room.people
-        if people.holder_of(token) is None:
-            raise TurnedAway(401, "bad_link")
-        if present not in (None, people.holder_of(token)) and posted.action != "replace":
+        token, keys, now = posted.text, self._room.people.admin_keys, self._room.host.clock.now()
+        is_admin_link = keys.is_recent_link(token, now)
+        holder = ADMIN if is_admin_link else self._room.people.holder_of(token)
+        if holder is None:
+            raise TurnedAway(401, "bad_link", minutes=VALID_MINUTES)
+        if present not in (None, holder) and posted.action != "replace":
             return _json({"question": words_for(request)("room_refusal.another_link")})
+        if is_admin_link:
+            was_unused = await keys.spend_link(token, now)
+            if not (was_unused or present == ADMIN):
+                raise TurnedAway(401, "bad_link", minutes=VALID_MINUTES)
+            token = request.cookies[self._cookie] if present == ADMIN else await keys.add_browser()
         response = _json({})
         # The page's origin is right even behind a proxy that says nothing. With no path, it is for `/room` alone.
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
@@ -148,13 +162,16 @@ class _Routes:
 
     async def link(self, request: Request) -> Response:
         await self._as_admin(request)
-        link = self._room.link_with(await self._room.people.add())
+        link = link_with(self._room.address.url, await self._room.people.add())
         self._room.timeline.wake()
         return _json({"link": link})
 
     async def revoke(self, request: Request) -> Response:
-        await self._room.shut_out((await self._as_admin(request)).id or 0)
-        self._room.timeline.wake()
+        posted, room = await self._as_admin(request), self._room
+        room.people.check_revocable(member_id := posted.id or 0)
+        if (seated := room.vacancies.seated(identity(member_id))) and posted.action != "confirm":
+            return _json({"question": _revoking(words_for(request), room.people.member(member_id), seated)})
+        await room.shut_out(member_id)
         return _json({})
 
     def _member(self, request: Request) -> int | None:
@@ -186,6 +203,15 @@ class _Routes:
         if self._view(request).member_id != ADMIN:
             raise TurnedAway(403, "not_admin")
         return await read_body(request, Posted)
+
+
+def _revoking(words: Words, member: Member, seated: list[LiveMatch]) -> str:
+    """In plain text."""
+    lines = [words("revoking.question", name=member.name)]
+    for state in (live.state for live in seated):
+        outcome = "goes_on" if can_go_on_without(state, member.id) else "stops"
+        lines.append(words(f"revoking.{outcome}", topic=shorten(state.terms.topic, _TOPIC_CHARACTERS)))
+    return "\n".join(lines)
 
 
 def _number(written: str | None) -> int | None:

@@ -1,7 +1,7 @@
 """What one member's page is sent: messages and answers as HTML, and how the room stands."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from markupsafe import Markup
@@ -19,7 +19,7 @@ from hustings.adapters.chat.port import (
 )
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import render
-from hustings.adapters.web.room.messages import CHAT, Message, thread_under
+from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, Message, thread_under
 from hustings.adapters.web.room.own_turns import HeldBack, OwnTurn, own_turns
 from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
@@ -30,6 +30,7 @@ from hustings.bot.core.outcomes import Status
 from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.state import Match
 from hustings.bot.core.voting import own_stances
+from hustings.bot.engine.watching import page_path
 from hustings.bot.locales import Words
 from hustings.bot.report.activity import activity
 
@@ -50,6 +51,8 @@ class View:
 
     async def page(self, before: int | None, count: int) -> dict[str, Any]:
         messages, more = await self.room.timeline.page(self.place, before, count)
+        if self.place != CHAT and before is None and not messages:
+            messages = [self._erased()]
         thread = next((each for each in self.room.timeline.threads if each.place == self.place), None)
         live = await self.room.host.find(thread.match_id) if thread else None  # it may have ended
         return {
@@ -88,8 +91,20 @@ class View:
             "activity": self._activity(),
         }
 
+    def _erased(self) -> Message:
+        notice = Content(self.words("erasing.thread_gone"), self.words("notice.erased_heading"))
+        return Message(0, self.place, None, None, self.room.host.clock.now(), notice)
+
+    def _with_current_link(self, message: Message) -> Content:
+        """The watch link that one of our cards was stored with may have been withdrawn since."""
+        content, match_id = message.content, message.match_id
+        if message.author or not match_id or "token=" not in content.body:
+            return content
+        current = page_path(match_id, self.room.host.watch_tokens.token(match_id, COMMUNITY))
+        return replace(content, body=re.sub(rf"{re.escape(page_path(match_id))}\?token=[\w-]+", current, content.body))
+
     def _message(self, message: Message) -> Markup:
-        content = message.content
+        content = self._with_current_link(message)
         return render(
             "room_message.jinja",
             self.words,

@@ -18,10 +18,15 @@ export function showPeople({ name, members }) {
     const item = element("li", {}, element("bdi", { className: name ? "" : "faint" }, label));
     if (admin !== undefined && id !== Number(me)) {
       const properties = { type: "button", className: "quiet", ariaLabel: `${say("revoke")}: ${label}` };
-      item.append(element("button", { ...properties, onclick: () => postFrom(people, "revoke", { id }) }, say("revoke")));
+      item.append(element("button", { ...properties, onclick: () => revoke(id) }, say("revoke")));
     }
     return item;
   }));
+}
+
+async function revoke(id) {
+  const answer = await postFrom(people, "revoke", { id });
+  if (answer?.question && confirm(answer.question)) await postFrom(people, "revoke", { id, action: "confirm" });
 }
 
 $("#me").addEventListener("click", () => {

@@ -1,0 +1,55 @@
+"""Gives up the seats of members who were revoked, so that no match waits for them."""
+
+from contextlib import suppress
+from functools import partial
+
+from hustings.bot.core.commands import Command, GiveUpTurn, Stop
+from hustings.bot.core.outcomes import Cause, Status
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind
+from hustings.bot.engine.host import Host
+from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.outages import despite_outage
+from hustings.bot.engine.tasks import Tasks
+
+
+def can_go_on_without(state: Match, identity: str) -> bool:
+    """Only a brainstorm that has begun can. Not without its starter, whose invites could go on spending."""
+    origin = state.terms.origin
+    if origin and origin.starter.id == identity:
+        return False
+    meant_for = (seat.identity or (seat.reserved_for and seat.reserved_for.id) for seat in state.seats.values())
+    return identity not in meant_for or (state.terms.kind is Kind.BRAINSTORM and state.status is not Status.WAITING)
+
+
+class Vacancies:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._tasks = Tasks()
+
+    async def aclose(self) -> None:
+        await self._tasks.cancel()
+
+    def seated(self, identity: str) -> list[LiveMatch]:
+        matches = self._host.live.values()
+        return [live for live in matches if any(seat.identity == identity for seat in live.state.seats.values())]
+
+    async def give_up(self, identity: str) -> None:
+        for live in list(self._host.live.values()):
+            if not can_go_on_without(live.state, identity):
+                await self._submit(live, Stop(self._host.clock.now()))
+        for live in self.seated(identity):
+            self._tasks.spawn(self._pass_over_turns(live, identity))
+
+    async def _pass_over_turns(self, live: LiveMatch, identity: str) -> None:
+        while not (live.state.ended or self._host.closing):
+            committed, state = live.committed.next(), live.state
+            for turn in state.baton:
+                if state.seats[turn.role].identity == identity:
+                    await self._submit(live, GiveUpTurn(self._host.clock.now(), turn.id, Cause.LEFT))
+            await committed.wait()
+
+    async def _submit(self, live: LiveMatch, command: Command) -> None:
+        with suppress(Refusal):  # it has just ended, or is paused
+            await despite_outage(self._host.clock, partial(live.submit, command))
