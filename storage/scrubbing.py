@@ -41,7 +41,9 @@ def _rebuild(wait_ms: int, connection: Connection) -> bool:
     is_emptied = _checkpoint(wait_ms, connection)  # which also shows that this commit holds no other job's work
     if not is_emptied or connection.dialect.name != "sqlite":
         return is_emptied
-    pages, page_bytes = (connection.exec_driver_sql(f"PRAGMA {name}").scalar_one() for name in ("page_count", "page_size"))
+    pages, page_bytes = (
+        connection.exec_driver_sql(f"PRAGMA {name}").scalar_one() for name in ("page_count", "page_size")
+    )
     if pages * page_bytes > MOST_REBUILT_BYTES:
         return True
     connection.exec_driver_sql("COMMIT").close()

@@ -125,4 +125,4 @@ async def test_the_question_of_forget_goes_with_the_match(team):
     question = await team.command("/forget")
     await team.press(question, "Erase it")
     await team.until(lambda: "Cats beat dogs" not in str([text(each) for each in team.ours()]))
-    assert [buttons(each) for each in team.ours() if buttons(each)] == []
+    assert [each for each in team.ours() if "reply_markup" in each] == []

@@ -3,10 +3,13 @@
 from contextlib import suppress
 from functools import partial
 
-from hustings.bot.core.commands import Command, GiveUpTurn, Stop
+from hustings.bot.core.commands import Command, GiveUpTurn, Reassign, Stop
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.state import Match
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.plan import Task
+from hustings.bot.core.reassigning import other_owners
+from hustings.bot.core.seats import Role
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
@@ -21,6 +24,13 @@ def can_go_on_without(state: Match, identity: str) -> bool:
         return False
     meant_for = (seat.identity or (seat.reserved_for and seat.reserved_for.id) for seat in state.seats.values())
     return identity not in meant_for or (state.terms.kind is Kind.BRAINSTORM and state.status is not Status.WAITING)
+
+
+def _passing_over(state: Match, turn: Turn, now: float) -> Command:
+    """A task goes to the sponsor, who can do it, skip it or give it to another."""
+    if turn.step.task is Task.WORK and Role.SPONSOR in other_owners(state, turn):
+        return Reassign(now, turn.id, Role.SPONSOR)
+    return GiveUpTurn(now, turn.id, Cause.LEFT)
 
 
 class Vacancies:
@@ -47,7 +57,7 @@ class Vacancies:
             committed, state = live.committed.next(), live.state
             for turn in state.baton:
                 if state.seats[turn.role].identity == identity:
-                    await self._submit(live, GiveUpTurn(self._host.clock.now(), turn.id, Cause.LEFT))
+                    await self._submit(live, _passing_over(state, turn, self._host.clock.now()))
             await committed.wait()
 
     async def _submit(self, live: LiveMatch, command: Command) -> None:
