@@ -8,13 +8,16 @@ import pytest
 
 from hustings.adapters.chat.gate import Gate
 from hustings.adapters.chat.port import Visit
-from hustings.bot.core.outcomes import Cause, Winner
+from hustings.bot.core.commands import Decide
+from hustings.bot.core.outcomes import Cause, Choice, Winner
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Member
+from hustings.bot.core.seats import Member, Role
 from hustings.bot.engine.standings import path_for
 from hustings.storage.keys import digest_of
 from hustings.storage.tables import RoomMemberRow
+from tests.chat.test_delivery import will_plan
 from tests.support.clock import until
+from tests.support.meeting import task
 from tests.support.stage import QUESTION, TOPIC
 from tests.support.web_room import Visitor, WebRoom, admin_of
 
@@ -125,3 +128,14 @@ async def test_a_brainstorm_goes_on_without_a_revoked_adviser_after_a_pause_and_
     assert ({miss.cause for miss in live.state.misses}, bool(live.state.speeches)) == ({Cause.LEFT}, True)
     await until(lambda: len(room.cards_in_chat()) > 1)
     assert "no longer in the room" in str(await admin.older(thread="t1"))
+
+
+async def test_a_revoked_members_task_goes_to_the_sponsor(room, stage, provider):
+    will_plan(provider, task("strategist", "Book it", hours=48))
+    await room.start("brainstorm", QUESTION, strategist="@guest", rounds=1, deliver=True)
+    opening, live = await room.card_in_chat("Brainstorm"), stage.only_match
+    await room.press(opening, next(iter(room.buttons(opening))), by=room.guest)
+    await room._visitors["admin"].post("revoke", id=3, action="confirm")
+    (approval,) = await until(lambda: [turn for turn in live.state.baton if turn.role is Role.SPONSOR])
+    await live.submit(Decide(stage.clock.now(), approval.id, Role.SPONSOR, Choice.YES))
+    await until(lambda: [turn for turn in live.state.baton if (turn.role, turn.assignment) == (Role.SPONSOR, 0)])

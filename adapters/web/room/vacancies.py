@@ -5,11 +5,11 @@ from functools import partial
 
 from hustings.bot.core.commands import Command, GiveUpTurn, Reassign, Stop
 from hustings.bot.core.outcomes import Cause, Status
-from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.plan import Task
 from hustings.bot.core.reassigning import other_owners
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
