@@ -127,6 +127,7 @@ async def test_a_friend_debates_a_model_through_a_reload_and_a_restart_in_mid_sp
     await expect(friend.locator("#spoken")).to_contain_text("Begun again.")
 
     await expect(friend.get_by_role("timer")).to_have_text(re.compile(r"[45]:\d\d"))
+    await expect(friend.locator(".note time")).to_be_visible()
     await button(friend, "Speak").click()
     await friend.get_by_label("Your speech").fill("Too short")
     await friend.keyboard.press("Control+Enter")
