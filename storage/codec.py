@@ -32,6 +32,7 @@ TYPES: dict[str, type[events.Event]] = {
     "overruled": events.Overruled,
     "task_reassigned": events.TaskReassigned,
     "fact_added": events.FactAdded,
+    "fact_changed": events.FactChanged,
     "permission_asked": events.PermissionAsked,
     "permission_answered": events.PermissionAnswered,
     "reminded": events.Reminded,

@@ -16,6 +16,10 @@ VOTE = "vote"
 STOP = "stop"
 PAUSE = "pause"
 OBEY = "do"  # a command, for the match that was picked from several
+HAND_IN = "send"
+TAKE_BACK = "undo"
+MAKE_FACT = "fact"
+DROP_FACT = "drop"
 
 CONFIRM = "confirm"
 FOLLOW_UP = "follow_up"

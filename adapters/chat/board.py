@@ -6,12 +6,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count, takewhile
 from typing import TypeVar
 
 from hustings.adapters.chat import slots
 from hustings.adapters.chat.port import Card, ChatPort, ChatUnavailable, MessageGone, MessageRefused
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.outages import despite_outage
+from hustings.bot.engine.signals import Signal
 from hustings.bot.locales import Words
 from hustings.storage.cursors import ASIDE
 from hustings.storage.tables import PostRow
@@ -24,17 +26,18 @@ LONGEST_RETRY_SECONDS = 60
 SEND_SECONDS = 2  # one that is slower is waiting for its turn, or has hung
 
 
-def _in_time_order(message_id: str) -> tuple[int, str]:
+def in_time_order(message_id: str) -> tuple[int, str]:
     return len(message_id), message_id
 
 
 def is_later(message_id: str, than: str) -> bool:
-    return _in_time_order(message_id) > _in_time_order(than)
+    return in_time_order(message_id) > in_time_order(than)
 
 
 class Board:
     def __init__(self, host: Host, port: ChatPort, match_id: str, posts: Iterable[PostRow], *, resumed: bool) -> None:
         self.stalled = False  # a call failed, and is being tried again. A rate limit is no failure
+        self.recorded = Signal()
         self._host = host
         self._port = port
         self._match_id = match_id
@@ -55,6 +58,9 @@ class Board:
             (slot.partition("/")[0] for slot, post in self._posts.items() if post.message_id == message_id), None
         )
 
+    def slots(self) -> set[str]:
+        return {slot.partition("/")[0] for slot in self._posts}
+
     async def put(self, slot: str, place: str, card: Card) -> None:
         """Returns once every part is delivered or refused for good. Raises only PlaceGone."""
         for number, part in enumerate(self._port.layout(card), 1):
@@ -65,13 +71,18 @@ class Board:
                 self._shown[f"{slot}/{number}"] = part
 
     async def amend(self, slot: str, place: str, card: Card) -> None:
-        """Edit the slot's message if there is one. It is not worth a new message."""
-        slot = f"{slot}/1"
-        if slot not in self._posts and not self._in_doubt:
+        """Edit the slot's messages if there are any. It is not worth a new message."""
+        if f"{slot}/1" not in self._posts and not self._in_doubt:
             return
-        part = self._port.layout(card)[0]
-        await self.patiently(lambda: self._adopt_stray(slot, place, part))
-        if (post := self._posts.get(slot)) and self._shown.get(slot) != part:
+        parts = list(self._port.layout(card))
+        await self.patiently(lambda: self._adopt_stray(f"{slot}/1", place, parts[0]))
+        for number in takewhile(lambda number: f"{slot}/{number}" in self._posts, count(1)):
+            # A card that has become shorter must not leave its buttons behind on a later part.
+            await self._amend_part(f"{slot}/{number}", parts[number - 1] if number <= len(parts) else parts[-1])
+
+    async def _amend_part(self, slot: str, part: Card) -> None:
+        if self._shown.get(slot) != part:
+            post = self._posts[slot]
             with suppress(MessageGone, MessageRefused):
                 await self.patiently(lambda: self._port.edit(post.place, post.message_id, part))
             self._shown[slot] = part
@@ -99,7 +110,7 @@ class Board:
             self.stalled = False
 
     async def send_ended(self) -> None:
-        """A send that is cancelled on its way leaves a message whose id we never learn."""
+        """Until then a message may be up whose id we don't know."""
         with suppress(TimeoutError):
             async with asyncio.timeout(SEND_SECONDS):
                 await self._no_send.wait()
@@ -166,16 +177,17 @@ class Board:
             await self._record(slot, place, message_id)
 
     def newest_in(self, place: str) -> str | None:
-        return max(self._known_in(place), key=_in_time_order, default=None)
+        return max(self._known_in(place), key=in_time_order, default=None)
 
     def _known_in(self, place: str) -> set[str]:
         return {post.message_id for post in self._posts.values() if post.place == place}
 
     async def claim(self, slot: str, place: str, message_id: str) -> None:
-        """Put on record a message of ours that someone has replied to."""
+        """Put on record, under this name, a message of ours that is already up."""
         await self._record(f"{slot}/1", place, message_id)
 
     async def _record(self, slot: str, place: str, message_id: str) -> None:
         post = self._posts[slot] = PostRow(match_id=self._match_id, slot=slot, place=place, message_id=message_id)
+        self.recorded.fire()
         # Giving up would lose the message's id, and so send it again.
         await despite_outage(self._host.clock, lambda: self._host.store.cursors.save_post(post))

@@ -7,6 +7,7 @@ from hustings.adapters.chat import actions, times
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Button, Card, ChatPort, File
 from hustings.bot.core import events
+from hustings.bot.core.decisions import can_overrule
 from hustings.bot.core.outcomes import Choice, Reason, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
@@ -16,6 +17,7 @@ from hustings.bot.core.text import shorten
 from hustings.bot.engine.casting import open_question
 from hustings.bot.locales import Words
 from hustings.bot.report import deliveries
+from hustings.bot.report.brainstorm import BrainstormNarrator
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.minutes import minutes
 from hustings.bot.report.narrators import narrator_for
@@ -79,6 +81,7 @@ class Cards:
             self.words("opening.started_by", name=literal(starter.name)) if starter else "",
             self.words("opening.waiting") if waiting else "",
             self.words("opening.public") if terms.public else "",
+            self.words("facts.how") if terms.kind is Kind.BRAINSTORM else "",
         ]
         free = (seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON and not seat.occupant)
         buttons = tuple(map(self._seat_button, free)) if waiting else ()
@@ -91,7 +94,7 @@ class Cards:
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:
         return replace(
-            self.of(passage), buttons=self._buttons_for(event), is_ending=isinstance(event, events.MatchEnded)
+            self.of(passage), buttons=self.buttons_for(event), is_ending=isinstance(event, events.MatchEnded)
         )
 
     def for_the_chat(self, ending: Card, thread: str | None) -> Card:
@@ -109,12 +112,16 @@ class Cards:
         card = self.of(Passage(self.words("title.minutes"), self.words("minutes.attached")))
         return replace(card, file=File(f"minutes-{reference(self.state)[1:]}.md", minutes(self.state, log)))
 
-    def _buttons_for(self, event: events.Event) -> tuple[Button, ...]:
+    def buttons_for(self, event: events.Event) -> tuple[Button, ...]:
         match event:
             case events.Decided(decision=decision) if decision.task is Task.CHECK:
-                return self._overrule(decision.assignment, accept=decision.choice is not Choice.YES)
+                return self._overrule(decision.assignment or 0, decision.turn, accept=decision.choice is not Choice.YES)
             case events.TurnMissed(miss=miss) if self.state.step_of(miss.turn).task is Task.CHECK:
-                return self._overrule(miss.assignment, accept=True)
+                return self._overrule(miss.assignment or 0, miss.turn, accept=True)
+            case events.FactAdded(fact=fact) if fact.source and not self.state.ended:
+                number = BrainstormNarrator(self.state).number_of(fact)
+                stands = bool(self.state.all_facts[number - 1].text)
+                return (self.button("draft.take_back", actions.DROP_FACT, number),) * stands
             case events.PermissionAsked(permission=request):
                 answers = (Choice.YES, Choice.NO)
                 return tuple(
@@ -126,9 +133,10 @@ class Cards:
             case _:
                 return ()
 
-    def _overrule(self, assignment: int | None, *, accept: bool) -> tuple[Button, ...]:
+    def _overrule(self, assignment: int, check: int, *, accept: bool) -> tuple[Button, ...]:
         choice = Choice.YES if accept else Choice.NO
-        return (self.button(f"choice.overrule_{choice}", actions.OVERRULE, assignment, choice),)
+        button = self.button(f"choice.overrule_{choice}", actions.OVERRULE, f"{assignment}-{check}", choice)
+        return (button,) * can_overrule(self.state, assignment, check, accept=accept)
 
     def _agent_button(self, role: Role, name: str) -> Button:
         index, label = self.state.terms.candidates.index(name), self.narrator.role(role)

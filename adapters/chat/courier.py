@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
 
 from hustings.adapters.chat import slots
+from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.board import Board
 from hustings.adapters.chat.cards import Cards, reference
+from hustings.adapters.chat.drafting import Drafting
 from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
@@ -126,11 +128,33 @@ class Courier:
         self._loading.discard(live.id)
         self._loaded.fire()
 
-    async def hear(self, reply: Reply) -> None:
-        while self._loading:  # just after a start, the match that it is for may not be taken up yet
+    async def hear(self, reply: Reply) -> bool:
+        """Returns whether it was for a match that is running."""
+        tellers = await self._tellers_in(reply.place)
+        boards = [teller.outlet.board for teller in tellers]
+        if reply.to_us and reply.to and not any(board.slot_of(reply.to) for board in boards):
+            await asyncio.gather(*(board.send_ended() for board in boards))  # a reply can overtake its card's id
+        for teller in tellers:
+            if await teller.floor.hear(reply) and not reply.member.is_bot:
+                return True
+        return False
+
+    async def hear_deletion(self, place: str, message_id: str) -> None:
+        for teller in await self._tellers_in(place):
+            await teller.floor.hear_deletion(message_id)
+
+    async def drafting_in(self, match_id: str) -> Drafting | None:
+        await self._all_loaded()
+        return teller.floor.drafting if (teller := self._tellers.get(match_id)) else None
+
+    async def _tellers_in(self, place: str) -> list[Teller]:
+        await self._all_loaded()
+        running = (teller for match_id, teller in self._tellers.items() if match_id in self._host.live)
+        return [teller for teller in running if place in (teller.outlet.place, teller.outlet.chat)]
+
+    async def _all_loaded(self) -> None:
+        while self._loading:  # just after a start, the match that is meant may not be taken up yet
             await self._loaded.next().wait()
-        for teller in [each for each in self._tellers.values() if each.outlet.place == reply.place]:
-            await teller.floor.hear(reply)
 
     async def has_noted(self, live: LiveMatch, name: str) -> bool:
         board, _ = await self._board_of(live)
@@ -145,6 +169,7 @@ class Courier:
         link = cards.words("notice.goes_on_in", place=self._port.link_to(thread)) if thread else ""
         with suppress(PlaceGone):
             await board.put(name, place, replace(cards.notice(name), note=link))
+        self._tasks.spawn(_remove_used_buttons(live, board, cards, place))
 
     async def _new_thread_of(self, match_id: str) -> str | None:
         with suppress(TimeoutError):
@@ -188,7 +213,7 @@ class Courier:
             self._loading.discard(match_id)
             self._loaded.fire()
         board = Board(self._host, self._port, match_id, posts, resumed=resumed)
-        with closing(Floor(self._host, live, board, self._tasks, cursor.relay)) as floor:
+        with closing(Floor(self._host, live, board, self._tasks, cursor)) as floor:
             outlet = Outlet(self._host, self._port, live, cursor, board)
             self._tellers[match_id] = Teller(self._host, live, outlet, floor, lambda: self._listening)
             try:
@@ -196,3 +221,15 @@ class Courier:
                     await self._tellers[match_id].run()
             finally:
                 del self._tellers[match_id]
+
+
+async def _remove_used_buttons(live: LiveMatch, board: Board, cards: Cards, place: str) -> None:
+    if (passage := cards.narrator.tell(live.events[-1])) and (origin := live.state.terms.origin):
+        ending = cards.of_event(live.events[-1], passage)
+        for slot, where, card in (
+            (slots.ENDING, place, ending),
+            (slots.ENDING_IN_CHAT, origin.chat, cards.for_the_chat(ending, place)),
+        ):
+            unused = (each for each in card.buttons if not board.message_in(Action.read(each.action).target))
+            with suppress(PlaceGone):
+                await board.amend(slot, where, replace(card, buttons=tuple(unused)))

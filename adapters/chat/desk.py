@@ -7,13 +7,23 @@ from datetime import tzinfo
 from functools import partial
 from typing import Any
 
-from hustings.adapters.chat import actions, answers, finding, pausing, presses, stopping, votes, watch_links
+from hustings.adapters.chat import (
+    actions,
+    answers,
+    draft_presses,
+    finding,
+    pausing,
+    presses,
+    stopping,
+    votes,
+    watch_links,
+)
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Started, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Reply, Started, Visit
 from hustings.adapters.chat.records import Records
 from hustings.adapters.chat.settings import settings
 from hustings.adapters.chat.spending import spend
@@ -22,7 +32,9 @@ from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
 from hustings.adapters.chat.times import zone_of
 from hustings.bot.core.commands import Stop, TakeSeat
+from hustings.bot.core.languages import guess_language
 from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.plan import StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Kind, Origin
@@ -176,6 +188,9 @@ class Desk:
                 if live.state.paused:
                     raise Refusal(Code.PAUSED)
                 return speech_form(live.state, turn, self._host.clock.now())
+            if action.verb in draft_presses.VERBS:
+                await draft_presses.press(errand, live, action, await self.courier.drafting_in(live.id))
+                return errand.answers
             if handle := _PRESSES.get(action.verb):
                 await handle(errand, live, action)
                 return errand.answers
@@ -196,11 +211,20 @@ class Desk:
                 errand.say("answer.noted")
         return errand.answers
 
+    async def hear(self, reply: Reply, language: str | None = None) -> list[Answer]:
+        """The answer, if it is addressed to us and no match has taken it."""
+        if await self.courier.hear(reply) or not reply.to_us or reply.edited or reply.member.is_bot:
+            return []
+        return [Words(language or guess_language(reply.text))("reply.no_match")]
+
     async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
         action = Action.read(written)
         async with self._answering(visit) as errand:
             live = await errand.match_named(action.match_id)
             turn = presses.turn_of(live.state, visit, action)
+            if turn.step.kind is StepKind.DECIDE:
+                await draft_presses.offer_as_reason(errand, turn, text, await self.courier.drafting_in(live.id))
+                return errand.answers
             await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()), update=visit.update)
             errand.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
         if errand.refused and text.strip():  # the form has closed, and took the text with it

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from hustings.adapters.chat import batons, slots, votes
-from hustings.adapters.chat.floor import Floor, Misplaced, Notice
+from hustings.adapters.chat import batons, draft_cards, slots, votes
+from hustings.adapters.chat.floor import Floor
+from hustings.adapters.chat.notices import Misplaced, Notice
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import Card, PlaceGone
 from hustings.bot.core.audience import Vote
 from hustings.bot.core.commands import Command, StartClock, StartVote
 from hustings.bot.core.plan import StepKind, Task
-from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.refusals import Problem, Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.host import Host
@@ -37,9 +38,7 @@ class OpenTurns:
 
     async def tend(self) -> float | None:
         """Returns how soon a preview is due, if one is waiting."""
-        while self._floor.notices:
-            notice = self._floor.notices.popleft()
-            await self._outlet.put(notice.slot, self._card_for(notice))
+        await self.post_notices()
         if board := self._outlet.cards.task_board():
             await (self._outlet.amend if self._outlet.board.message_in(slots.TASK_BOARD) else self._outlet.put)(
                 slots.TASK_BOARD, board
@@ -56,12 +55,32 @@ class OpenTurns:
                 wait = await self._preview(turn)
         return wait
 
+    async def post_notices(self) -> None:
+        while self._floor.notices.waiting:
+            notice = self._floor.notices.waiting.popleft()
+            place = notice.to.place if isinstance(notice, Notice) and notice.to else None
+            await self._outlet.put(notice.slot, self._card_for(notice), place)
+
     def _card_for(self, notice: Notice | Misplaced) -> Card:
         cards = self._outlet.cards
         if isinstance(notice, Misplaced):
-            return batons.not_here(cards, notice.turn)
-        card = cards.notice("refused", cards.words.problem(notice.problem, literal))
-        return replace(card, ping=batons.holder(cards.state, notice.to_bot) if notice.to_bot else None)
+            is_open = cards.state.open_turn(notice.turn.id)
+            late = cards.notice("refused", cards.words("reply.was_in_the_open"))
+            return batons.not_here(cards, notice.turn) if is_open else late
+        says = notice.says
+        card = cards.notice(
+            notice.heading, cards.words(says) if isinstance(says, str) else cards.words.problem(says, literal)
+        )
+        heading = f"{card.heading} · {notice.to.member.name}" if notice.to else card.heading
+        return replace(card, heading=heading, ping=batons.holder(cards.state, notice.to_bot) if notice.to_bot else None)
+
+    async def _show_draft(self, turn: Turn) -> None:
+        outlet, drafting = self._outlet, self._floor.drafting
+        for number, ending in enumerate(list(drafting.of(turn.id).endings), 1):
+            show = outlet.put if isinstance(ending, Problem) else outlet.amend
+            await show(slots.draft(turn.id, number), draft_cards.ended_draft(outlet.cards, turn.id, ending))
+        if (draft := drafting.of(turn.id)).messages and self._live.state.open_turn(turn.id):
+            await outlet.put(slots.draft(turn.id, draft.number), draft_cards.open_draft(outlet.cards, turn, drafting))
 
     async def _hold_vote(self, vote: Vote) -> None:
         await self._outlet.put(slots.vote(vote.number), votes.card(self._outlet.cards, vote, self._host.clock.now()))
@@ -87,6 +106,7 @@ class OpenTurns:
             await self._start_clock(lambda now: StartClock(now, turn.id))
         if is_new:
             await self._floor.hear_unplaced()
+        await self._show_draft(turn)
 
     async def _preview(self, turn: Turn) -> float | None:
         state, cards, now = self._live.state, self._outlet.cards, asyncio.get_running_loop().time()

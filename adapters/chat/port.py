@@ -166,7 +166,7 @@ class RepliedTo:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A person's reply to a message, or anything that another bot says. Only a bot's comes again when edited."""
+    """Anything but a command that a member or another bot says. It comes again when it is edited."""
 
     id: str
     place: str
@@ -175,6 +175,9 @@ class Reply:
     text: str
     to_text: str = ""  # of the message replied to, where a card may have been posted twice
     why_empty: Code = Code.REPLY_UNREADABLE  # what its writer is told if it has no text
+    to_us: bool = False  # it answers a message of ours, mentions us, or is in a private chat
+    edited: bool = False
+    may_go_on: bool = False  # it is as long as a message can be, so the platform may have split a longer one
 
 
 class ChatUnavailable(Exception):
@@ -238,5 +241,5 @@ class ChatPort(Protocol):
     async def own_messages(self, place: str, after: str | None) -> dict[str, str]:
         """The signatures of our recent messages by id, for a send whose outcome is unknown."""
 
-    async def replies(self, place: str, after: str) -> list[Reply]:
-        """Those that we may have missed, oldest first."""
+    async def replies(self, place: str, after: str) -> list[Reply] | None:
+        """All that was said since, oldest first, or None if there is no reading back."""

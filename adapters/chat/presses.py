@@ -1,10 +1,12 @@
 """What a press of each button asks of its match, and who may press it."""
 
+import re
+
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Visit
 from hustings.adapters.chat.task_buttons import reassignment
-from hustings.bot.core.commands import AnswerPermission, Command, Decide, Overrule, TakeSeat
+from hustings.bot.core.commands import AnswerPermission, Command, Overrule, TakeSeat
 from hustings.bot.core.limits import CONTEXT_CHARACTERS
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
@@ -26,12 +28,9 @@ def command_for_press(state: Match, visit: Visit, action: Action, host: Host) ->
     choice = next((choice for choice in Choice if choice == action.choice), None)
     if action.verb == actions.TAKE_SEAT and seat and seat.kind is SeatKind.PERSON:
         return TakeSeat(now, seat.role, member_as_occupant(visit.member), visit.aliases)
-    if action.verb == actions.CHOOSE and choice:
-        turn = turn_of(state, visit, action)
-        return Decide(now, turn.id, turn.role, choice)
-    if action.verb == actions.OVERRULE and action.target.isdecimal():
+    if action.verb == actions.OVERRULE and (named := re.fullmatch(r"(\d+)(?:-(\d+))?", action.target)):
         check_is_sponsor(state, visit)
-        return Overrule(now, int(action.target), choice is Choice.YES)
+        return Overrule(now, int(named[1]), choice is Choice.YES, int(named[2]) if named[2] else None)
     if action.verb == actions.REASSIGN:
         check_is_sponsor(state, visit)
         return reassignment(state, action, now)
@@ -59,9 +58,10 @@ def check_is_sponsor(state: Match, visit: Visit) -> None:
 
 
 def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
-    """The same meeting again, with these minutes as its context, and the members that its seats name."""
+    """The same meeting again, with these minutes and facts as its context, and the members that its seats name."""
     terms = state.terms
     named = {seat.role: _as_written(seat) for seat in state.seats.values()}
+    facts = [f"{fact.by.name}: {fact.text}" if fact.by else fact.text for fact in state.facts]
     request = BrainstormRequest(
         terms.topic,
         terms.rounds,
@@ -69,7 +69,7 @@ def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
         named[Role.EXECUTOR],
         named[Role.CHAIR],
         deliver="no",
-        context=shorten(paragraphs(conclusions(BrainstormNarrator(state)), terms.context), CONTEXT_CHARACTERS),
+        context=shorten(paragraphs(conclusions(BrainstormNarrator(state)), *facts, terms.context), CONTEXT_CHARACTERS),
         language=terms.language_tag if terms.language_chosen else None,
     )
     in_chat = (seat for seat in state.seats.values() if seat.kind.gets_a_card)

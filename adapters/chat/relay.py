@@ -1,8 +1,7 @@
 """Gathers what another chat bot says on its turn, until it has finished."""
 
-import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from hustings.bot.core.brevity import has_baton_mark, is_acknowledgement, opens_with_acknowledgement, without_marks
 
@@ -21,13 +20,6 @@ class Relay:
     corrections: int = 0
     messages: dict[str, str] = field(default_factory=dict)  # by id
     refused: dict[str, str] = field(default_factory=dict)
-
-    @classmethod
-    def restored(cls, saved: str | None) -> "Relay":
-        return cls(**json.loads(saved)) if saved else cls(0)
-
-    def saved(self) -> str:
-        return json.dumps(asdict(self))
 
     def take(self, message_id: str, text: str) -> None:
         """A message, or its newest text. One that was refused counts again once it is edited."""

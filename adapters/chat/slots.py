@@ -6,7 +6,8 @@ from hustings.bot.core.state import Match
 OPENING = "opening"
 TASK_BOARD = "board"
 ENDING = "verdict"
-_ABOUT_A_TURN = ("baton", "notice", "reminder")
+ENDING_IN_CHAT = "verdict in chat"
+_ABOUT_A_TURN = ("baton", "notice", "reminder", "draft")
 
 
 def record(state: Match, turn_id: int) -> str:
@@ -26,6 +27,15 @@ def baton(turn_id: int) -> str:
 def baton_copy(turn_id: int) -> str:
     """One whose send had an unknown outcome, and that its holder has replied to."""
     return f"baton {turn_id} copy"
+
+
+def draft(turn_id: int, number: int) -> str:
+    """Says how a person's draft stands. The one that is handed in becomes the turn's record."""
+    return f"draft {turn_id} {number}"
+
+
+def fact(number: int) -> str:
+    return f"fact {number}"
 
 
 def sealed(turn_id: int) -> str:

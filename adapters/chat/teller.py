@@ -42,6 +42,7 @@ class Teller:
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     await changed.wait()
+        await self._open_turns.post_notices()
         self.outlet.cursor.done = True
         await self.outlet.save_cursor()
 
@@ -70,8 +71,9 @@ class Teller:
         cards = (board.message_in(slots.baton(turn.id)) for turn in self._live.state.baton)
         # A thread's first card may be up, and answered, with nothing in the thread on record.
         if since := next(filter(None, cards), None) or board.newest_in(place) or board.message_in(slots.OPENING):
-            for reply in await board.patiently(lambda: self.outlet.port.replies(place, since)):
-                await self.floor.hear(reply)
+            replies = await board.patiently(lambda: self.outlet.port.replies(place, since))
+            if replies is not None:
+                await self.floor.hear_missed(replies, since)
 
     async def _tell_new_events(self) -> None:
         while not self.outlet.caught_up:

@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
-from hustings.adapters.chat import batons, pausing, slots, votes
+from hustings.adapters.chat import batons, draft_cards, pausing, slots, votes
 from hustings.adapters.chat.floor import Floor
 from hustings.adapters.chat.outlet import Outlet
 from hustings.adapters.chat.port import Card
+from hustings.adapters.chat.spent_buttons import SpentButtons
 from hustings.bot.core import events
 from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Cause
+from hustings.bot.core.plan import Task
+from hustings.bot.core.rules import as_recorded
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.report.brainstorm import BrainstormNarrator
 from hustings.bot.report.formats import FormatNarrator
 from hustings.bot.report.markdown import literal
 from hustings.bot.report.passages import Passage, paragraphs
@@ -22,18 +26,22 @@ class Telling:
         self._live = live
         self._outlet = outlet
         self._floor = floor
+        self._spent = SpentButtons(live, outlet)
 
-    async def tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
+    async def tell(self, event: events.Event) -> bool:
         """Whether there was anything to tell. Telling an event twice does no harm."""
+        if self._outlet.cards.buttons_for(event):
+            self._spent.watch(event)
+        told = await self._tell(event)
+        await self._spent.remove()
+        return told
+
+    async def _tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
         cards, state = self._outlet.cards, self._live.state
         passage = cards.narrator.tell(event)
         await pausing.show_request(self._outlet, self._live)
         if turn_id := events.turn_ended_by(event):
-            if passage:
-                await self._outlet.put(
-                    slots.record(state, turn_id), cards.of_event(event, self._with_hint(event, passage))
-                )
-            await self._close_baton(turn_id)
+            await self._tell_turn_ended(turn_id, event, passage)
             return True
         match event:
             case events.MatchEnded() if passage:
@@ -50,6 +58,13 @@ class Telling:
                 await self._outlet.put(slots.permission(event.permission.number), cards.of_event(event, passage))
             case events.PermissionAnswered() if passage:
                 await self._outlet.amend(slots.permission(event.number), cards.of(passage))
+            case events.FactAdded(fact=fact) if passage:
+                number = BrainstormNarrator(state).number_of(fact)
+                await self._outlet.put(slots.fact(number), cards.of_event(event, passage))
+            case events.FactChanged(number=number):
+                fact = state.all_facts[number - 1]
+                card = cards.of_event(events.FactAdded(event.at, fact), BrainstormNarrator(state).fact(fact))
+                await self._outlet.amend(slots.fact(number), card)
             case events.ModelAwaited():
                 notice = cards.of(cards.narrator.waiting(event.problem))
                 await self._outlet.put(f"waiting {self._outlet.cursor.seq}", notice)
@@ -81,9 +96,26 @@ class Telling:
                 return False
         return True
 
+    async def _tell_turn_ended(self, turn_id: int, event: events.Event, passage: Passage | None) -> None:
+        outlet, state, draft = self._outlet, self._live.state, self._floor.drafting.of(turn_id)
+        record = slots.record(state, turn_id)
+        draft_card = outlet.board.message_in(slots.draft(turn_id, draft.number))
+        if draft_card and not outlet.board.message_in(record):
+            await outlet.board.claim(record, outlet.place, draft_card)
+        if isinstance(event, events.SpeechGiven) and draft.messages:
+            pointer = replace(event.speech, text=outlet.cards.words("draft.given_above"))
+            if passage is None or state.step_of(turn_id).task is Task.WRAP_UP:  # the ending has it, with our remarks
+                passage = passage or outlet.cards.narrator.of_turn(turn_id, pointer.text)
+            elif as_recorded(state, event.speech.role, draft.text) == event.speech.text:  # it is there to read already
+                passage = outlet.cards.narrator.tell(replace(event, speech=pointer))
+        if passage:
+            await outlet.put(record, outlet.cards.of_event(event, self._with_hint(event, passage)))
+        await self._close_baton(turn_id)
+
     async def _tell_handed_in(self, turn_id: int) -> None:
         state, cards = self._live.state, self._outlet.cards
         sealed = cards.of(FormatNarrator(state).sealed(turn_id))
+        await self._close_notices(turn_id)
         if not any(turn.step == state.step_of(turn_id) for turn in state.baton):  # the speech itself comes next
             await self._outlet.amend(slots.sealed(turn_id), sealed)
         elif self._outlet.board.message_in(slots.baton(turn_id)):
@@ -95,7 +127,11 @@ class Telling:
         if not isinstance(event, events.TurnMissed) or event.miss.cause is not Cause.TIMEOUT:
             return passage
         role, state = event.miss.role, self._live.state
-        if state.seats[role].kind is not SeatKind.CHAT_BOT or role in self._floor.heard_from or state.last_speech(role):
+        if (
+            state.seats[role].kind is not SeatKind.CHAT_BOT
+            or role in self._floor.bots.heard_from
+            or state.last_speech(role)
+        ):
             return passage
         return replace(
             passage,
@@ -113,7 +149,7 @@ class Telling:
         await self._outlet.put(slots.ENDING, ending)
         if self._outlet.place != self._outlet.chat:
             thread = None if self._outlet.place in self._outlet.gone else self._outlet.place
-            await self._outlet.put(f"{slots.ENDING} in chat", cards.for_the_chat(ending, thread), self._outlet.chat)
+            await self._outlet.put(slots.ENDING_IN_CHAT, cards.for_the_chat(ending, thread), self._outlet.chat)
         if minutes := await in_one_go(lambda: cards.minutes(self._live.events), "long"):
             await self._outlet.put("minutes", minutes)
 
@@ -127,10 +163,23 @@ class Telling:
             if after.open_turn(turn.id) is None:
                 await self._close_baton(turn.id)
                 unfinished = cards.narrator.of_turn(turn.id, cards.words("speech.unfinished"))
-                await self._outlet.amend(slots.record(after, turn.id), cards.of(unfinished))
+                draft = slots.draft(turn.id, self._floor.drafting.of(turn.id).number)
+                for slot in (slots.record(after, turn.id), draft):
+                    await self._outlet.amend(slot, cards.of(unfinished))
 
     async def _close_baton(self, turn_id: int) -> None:
         state = self._live.state
         if state.seats[state.turn_roles[turn_id - 1]].kind is SeatKind.PERSON:  # a bot might answer the edit
             for slot in (slots.baton(turn_id), slots.baton_copy(turn_id)):
                 await self._outlet.amend(slot, batons.over(self._outlet.cards, turn_id))
+            await self._close_notices(turn_id)
+
+    async def _close_notices(self, turn_id: int) -> None:
+        """Those about the turn that have buttons."""
+        cards = self._outlet.cards
+        for number, ending in enumerate(self._floor.drafting.of(turn_id).endings, 1):
+            if self._outlet.board.message_in(slots.draft(turn_id, number)):
+                await self._outlet.amend(slots.draft(turn_id, number), draft_cards.ended_draft(cards, turn_id, ending))
+        for slot in self._outlet.board.slots() if self._live.state.step_of(turn_id).blind else ():
+            if slot.startswith(slots.notice(turn_id, "")):
+                await self._outlet.amend(slot, cards.notice("refused", cards.words("reply.was_in_the_open")))

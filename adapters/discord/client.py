@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 
 import aiohttp
@@ -16,7 +16,7 @@ from hustings.adapters.chat.desk import Desk
 from hustings.adapters.chat.pace import Pace
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.discord.buckets import Bucket
-from hustings.adapters.discord.inbound import Descriptions, add_commands, handle_component
+from hustings.adapters.discord.inbound import Descriptions, add_commands, answer_in_the_open, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
 from hustings.adapters.discord.pacing import CALLS_A_SECOND, paced_by
 from hustings.adapters.discord.people import reply_in
@@ -136,12 +136,19 @@ class _Client(discord.AutoShardedClient):
         await handle_component(interaction, self.desk)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author != self.user and (reply := reply_in(message, self.user, self._zone_of)):
-            await self.desk.courier.hear(reply)
+        if (reply := reply_in(message, self.user, self._zone_of)) and (answers := await self.desk.hear(reply)):
+            await answer_in_the_open(message, answers)
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
-        if edit.message.author.bot:  # some stream by editing
-            await self.on_message(edit.message)
+        if reply := reply_in(edit.message, self.user, self._zone_of):
+            await self.desk.hear(replace(reply, edited=True))
+
+    async def on_raw_message_delete(self, deletion: discord.RawMessageDeleteEvent) -> None:
+        await self.desk.courier.hear_deletion(str(deletion.channel_id), str(deletion.message_id))
+
+    async def on_raw_bulk_message_delete(self, deletion: discord.RawBulkMessageDeleteEvent) -> None:
+        for message_id in deletion.message_ids:
+            await self.desk.courier.hear_deletion(str(deletion.channel_id), str(message_id))
 
 
 async def run_discord(

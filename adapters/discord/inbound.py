@@ -172,6 +172,15 @@ async def _as_shown(text: str, interaction: discord.Interaction, desk: Desk) -> 
     return in_words(text, await names_in(interaction, text), interaction.guild, zone)
 
 
+async def answer_in_the_open(message: discord.Message, answers: list[Answer]) -> None:
+    """Only an interaction can be answered in private."""
+    try:
+        for text in private_messages(list(map(text_of_answer, answers))):
+            await message.reply(text, allowed_mentions=discord.AllowedMentions.none(), suppress_embeds=True)
+    except discord.DiscordException as error:
+        log.info("Discord refused an answer: %s", error)
+
+
 async def _answer_later(interaction: discord.Interaction, ask: Callable[[Visit], Awaitable[list[Answer]]]) -> None:
     try:
         await interaction.response.defer(ephemeral=True, thinking=True)

@@ -110,9 +110,10 @@ class DiscordPort:
         ours = (message for message in await self._history(place, after) if message.author == self._client.user)
         return {str(message.id): _signature_of(message) for message in ours}
 
-    async def replies(self, place: str, after: str) -> list[Reply]:
-        history = reversed(await self._history(place, after))
-        return [reply for message in history if (reply := reply_in(message, self._client.user, self._zone_of))]
+    async def replies(self, place: str, after: str) -> list[Reply] | None:
+        history = await self._history(place, after)
+        said = (reply_in(message, self._client.user, self._zone_of) for message in reversed(history))
+        return list(filter(None, said)) if history else None
 
     async def _history(self, place: str, after: str | None) -> list[discord.Message]:
         """Newest first. Without the right to read it, there is simply none."""

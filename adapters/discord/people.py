@@ -69,11 +69,15 @@ def reply_in(message: discord.Message, us: discord.ClientUser | None, zone_of: C
     reference, author = message.reference, message.author
     is_reply = reference is not None and reference.type is discord.MessageReferenceType.reply  # not a forward
     to = str(reference.message_id) if reference and is_reply else None
-    if to is None and not author.bot:
+    if author == us or message.is_system():
         return None
     member = _member(author.id, author.display_name, author.bot)
     zone = zone_of(f"{PLATFORM}:{(message.guild or message.channel).id}")
     text = text_in(message, us.id if us else 0, zone)
     shown = message.content or message.attachments or message.stickers or message.poll or not message.guild
     why_empty = Code.REPLY_UNREADABLE if shown else Code.REPLY_WITHHELD
-    return Reply(str(message.id), str(message.channel.id), to, member, text, why_empty=why_empty)
+    answers_us = reference is not None and is_reply and getattr(reference.resolved, "author", None) == us
+    mentions_us = us is not None and us.id in message.raw_mentions
+    # With no privileged intent, a reply's text reaches us only if it pings us.
+    to_us = answers_us or mentions_us or not message.guild or bool(to and message.content)
+    return Reply(str(message.id), str(message.channel.id), to, member, text, why_empty=why_empty, to_us=to_us)

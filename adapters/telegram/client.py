@@ -99,7 +99,7 @@ async def _serve(
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command, host.clock.now))
     desk, answers = make_desk(port), Answers(bot, port, Asides(host.store, port))
     host.renderings.on_erasure.add(read_markdown.cache_clear)
-    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, port, chats, answers, HandIns(bot, desk, chats, facts)))
+    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, chats, answers, HandIns(bot, desk, chats, facts)))
 
     async def on_connection(connected: bool) -> None:
         await (desk.courier.catch_up() if connected else desk.courier.lost_touch())

@@ -12,7 +12,6 @@ from hustings.adapters.telegram import unread
 from hustings.adapters.telegram.answers import Answers
 from hustings.adapters.telegram.chats import Chats, Spot
 from hustings.adapters.telegram.hand_ins import HandIns
-from hustings.adapters.telegram.outbound import TelegramPort
 from hustings.adapters.telegram.people import (
     author_of,
     is_admin_in,
@@ -33,12 +32,9 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(
-        self, bot: Bot, desk: Desk, port: TelegramPort, chats: Chats, answers: Answers, hand_ins: HandIns
-    ) -> None:
+    def __init__(self, bot: Bot, desk: Desk, chats: Chats, answers: Answers, hand_ins: HandIns) -> None:
         self._bot = bot
         self._desk = desk
-        self._port = port
         self._chats = chats
         self._answers = answers
         self._hand_ins = hand_ins
@@ -69,12 +65,15 @@ class Inbound:
         if message.chat.id != spot.chat_id:  # written before the move, and so numbered the old way
             spot = replace(spot, chat_id=message.chat.id)
         author = author_of(message, spot)
-        if author is None or message.is_automatic_forward or (edited and not author.is_bot):
+        if author is None or message.is_automatic_forward:
             return
         user = None if message.sender_chat else message.from_user
         message_id = spot.name_of(message.message_id)
         in_private = visit_of(author, user, spot, update_id, is_admin=True)
-        if not author.is_bot and (command := self._command_in(message)):
+        if edited:
+            if not self._command_in(message) and (reply := reply_in(message, author, spot, self._bot)):
+                await self._desk.hear(reply)
+        elif not author.is_bot and (command := self._command_in(message)):
             matters = self._needs_rights(command, message, spot.community)
             is_admin = matters and await is_admin_in(self._bot, spot, author)
             visit = visit_of(author, user, spot, update_id, is_admin=is_admin)
@@ -82,11 +81,11 @@ class Inbound:
         elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
             for answers in told:
                 self._answers.reply(spot, message_id, answers)
-        elif reply := reply_in(message, author, spot, self._bot.id):
-            await self._port.call_ended(spot)  # a quick reply can overtake the id of the card that it answers
-            await self._desk.courier.hear(reply)
-        elif spot.is_private and (message.text or message.effective_attachment):
-            self._answers.reply(spot, message_id, [self._desk.words_for(in_private)("telegram.not_understood")])
+        elif reply := reply_in(message, author, spot, self._bot):
+            words = self._desk.words_for(in_private)
+            if answers := await self._desk.hear(reply, words.language):
+                answers = [words("telegram.not_understood")] if spot.is_private else answers
+                self._answers.reply(spot, message_id, answers)
 
     def _command_in(self, message: Message) -> TypedCommand | None:
         command = None if message.forward_origin else read_command(message.text or message.caption or "")

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -30,7 +29,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 CALL_SECONDS = 90
-OVERTAKING_SECONDS = 2  # a call that is slower than this may hang, and must not make a speech late
 TOPIC_NAME_CHARACTERS = 64  # of 128, so that it fits however they are counted
 _BLANK_FILE = "erased.txt"
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -176,14 +174,9 @@ class TelegramPort:
         """A bot can't read history, so a send in doubt is made again: twice is better than never."""
         return {}
 
-    async def replies(self, place: str, after: str) -> list[Reply]:
-        """None is missed, because Telegram keeps each update until we have stored it."""
-        return []
-
-    async def call_ended(self, spot: Spot) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(OVERTAKING_SECONDS):
-                await self._allowances.of(spot.first_id).call_ended()
+    async def replies(self, place: str, after: str) -> list[Reply] | None:
+        """Nothing is missed, because Telegram keeps each update until we have stored it."""
+        return None
 
     def _keyboard(self, part: Card) -> InlineKeyboardMarkup | None:
         buttons = [

@@ -17,6 +17,7 @@ from hustings.bot.core.seats import Member
 from hustings.bot.core.text import one_line, shorten
 
 LOOKUP_SECONDS = 5
+_NEARLY_A_FULL_MESSAGE = 3500  # of 4,096. Some apps split a long paste earlier, at a line's end
 _USERNAME = re.compile(r"@\w{3,32}", re.ASCII)
 _PICKED = re.compile(r"<@\d+>")
 
@@ -75,12 +76,27 @@ def replied_to(message: Message, spot: Spot) -> RepliedTo | None:
     return RepliedTo(spot.name_of(parent.message_id), parent.text or parent.caption or "") if parent else None
 
 
-def reply_in(message: Message, author: Member, spot: Spot, our_id: int) -> Reply | None:
-    parent = parent_of(message)
-    if not (author.is_bot or (parent and parent.from_user and parent.from_user.id == our_id)):
+def reply_in(message: Message, author: Member, spot: Spot, us: Bot) -> Reply | None:
+    parent, text = parent_of(message), text_in(message)
+    mention = re.compile(rf"@{re.escape(us.username)}\b[,，:：]?\s*", re.IGNORECASE)
+    answers_us = parent is not None and parent.from_user is not None and parent.from_user.id == us.id
+    to_us = answers_us or spot.is_private or bool(mention.search(text))
+    if not (text or (to_us and message.effective_attachment)):  # such as a notice that someone has joined
         return None
+    if found := None if author.is_bot else mention.match(text):
+        text = text[found.end() :]
     to, to_text = (spot.name_of(parent.message_id), parent.text or "") if parent else (None, "")
-    return Reply(spot.name_of(message.message_id), spot.place, to, author, text_in(message), to_text)
+    return Reply(
+        spot.name_of(message.message_id),
+        spot.place,
+        to,
+        author,
+        text,
+        to_text if answers_us else "",
+        to_us=to_us,
+        edited=message.edit_date is not None,
+        may_go_on=len(message.text or "") >= _NEARLY_A_FULL_MESSAGE,
+    )
 
 
 def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, dict[str, str], dict[str, Member]]:

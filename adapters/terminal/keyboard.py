@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
@@ -18,14 +19,14 @@ from hustings.bot.core.commands import AnswerPermission, Command, Decide, StartC
 from hustings.bot.core.limits import RAW_CHARACTERS
 from hustings.bot.core.outcomes import Choice, Permission
 from hustings.bot.core.plan import CHOICES, StepKind, Task
-from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import SIDES, Member, Role
 from hustings.bot.core.state import Turn
 from hustings.bot.core.text import clean
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.seating import NO, YES, keyword
-from hustings.bot.engine.typed import command_for
+from hustings.bot.engine.typed import choices_with_a_reason, command_for
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import code_block, literal
 from hustings.bot.report.narrators import narrator_for
@@ -35,6 +36,10 @@ if TYPE_CHECKING:
     from hustings.adapters.terminal.editor import Editor
 
 READING_SECONDS = 0.5  # a quicker answer was typed before its question was there
+
+
+def _labels(words: Words, turn: Turn, choices: Iterable[str]) -> dict[str, Choice]:
+    return {words(f"choice.{turn.step.task}_{each}"): Choice(each) for each in choices}
 
 
 class Keyboard:
@@ -110,8 +115,8 @@ class Keyboard:
     async def _answer(self, live: LiveMatch, turn: Turn, editor: "Editor | None") -> None:
         narrator = narrator_for(live.state)
         words, seat = narrator.words, live.state.seats[turn.role]
-        labels = {words(f"choice.{turn.step.task}_{each}"): each for each in CHOICES.get(turn.step.task, ())}
-        how = words("terminal.keys" if editor else "terminal.type_speech")
+        labels = _labels(words, turn, CHOICES.get(turn.step.task, ()))
+        how, reason = words("terminal.keys" if editor else "terminal.type_speech"), ""
         if labels:
             how = words("terminal.type_choice", choices=" / ".join(labels))
         elif turn.role in SIDES:
@@ -123,21 +128,31 @@ class Keyboard:
         while live.state.open_turn(turn.id):
             text = await (editor.read() if editor else self._read(one_line=turn.step.kind is StepKind.DECIDE))
             try:
-                await live.submit(self._command(live, turn, text, labels))
+                if command := self._command(live, turn, text, labels, reason):
+                    await live.submit(command)
+                else:
+                    reason, labels = text or "", _labels(words, turn, choices_with_a_reason(live.state, turn.step.task))
+                    self._say(words("terminal.choose_with_reason", choices=" / ".join(labels)))
             except Refusal as refusal:
-                self._say(how if refusal.code is Code.USE_THE_BUTTONS else words.problem(refusal.problem, literal))
+                self._say(words.problem(refusal.problem, literal))
 
-    def _command(self, live: LiveMatch, turn: Turn, text: str | None, labels: dict[str, str]) -> Command:
+    def _command(
+        self, live: LiveMatch, turn: Turn, text: str | None, labels: dict[str, Choice], reason: str
+    ) -> Command | None:
+        """None for words that name no choice, where one has to be made."""
         now = self._clock.now()
         if text is None:  # the input has ended, so nobody is there to agree
             ending = {Task.APPROVE: Choice.CANCEL, Task.REVIEW: Choice.YES}.get(turn.step.task or Task.OPEN)
             return Decide(now, turn.id, turn.role, ending) if ending else Stop(now)
-        choices = {label.casefold(): Choice(choice) for label, choice in labels.items()}
-        for choice_typed, words in zip(labels.values(), (("y", "yes"), ("n", "no")), strict=False):
-            choices |= dict.fromkeys(words, Choice(choice_typed))
-        if choice := choices.get(text.casefold()):
-            return Decide(now, turn.id, turn.role, choice)
-        return command_for(live.state, turn.id, text, now)
+        if turn.step.kind is not StepKind.DECIDE:
+            return command_for(live.state, turn.id, text, now)
+        choices = {label.casefold(): choice for label, choice in labels.items()}
+        # Once a reason is given, "no" could mean either a change or an end.
+        keys = (("y", "yes"), () if reason and turn.step.task is Task.APPROVE else ("n", "no"))
+        for named, typed in zip(labels.values(), keys, strict=False):
+            choices |= dict.fromkeys(typed, named)
+        choice = choices.get(text.casefold())
+        return Decide(now, turn.id, turn.role, choice, reason) if choice else None
 
     async def _read(self, *, one_line: bool) -> str | None:
         if self._lines is None:

@@ -85,7 +85,7 @@ class Scene:
             for seq, event in enumerate(log[len(earlier) :], len(earlier) + 1):
                 yield (parts.entry(seq, event) if viewer.sees(state, event) else None) or Markup()
 
-        what = ("page", viewer, viewer.sees_scores(state))
+        what = ("page", viewer, viewer.sees_scores(state), state.facts)  # a fact can change after it is drawn
         return await self._host.renderings.of(self.live.id, what, len(log), lambda kept: in_slices(entries(kept)))
 
     def _drawn(self, state: Match, record: Sequence[Markup], drafts: dict[int, str], now: float) -> Frame:

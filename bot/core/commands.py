@@ -107,12 +107,24 @@ class Overrule:
     at: float
     assignment: int
     accept: bool
+    check: int | None = None  # the turn of the check that is meant, if it is not the task's first
 
 
 @dataclass(frozen=True, slots=True)
 class AddFact:
     at: float
     text: str
+    by: Member | None = None
+    source: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeFact:
+    """With no text, it is taken back."""
+
+    at: float
+    number: int
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,6 +232,7 @@ Command = (
     | Reassign
     | Overrule
     | AddFact
+    | ChangeFact
     | AskPermission
     | AnswerPermission
     | StartVote

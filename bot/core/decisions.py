@@ -1,4 +1,4 @@
-"""The rules for what a chair or a sponsor proposes, decides, overrules or adds."""
+"""The rules for what a chair or a sponsor proposes, decides or overrules, and for the facts that members add."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import one_line, shorten
 
-MAX_FACTS = 10
+MAX_FACTS = 30
 FACT_CHARACTERS = 1000
 REMARK_CHARACTERS = 2000
 LINE_CHARACTERS = 300
@@ -53,12 +53,17 @@ def decided(state: Match, turn: Turn, command: commands.Decide) -> events.Event:
     return events.Decided(command.at, Decision(turn.id, turn.step.round, task, choice, remark, turn.assignment))
 
 
-def overruled(state: Match, command: commands.Overrule) -> events.Event:
-    assignment = dict(enumerate(state.assignments)).get(command.assignment)
+def can_overrule(state: Match, index: int, check: int | None, *, accept: bool) -> bool:
+    """Only its latest check, since a later one was of another version."""
+    assignment, checks = dict(enumerate(state.assignments)).get(index), state.checks_of(index)
     delivering = any(turn.step.task is Task.DELIVER for turn in state.baton)
-    if assignment is None or delivering or not assignment.can_be_overruled:
-        raise Refusal(Code.CANNOT_OVERRULE)
-    if command.accept == (assignment.progress is Progress.ACCEPTED):
+    if assignment is None or state.ended or delivering or not (checks and assignment.can_be_overruled):
+        return False
+    return (check or checks[0]) == checks[-1] and accept != (assignment.progress is Progress.ACCEPTED)
+
+
+def overruled(state: Match, command: commands.Overrule) -> events.Event:
+    if not can_overrule(state, command.assignment, command.check, accept=command.accept):
         raise Refusal(Code.CANNOT_OVERRULE)
     return events.Overruled(command.at, command.assignment, command.accept)
 
@@ -67,8 +72,18 @@ def fact_added(state: Match, command: commands.AddFact) -> list[events.Event]:
     if Role.SPONSOR not in state.seats:
         raise Refusal(Code.NOT_YOUR_TURN)
     text = line_of_text(command.text, "fact", FACT_CHARACTERS)
-    if any(fact.text == text for fact in state.facts):  # a chat may pass the same reply on again
+    if command.source and state.fact_number(command.source):  # a chat may pass the same reply on again
         return []
+    if any(fact.text == text for fact in state.facts):
+        raise Refusal(Code.FACT_KNOWN)
     if len(state.facts) >= MAX_FACTS:
         raise Refusal(Code.TOO_MANY_FACTS, limit=MAX_FACTS)
-    return [events.FactAdded(command.at, Fact(len(state.turn_roles), text))]
+    return [events.FactAdded(command.at, Fact(len(state.turn_roles), text, command.by, command.source))]
+
+
+def fact_changed(state: Match, command: commands.ChangeFact) -> list[events.Event]:
+    fact = dict(enumerate(state.all_facts, 1)).get(command.number)
+    if fact is None or not fact.text:
+        raise Refusal(Code.FACT_TAKEN_BACK)
+    text = command.text and line_of_text(command.text, "fact", FACT_CHARACTERS)
+    return [] if text == fact.text else [events.FactChanged(command.at, command.number, text)]

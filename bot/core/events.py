@@ -173,6 +173,13 @@ class FactAdded:
 
 
 @dataclass(frozen=True, slots=True)
+class FactChanged:
+    at: float
+    number: int  # from 1, in the order added
+    text: str  # empty if it was taken back
+
+
+@dataclass(frozen=True, slots=True)
 class PermissionAsked:
     at: float
     permission: Permission
@@ -250,6 +257,7 @@ Event = (
     | Overruled
     | TaskReassigned
     | FactAdded
+    | FactChanged
     | PermissionAsked
     | PermissionAnswered
     | Reminded

@@ -67,7 +67,11 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.TaskReassigned():
             return _closed(state, event.turn, partial(Assignment.given_to, owner=event.owner), updated_at=at)
         case events.FactAdded():
-            return state._replace(updated_at=at, facts=(*state.facts, event.fact))
+            return state._replace(updated_at=at, all_facts=(*state.all_facts, event.fact))
+        case events.FactChanged():
+            numbered = enumerate(state.all_facts, 1)
+            facts = (replace(fact, text=event.text) if number == event.number else fact for number, fact in numbered)
+            return state._replace(updated_at=at, all_facts=tuple(facts))
         case events.PermissionAsked():
             return state._replace(updated_at=at, permissions=(*state.permissions, event.permission))
         case events.PermissionAnswered():

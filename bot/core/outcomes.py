@@ -6,7 +6,7 @@ from typing import Literal
 
 from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import Member, Role
 
 DIMENSIONS = ("logic", "evidence", "persuasion", "rebuttal")
 MAX_SCORE = 10
@@ -23,10 +23,12 @@ class Speech:
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """Something that the sponsor added along the way."""
+    """Something that a member added along the way."""
 
     turn: int  # the last one opened by then
     text: str
+    by: Member | None = None  # None is the sponsor
+    source: str = ""  # the message that it came in
 
 
 @dataclass(frozen=True, slots=True)

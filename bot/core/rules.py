@@ -118,6 +118,8 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return [decisions.overruled(state, command)]
         case commands.AddFact():
             return decisions.fact_added(state, command)
+        case commands.ChangeFact():
+            return decisions.fact_changed(state, command)
         case commands.AskPermission():
             return [permissions.asked(state, _open_turn(state, command.turn), command)]
         case commands.AnswerPermission():

@@ -48,7 +48,7 @@ class Match(NamedTuple):
     speeches: tuple[Speech, ...] = ()
     misses: tuple[Miss, ...] = ()
     scorecards: tuple[Scorecard, ...] = ()
-    facts: tuple[Fact, ...] = ()
+    all_facts: tuple[Fact, ...] = ()  # one that was taken back keeps its place, with no text
     decisions: tuple[Decision, ...] = ()
     plans: int = 0
     assignments: tuple[Assignment, ...] = ()
@@ -95,6 +95,19 @@ class Match(NamedTuple):
     def awaited(self) -> Problem | None:
         """Why nothing is happening, if a model's provider is being waited for."""
         return next((turn.awaited for turn in self.baton if turn.awaited and not turn.ticking), None)
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return tuple(fact for fact in self.all_facts if fact.text)
+
+    def fact_number(self, source: str) -> int | None:
+        return next((number for number, fact in enumerate(self.all_facts, 1) if fact.source == source), None)
+
+    def checks_of(self, assignment: int) -> list[int]:
+        """The turns in which its result was checked, or should have been."""
+        ended: list[Decision | Miss] = [*self.decisions, *self.misses]
+        about_it = (each.turn for each in ended if each.assignment == assignment)
+        return sorted(turn for turn in about_it if self.step_of(turn).task is Task.CHECK)
 
     def turnout(self, vote_number: int) -> int:
         return len(self.cast[vote_number - 1])

@@ -2,11 +2,10 @@
 
 import re
 
-from hustings.bot.core.assignments import MAX_ASSIGNMENTS, Assignment
-from hustings.bot.core.brevity import is_acknowledgement, weight
-from hustings.bot.core.commands import Command, Decide, Propose, Speak
+from hustings.bot.core.assignments import MAX_ASSIGNMENTS, MAX_PLANS, Assignment
+from hustings.bot.core.commands import Command, Propose, Speak
 from hustings.bot.core.outcomes import Choice
-from hustings.bot.core.plan import StepKind, Task
+from hustings.bot.core.plan import CHOICES, StepKind, Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match
@@ -15,32 +14,21 @@ from hustings.bot.locales import LANGUAGES, Words
 
 _DUE = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(?:(d|days?|天)|h|hours?|小时)?")
 _NEEDS_ACTION = ("action", "行动")
-# Words stand for one choice, so a few that plainly mean the other, or either, must not be taken as reasons.
-_YES = r"(?:y|yes|yep|ok(?:ay)?|approved?|accept(?:ed)?|agreed?|lgtm|looks? (?:good|fine)|good|fine|go ahead)\b"
-_YES += "|好|同意|批准|通过|可以|没问题|行"
-_NO = r"(?:n|no|nope|none|nothing|cancel)\b|没|无|不|取消"
-_BARE_VERDICT = re.compile(rf"(?:{_YES}|{_NO})[行有了用]?\W*", re.IGNORECASE)
-_RESERVATION = re.compile(r"\b(?:but|except|if)\b|但|不过|只是", re.IGNORECASE)
-_FEW_WORDS = 12  # by weight
 
 
 def command_for(state: Match, turn_id: int, text: str, now: float) -> Command:
+    """Not for a decision, which no words can make."""
     step, role = state.step_of(turn_id), state.turn_roles[turn_id - 1]
     if step.kind is StepKind.PROPOSE:
         return Propose(now, turn_id, tuple(_assignment(line) for line in text.splitlines() if line.strip()))
-    if step.kind is not StepKind.DECIDE:
-        return Speak(now, turn_id, role, text)
-    if step.task is Task.REVIEW or _means_a_button(text.strip(), step.task):
-        raise Refusal(Code.USE_THE_BUTTONS)
-    # Words name a disagreement, ask for a change, or say why a result goes back.
-    return Decide(now, turn_id, role, Choice.YES if step.task is Task.GO_ON else Choice.NO, text)
+    return Speak(now, turn_id, role, text)
 
 
-def _means_a_button(text: str, task: Task | None) -> bool:
-    contrary = re.match(_NO if task is Task.GO_ON else _YES, text, re.IGNORECASE)
-    if contrary and weight(text) <= _FEW_WORDS and not _RESERVATION.search(text):
-        return True
-    return is_acknowledgement(text) or bool(_BARE_VERDICT.fullmatch(text))
+def choices_with_a_reason(state: Match, task: Task | None) -> list[Choice]:
+    """To ask for a change, or send a result back, one has to say why."""
+    usual = [Choice(each) for each in CHOICES.get(task, ())]
+    may_object = task is Task.CHECK or (task is Task.APPROVE and state.plans < MAX_PLANS)
+    return [*usual[:1], *[Choice.NO] * may_object, *usual[1:]]
 
 
 def _assignment(line: str) -> Assignment:

@@ -58,7 +58,7 @@ class Viewer:
         if self.has_token:
             return state
         verdict = state.verdict and self.verdict_of(state.verdict)
-        return state._replace(terms=replace(state.terms, context=""), facts=(), verdict=verdict)
+        return state._replace(terms=replace(state.terms, context=""), all_facts=(), verdict=verdict)
 
 
 def page_path(match_id: str, token: str | None = None, part: str = "") -> str:

@@ -3,7 +3,7 @@
 from hustings.bot.core import events
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.brevity import MAX_POINTS, in_words
-from hustings.bot.core.outcomes import Permission, Reason, Speech, Verdict
+from hustings.bot.core.outcomes import Fact, Permission, Reason, Speech, Verdict
 from hustings.bot.core.plan import BRIEF_TASKS, Step, StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.state import Turn
@@ -50,12 +50,21 @@ class BrainstormNarrator(Narrator):
                 key = "lapsed" if event.by is None else "allowed" if event.allowed else "refused"
                 answer = self.words(f"permission_request.{key}", name=literal(event.by.name) if event.by else "")
                 return self.permission(self.state.permissions[event.number - 1], answer)
-            case events.FactAdded():
-                return Passage(
-                    self._tag(Role.SPONSOR), self.words("meeting.fact", text=literal(event.fact.text)), Role.SPONSOR
-                )
+            case events.FactAdded(fact=added):
+                fact = self.state.all_facts[self.number_of(added) - 1]
+                return self.fact(fact) if fact.text else None
             case _:
                 return super().tell(event)
+
+    def number_of(self, added: Fact) -> int:
+        """Only a fact with a source can have been changed since."""
+        return (added.source and self.state.fact_number(added.source)) or self.state.all_facts.index(added) + 1
+
+    def fact(self, fact: Fact) -> Passage:
+        is_sponsors = fact.by is None or fact.by.id == self.state.seats[Role.SPONSOR].identity
+        heading = self.words("facts.heading", name=fact.by.name) if fact.by and not is_sponsors else None
+        body = self.words("meeting.fact", text=literal(fact.text)) if fact.text else self.words("facts.taken_back")
+        return Passage(heading or self._tag(Role.SPONSOR), body, Role.SPONSOR)
 
     def of_turn(self, turn_id: int, text: str) -> Passage:
         role, task = self.state.turn_roles[turn_id - 1], self.state.step_of(turn_id).task

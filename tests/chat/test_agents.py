@@ -111,7 +111,7 @@ async def test_a_chat_that_is_taken_off_the_list_loses_the_agent_in_mid_match(ro
     Path("hustings.toml").unlink()
     agent.configure()
     await stage.restart()
-    await room.reply(baton, "Cars take up the room that people need.")
+    await room.speak(baton, "Cars take up the room that people need.")
     await room.card("Debate ended", "may not seat the agent coder")
     assert agent.starts == []
 

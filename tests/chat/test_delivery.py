@@ -26,6 +26,7 @@ async def test_a_delivery_with_a_task_sent_back_and_a_restart_ends_with_its_file
     will_reject(provider, 1)
     await room.start("brainstorm", QUESTION, rounds=1, deliver=True)
     await room.reply(await room.card("Sponsor has the baton"), "Make it a trial.")
+    await room.press(*await room.offering("Change it"))
     await room.card("Plan", "left over: it needs a person")
     card = await room.card("Sponsor has the baton", "Approve the plan")
     assert "isn't your turn" in await room.press(card, "Approve", by=room.guest)
@@ -42,7 +43,7 @@ async def test_a_delivery_with_a_task_sent_back_and_a_restart_ends_with_its_file
     assert stage.only_match.state.baton[0].deadline == due
     clock.advance(7 * HOUR)
     await room.card("Reminder")
-    await room.reply(card, "Booked, for 4 May.")
+    await room.speak(card, "Booked, for 4 May.")
 
     ending = room.text(await room.card_in_chat("Delivery"))
     in_order = [
@@ -72,16 +73,15 @@ async def test_the_sponsor_overrules_the_chair(room, provider):
 async def test_a_person_in_the_chair_plans_and_checks(room, stage):
     await room.start("brainstorm", QUESTION, rounds=1, deliver=True, chair="me")
     for holding in ("Open the meeting", "interim", "List the actions", "minority view"):
-        await room.reply(await room.card("Chair has the baton", holding), f"My words for: {holding}")
-    await room.reply(await room.card("Chair has the baton", "one a line"), "Just do it")
-    await room.reply(
-        await room.card("didn't count", "1 to 8 tasks"),
-        "1. 执行者 ｜ A plan | It has dates | ２ days\nExecutor|Book it|Booked|4h|action",
-    )
+        await room.speak(await room.card("Chair has the baton", holding), f"My words for: {holding}")
+    card = await room.card("Chair has the baton", "one a line")
+    await room.reply(card, "Just do it")
+    await room.press(await room.card("Draft", "1 to 8 tasks"), "Take back")
+    await room.speak(card, "1. 执行者 ｜ A plan | It has dates | ２ days\nExecutor|Book it|Booked|4h|action")
     await room.press(await room.card("Sponsor has the baton"), "Approve")
     await room.press(await room.card("Chair has the baton", "Check the result"), "Accept")
     assert (await until(lambda: stage.only_match.state.assignments))[0].hours == 48
-    await room.reply(await room.card("Chair has the baton", "Sum up"), "We have a plan.")
+    await room.speak(await room.card("Chair has the baton", "Sum up"), "We have a plan.")
     ending = room.text(await room.card_in_chat("Delivery"))
     assert ("We have a plan." in ending, "Book it · Executor · left over" in ending) == (True, True)
 

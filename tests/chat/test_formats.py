@@ -43,7 +43,7 @@ async def test_an_oxford_debate_with_voters_through_a_restart(room, stage):
     assert "vote is closed" in await room.press(stale, "For", room.admin)
 
     for number in (1, 2, 3):
-        await room.reply(await room.card(f"Round {number}/3 · Con has the baton"), SPEECH)
+        await room.speak(await room.card(f"Round {number}/3 · Con has the baton"), SPEECH)
     second = await open_vote(room, stage, "Closing vote")
     await room.press(second, "Against", room.guest)
     await room.press(second, "For", room.admin)
@@ -101,13 +101,13 @@ async def test_a_rematch_exchanges_the_sides_and_adds_up_both_legs(room, provide
     await room.start("debate", TOPIC, rounds=1, pro="me", con="haiku")
     card = await room.card("Pro has the baton")
     assert "isn't over" in await room.command("rematch")
-    await room.reply(card, "Mine is the better case.")
+    await room.speak(card, "Mine is the better case.")
     await room.card_in_chat("Verdict")
 
     assert "when every seat is taken" in await room.command("rematch", room.guest, match=0)
     opening = await room.until(lambda: [each for each in room.cards_in_chat() if "Accept: Con" in room.buttons(each)])
     assert "kept for starter" in await room.press(opening[0], "Accept: Con", room.guest)
     await room.press(opening[0], "Accept: Con")
-    await room.reply(await room.card("Con has the baton", match=1), "Mine is, again.")
+    await room.speak(await room.card("Con has the baton", match=1), "Mine is, again.")
     assert "Over both legs, starter wins, 18.0 to 10.0" in room.text(await room.card("Verdict", match=1))
     assert re.search(r"starter.*claude-haiku", await room.command("standings", room.guest), re.DOTALL)

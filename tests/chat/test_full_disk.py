@@ -32,5 +32,5 @@ async def test_nothing_is_posted_twice_and_a_call_that_ends_meanwhile_is_recorde
     card = await room.card("Con has the baton")
     assert sum(heading.count("Pro ·") for heading in room.headings()) == 1
     assert await sql(stage, "SELECT outcome FROM calls") == ["done"]
-    await room.reply(card, WORDS)
+    await room.speak(card, WORDS)
     await room.card_in_chat("Debate ended")

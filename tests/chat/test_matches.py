@@ -15,7 +15,7 @@ async def test_a_debate_between_a_member_and_an_outside_bot_with_a_model_judging
     await room.start("debate", TOPIC, rounds=1, pro="open", con="bot")
     playing = asyncio.create_task((await room.invited_bot(stage)).play())
     await room.press(await room.card_in_chat("Debate"), "Take this seat: Pro", by=room.guest)
-    await room.reply(await room.card("Pro has the baton"), WORDS, by=room.guest)
+    await room.speak(await room.card("Pro has the baton"), WORDS, by=room.guest)
     assert "wins, 7.5 to 6.3" in room.text(await room.card_in_chat("Verdict"))
     expected = ["pro has the baton", "pro · guest", "con · alpha", "scorecard"]
     assert [heading.lower() for heading in room.headings()] == [
@@ -31,10 +31,10 @@ async def test_a_brainstorm_of_a_member_an_outside_bot_and_a_model(room, stage, 
     card = await room.card("Strategist has the baton")
     for line in (QUESTION, "Strategist → Executor → Chair", "Executor (alpha)", MODEL, "without acknowledging"):
         assert line in room.text(card)
-    await room.reply(card, "OK, on it")
-    await room.reply(await room.card("didn't count", "only an acknowledgement"), "word " * 130)
-    await room.reply(await room.card("didn't count", "120 words by 10"), "Rewrite it. <next: Chair>")
-    assert re.search(r"Rewrite it\.\s+\\?<next: Executor\\?>", room.text(await room.card("Strategist · starter")))
+    await room.reply(card, "word " * 130)
+    await room.press(await room.card("Draft", "120 words by 10"), "Take back")
+    await room.speak(card, "Rewrite it. <next: Chair>")
+    assert re.search(r"above\.\W+next: Executor", room.text(await room.card("Strategist · starter")))
 
     poll = await bot.poll(wait=5)
     fields = ("kind", "your_role", "your_side", "next_speaker", "max_content_length")
@@ -44,7 +44,7 @@ async def test_a_brainstorm_of_a_member_an_outside_bot_and_a_model(room, stage, 
     await room.reply(await room.card("Chair"), "The budget is fixed.")
     await room.card("Sponsor · starter", "The budget is fixed.")
     playing = asyncio.create_task(bot.play(lambda poll: f"My view in round {poll['current_round']}."))
-    await room.reply(await room.card("Round 2/2 · Strategist has the baton"), "Stop after a month.")
+    await room.speak(await room.card("Round 2/2 · Strategist has the baton"), "Stop after a month.")
 
     assert "Measure first." in room.text(await room.card_in_chat("Wrap-up"))
     assert "My view in round 2." in await room.minutes()
@@ -78,7 +78,7 @@ async def test_the_ending_names_who_was_missing_and_claims_no_consensus(room, st
         ("Executor", "Dispute", "No."),
         ("Chair", "Direction", "They differ."),
     ):
-        await room.reply(await room.card(f"{role} has the baton", holding), text)
+        await room.speak(await room.card(f"{role} has the baton", holding), text)
     live = stage.only_match
     for role, holding in (("Executor", "Give the path"), ("Chair", "List the actions"), ("Chair", "minority view")):
         await room.card(f"{role} has the baton", holding)
@@ -102,7 +102,7 @@ async def test_in_manual_mode_people_take_the_seats_and_the_chair_decides_by_but
         ("Chair", "Direction"),
     ):
         member = room.starter if role == "Chair" else room.guest
-        await room.reply(await room.card(f"{role} has the baton", holding), f"The view of the {role}.", by=member)
+        await room.speak(await room.card(f"{role} has the baton", holding), f"The view of the {role}.", by=member)
     card = await room.card("Chair has the baton", "key disagreement")
     assert "isn't your turn" in await room.press(card, "Another round", by=room.guest)
     await room.press(card, "On to planning")
@@ -113,6 +113,7 @@ async def test_in_manual_mode_people_take_the_seats_and_the_chair_decides_by_but
 async def test_the_sponsor_confirms_or_follows_up_once(room, stage, provider):
     await room.start("brainstorm", QUESTION, rounds=1, executor="haiku")
     ending = await room.card_in_chat("Wrap-up")
+    stale = {**ending}
     await room.minutes()
     await stage.restart(down_for=60)
     assert "Only the sponsor" in await room.press(ending, "Follow up", by=room.guest)
@@ -121,6 +122,7 @@ async def test_the_sponsor_confirms_or_follows_up_once(room, stage, provider):
     assert "brainstorm is on" in await room.press(ending, "Follow up")
     await room.card("Followed up", "It goes on in")
     await room.card("Wrap-up", match=1)
-    assert ["done already" in await room.press(ending, label) for label in ("Confirm", "Follow up")] == [True, True]
+    assert ["done already" in await room.press(stale, label) for label in ("Confirm", "Follow up")] == [True, True]
+    await room.until(lambda: not any(room.buttons(card) for card in (*room.cards(), room.cards_in_chat()[1])))
     second = provider.asked("challenge")[1]
     assert ("Check the trial." in second.text, second.body["model"]) == (True, "claude-haiku-5-5")

@@ -17,7 +17,7 @@ async def test_it_debates_a_member(room, stage):
     await room.start("debate", TOPIC, rounds=1, pro="me", con="bot")
     async with await invited(room, stage) as bot:
         playing = asyncio.create_task(bot.play())
-        await room.reply(await room.card("Pro has the baton"), WORDS)
+        await room.speak(await room.card("Pro has the baton"), WORDS)
         await room.card("Con · socket", "Round 1 by the socket")
         await room.card_in_chat("Verdict")
         end = await playing

@@ -1,5 +1,6 @@
 """The rules of a brainstorm and its delivery."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -156,11 +157,25 @@ def test_only_a_plain_request_in_the_topic_means_delivery():
     assert list(filter(asks_for_delivery, asking + others)) == asking
 
 
-def test_the_sponsor_may_add_a_few_facts():
+def test_facts_are_added_once_each_up_to_a_limit():
     meeting = Meeting()
-    for number in (*range(10), 0):
-        meeting.do(commands.AddFact, f"Fact {number}")
-    assert (len(meeting.state.facts), refused(meeting.do, commands.AddFact, "More")) == (10, Code.TOO_MANY_FACTS)
+    for number in (*range(30), 0):
+        meeting.do(commands.AddFact, f"Fact {number}", Member("ann", "Ann"), f"message {number}")
+    assert refused(meeting.do, commands.AddFact, "Fact 1") is Code.FACT_KNOWN
+    assert (len(meeting.state.facts), refused(meeting.do, commands.AddFact, "More")) == (30, Code.TOO_MANY_FACTS)
+
+
+def test_a_fact_is_corrected_or_taken_back_for_good():
+    meeting = Meeting()
+    for text in ("We have 3", "It is May"):
+        meeting.do(commands.AddFact, text, Member("ann", "Ann"), text)
+    meeting.do(commands.ChangeFact, 1, "We have 4")
+    assert meeting.do(commands.ChangeFact, 1, "We have 4") == []
+    meeting.do(commands.ChangeFact, 2)
+    assert {refused(meeting.do, commands.ChangeFact, number, "June") for number in (2, 3)} == {Code.FACT_TAKEN_BACK}
+    assert meeting.do(commands.AddFact, "It is May", None, "It is May") == []
+    assert [fact.text for fact in meeting.state.facts] == ["We have 4"]
+    assert re.findall("We have .|May", minutes(meeting.state, meeting.log)) == ["We have 4"]
 
 
 def test_a_plan_is_checked_changed_a_few_times_and_may_be_cancelled():
@@ -181,9 +196,11 @@ def test_a_result_goes_back_twice_at_most_and_the_sponsor_can_overrule_once():
     for _ in range(3):
         meeting.speak(), meeting.decide(NO, "No dates")
     assert (meeting.progress, meeting.turn.step.task) == ([Progress.REJECTED], Task.REVIEW)
-    assert refused(meeting.do, commands.Overrule, 0, False) is Code.CANNOT_OVERRULE
-    meeting.do(commands.Overrule, 0, True)
-    assert refused(meeting.do, commands.Overrule, 0, False) is Code.CANNOT_OVERRULE
+    first, _, last = meeting.state.checks_of(0)
+    for stale in ((False, last), (True, first), (True, None)):
+        assert refused(meeting.do, commands.Overrule, 0, *stale) is Code.CANNOT_OVERRULE
+    meeting.do(commands.Overrule, 0, True, last)
+    assert refused(meeting.do, commands.Overrule, 0, False, last) is Code.CANNOT_OVERRULE
     meeting.decide(YES), meeting.speak()
     assert (meeting.progress, meeting.state.status) == ([Progress.ACCEPTED], Status.COMPLETED)
 

@@ -19,7 +19,7 @@ from tests.support.rest import SPEECH
 from tests.support.table import NO_MONEY, Table, ballot_of, occupant, seat
 
 BRAINSTORM_EVENTS = {events.Decided, events.PlanProposed, events.Overruled, events.FactAdded, events.Reminded}
-BRAINSTORM_EVENTS |= {events.PermissionAsked, events.PermissionAnswered}
+BRAINSTORM_EVENTS |= {events.PermissionAsked, events.PermissionAnswered, events.FactChanged}
 SEATS = [(SeatKind.MODEL, Admission.FIXED), (SeatKind.PERSON, Admission.OPEN), (SeatKind.BOT, Admission.ANY_BOT)]
 
 

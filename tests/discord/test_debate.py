@@ -84,8 +84,8 @@ async def test_a_chinese_debate_has_none_of_our_words_in_english(club):
     card = await club.card(thread, "轮到正方")
     assert list(buttons(card)) == ["发言"]
     refused = await club.submit(await club.press(card, "发言"), "太短了")
-    await club.reply(card, "私家车占用了太多的城市空间，应该让位于公共交通。")
-    await club.reply(await club.card(thread, "轮到反方"), "很多人离不开私家车，禁令对他们并不公平。")
+    await club.speak(card, "私家车占用了太多的城市空间，应该让位于公共交通。")
+    await club.speak(await club.card(thread, "轮到反方"), "很多人离不开私家车，禁令对他们并不公平。")
     await club.card(CHANNEL, "辩论结束")
     shown = [
         started.text,
@@ -146,7 +146,7 @@ async def test_nothing_pings_or_commands_but_the_baton_card(club, stage, provide
     await club.command("stop")
     bot = await invited_bot(stage, await club.command("debate", topic=NASTY, rounds=1, pro="bot", con="me"), NASTY)
     await bot.speak(f"{NASTY} {SPEECH}")
-    await club.reply(await club.card(await club.thread(1), "has the baton"), NASTY)
+    await club.speak(await club.card(await club.thread(1), "has the baton"), NASTY)
     await club.card(CHANNEL, "Verdict")
     await club.command("status")
     written = [str(call.body) for call in club.calls if call.name in ("send", "edit", "open_thread")]

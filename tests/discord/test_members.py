@@ -30,7 +30,7 @@ async def test_a_member_takes_a_seat_and_speaks_by_form_and_by_reply(club, stage
     assert "isn't your turn" in (await club.press(card, "Speak", by=STARTER)).text
     assert (await club.submit(await club.press(card, "Speak", by=GUEST), WORDS)).text == "Your speech is in."
 
-    await club.reply(await club.card(thread, "Round 2/2 · Con has the baton"), f"Again: {WORDS}", by=GUEST)
+    await club.speak(await club.card(thread, "Round 2/2 · Con has the baton"), f"Again: {WORDS}", by=GUEST)
     await club.card(CHANNEL, "Verdict")
     each_round = ["Pro · claude-sonnet-5-5", "Con has the baton", "Con · guest", "Scorecard"]
     assert club.headings(thread) == [f"Round {n}/2 · {what}" for n in (1, 2) for what in each_round] + ["Verdict"]
@@ -69,6 +69,7 @@ async def test_a_reply_made_while_the_host_was_down_counts(club, stage):
     await club.reply(card, "This is only a bystander's remark.", by=GUEST)
     await club.reply(card, WORDS)
     await stage.restart(down_for=3600)
+    await club.press(await club.card(card["channel_id"], "Draft"), "Done")
     await club.card(CHANNEL, "Debate ended")
     state = (await stage.host.find(live_id)).state
     assert (state.speeches[0].text, state.misses) == (WORDS, ())
@@ -77,22 +78,31 @@ async def test_a_reply_made_while_the_host_was_down_counts(club, stage):
 async def test_what_is_not_a_speech_keeps_the_turn(club, stage, provider):
     card = await baton_card(club, stage)
     thread = card["channel_id"]
-    await club.reply(card, "wait")
-    await club.card(thread, "didn't count", "the minimum is 15")
     await club.reply(card, WORDS, ping=False)
     await club.card(thread, "didn't count", "ping left on")
     await club.reply(card, f"收到 {WORDS}", by=OTHER_BOT)
     await club.reply(card, WORDS, by=GUEST)
+    await club.card(thread, "didn't count · guest", "Only the debater")
     await stage.restart()
     await until(lambda: stage.only_match.state.baton[0].ticking)
     await settle()
     assert (len(club.ours(thread)), stage.only_match.state.speeches, provider.requests) == (3, (), [])
 
 
-async def test_a_reply_to_the_opponents_speech_counts_too(club, stage):
-    card = await baton_card(club, stage, pro="sonnet", con="me")
-    await club.reply(club.ours(card["channel_id"])[0], WORDS)
-    await club.card(card["channel_id"], "Con · starter", WORDS)
+@pytest.mark.parametrize("host_is_down", [False, True])
+async def test_a_deleted_reply_leaves_the_draft(club, stage, host_is_down):
+    card = await baton_card(club, stage)
+    await club.reply(card, WORDS)
+    regretted = await club.reply(card, "And you are a fool.")
+    await club.card(card["channel_id"], "Draft", "44 characters")
+    if host_is_down:
+        await stage.stop()
+    await club.delete(regretted)
+    if host_is_down:
+        await stage.start()
+    live = stage.only_match
+    await club.press(await club.card(card["channel_id"], "Draft", "23 characters"), "Done")
+    assert live.state.speeches[0].text == WORDS
 
 
 @pytest.mark.parametrize("by_form", [True, False])
@@ -135,9 +145,9 @@ async def test_the_card_shows_a_pause_and_the_time_restored(club, stage, clock):
 
 async def test_a_reply_to_our_notice_counts(club, stage):
     card = await baton_card(club, stage)
-    await club.reply(card, "wait")
-    await club.reply(await club.card(card["channel_id"], "didn't count"), WORDS)
-    await club.card(card["channel_id"], "Pro · starter", WORDS)
+    await club.reply(card, WORDS, ping=False)
+    await club.speak(await club.card(card["channel_id"], "didn't count"), WORDS)
+    await club.card(card["channel_id"], "Pro · starter", "as written above")
 
 
 async def test_a_member_does_not_pay_for_an_outage_of_the_chat_alone(club, stage, clock):
@@ -148,7 +158,7 @@ async def test_a_member_does_not_pay_for_an_outage_of_the_chat_alone(club, stage
     await settle()
     assert stage.only_match.state.misses == ()
     await stage.restart()
-    await club.card(card["channel_id"], "Pro · starter", WORDS)
+    await club.card(card["channel_id"], "Draft", "23 characters")
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,15 @@ import json
 import pytest
 
 from hustings.bot.core.outcomes import Choice
-from hustings.bot.core.plan import Step, StepKind, Task
+from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
 from hustings.bot.engine.chair import read_decision, read_plan
-from hustings.bot.engine.typed import command_for
 from hustings.bot.report.minutes import minutes
 from hustings.bot.report.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.meeting import MEETING, task
 from tests.support.provider import Say
-from tests.support.table import Table, refused
 
 LONG = "This sentence is one of a great many. " * 30
 
@@ -106,20 +104,3 @@ def test_a_plan_is_taken_whole_or_not_at_all():
 
     assert read(task(owner="Executor", hours=10**6))[0].hours == 720
     assert read() is read(task(), task(owner="chair")) is read(task(), {"owner": 1}) is read(*[task()] * 9) is None
-
-
-@pytest.mark.parametrize(
-    ("task_name", "reasons", "others"),
-    [
-        (
-            "approve",
-            ["同意，但期限改成一周", "No, make it shorter"],
-            ["同意，开始吧", "Looks good", "没问题", "no", "取消"],
-        ),
-        ("go_on", ["They still differ on the scope"], ["没有", "No disagreement", "none", "yes"]),
-    ],
-)
-def test_typed_agreement_is_never_taken_for_its_opposite(task_name, reasons, others):
-    state = Table(plan=(Step(StepKind.DECIDE, 1, (Role.PRO,), Task(task_name)),)).state
-    assert [command_for(state, 1, text, 0).remark for text in reasons] == reasons
-    assert {refused(command_for, state, 1, text, 0) for text in others} == {Code.USE_THE_BUTTONS}

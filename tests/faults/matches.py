@@ -30,6 +30,7 @@ class Played:
     over: bool = False
     # As the host acknowledged them.
     speeches: list = field(default_factory=list)
+    replies: set = field(default_factory=set)  # those of the speeches that are a member's own messages
     votes: list = field(default_factory=list)
     endings: list = field(default_factory=list)
 

@@ -54,8 +54,8 @@ def missing_messages(world, match, state, _counts):
     cards = [card for card in match.chat.shown() if card.id in recorded]
     said = [card for card in cards if "has the baton" not in card.heading]
     for speech in state.speeches:
-        if not any(MARK.search(speech.text)[0] in card.text for card in said):
-            yield f"the speech of turn {speech.turn} is missing"
+        if any(MARK.search(speech.text)[0] in card.text for card in said) == (speech.text in match.replies):
+            yield f"the speech of turn {speech.turn} is missing, or is there twice"
     places = len({card.place for card in cards})
     for heading, wanted in _headings_wanted(match.script, state, places).items():
         if (found := sum(heading in card.heading for card in said)) != wanted:

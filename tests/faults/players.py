@@ -39,6 +39,10 @@ def _still_offers(match, card, label):
     return any(each.id == card.id and label in each.buttons for each in match.chat.shown())
 
 
+def _still_stands(match, card):
+    return any(each.id == card.id and "turn is over" not in each.text for each in match.chat.shown())
+
+
 async def _take_turn(world, match, card):
     await asyncio.sleep(world.chance.uniform(0, 0.5))
     chat, text = match.chat, _speech()
@@ -54,6 +58,11 @@ async def _take_turn(world, match, card):
     else:
         await chat.reply(card, text)
         match.speeches.append(text)
+        match.replies.add(text)
+        while _still_stands(match, card):  # or else it would wait out the quiet
+            for draft in (each for each in chat.shown()[-1:] if "Done" in each.buttons):
+                await chat.press(draft, "Done")
+            await asyncio.sleep(0.1)
 
 
 async def _vote(world, match, card):

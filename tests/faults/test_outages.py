@@ -95,7 +95,7 @@ async def test_a_chat_that_is_away_harms_no_other_and_catches_up(
         assert away.cards() == []
 
         cable.mend()
-        await clock.run_until(lambda: len(away.cards()) >= 4 and len(away.cards(1)) >= 4, step=1)
+        await clock.run_until(lambda: len(away.cards()) >= 4 and len(away.cards(1)) >= 2, step=1)
         assert [line.split(" · ")[:2][-1] for line in away.headings()] == ["Pro", "Con", "Scorecard", "Verdict"]
-        assert WORDS in away.text(away.cards(1)[1])
+        assert f"{len(WORDS)} characters" in away.text(away.cards(1)[1])
         await stage.stop()

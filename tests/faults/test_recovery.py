@@ -132,7 +132,7 @@ async def test_a_reply_to_a_threads_first_card_counts_though_its_send_was_cut_of
     await stop_for_long(stage, discord)
     await club.reply(card, WORDS)
     await stage.start()
-    await club.card("Pro · starter", WORDS)
+    await club.card("Draft", f"{len(WORDS)} characters")
 
 
 async def test_a_card_whose_send_was_cut_off_is_closed_with_its_turn(club, stage, discord):
@@ -185,7 +185,7 @@ async def test_on_telegram_a_reply_to_the_first_copy_counts_for_its_own_match(st
     await posted_twice(stage, telegram, chat, "Dogs")
     other = stage.only_match
     copies = await posted_twice(stage, telegram, chat)
-    telegram.reply(copies[0], WORDS)
-    await telegram.card("Pro · starter", WORDS, chat)
+    await telegram.speak(copies[0], WORDS)
+    await telegram.card("Pro · starter", "above", chat)
     await telegram.until(lambda: all("turn is over" in TelegramRoom.text(each) for each in copies))
     assert other.state.speeches == ()

@@ -25,7 +25,8 @@ async def test_the_minutes_are_written_with_the_background(provider, tmp_path):
 
 async def test_the_terminal_asks_before_it_delivers(provider):
     provider.will("plan", json.dumps({"tasks": [task(deliverable="The first idea")]}))
-    ended = await typing("ok\\nMake it a trial\\napprove\\n", "brainstorm", QUESTION, "--deliver", provider=provider)
+    keys = "Sounds good\\nMake it a trial\\nchange it\\napprove\\n"
+    ended = await typing(keys, "brainstorm", QUESTION, "--deliver", provider=provider)
     assert (ended.code, ended.err.count("Your turn · Sponsor"), "button" in ended.err) == (0, 2, False)
     assert "<request>Make it a trial</request>" in provider.asked("plan")[1].text
     assert "A trial plan · Executor · accepted" in ended.out

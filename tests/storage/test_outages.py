@@ -59,7 +59,7 @@ async def test_no_clock_runs_out_while_the_database_is_lost(stage, database, clo
             assert (await pro.poll())["debate_log"] == []
             clock.advance(1000)
         await clock.run_until(lambda: all(live.state.baton[0].deadline > clock.now() for live in (debate, chat)))
-        await asyncio.gather(pro.play(), con.play(), room.reply(card, "Cars make cities worse."))
+        await asyncio.gather(pro.play(), con.play(), room.speak(card, "Cars make cities worse."))
         await room.card_in_chat("Verdict")
     assert [(live.state.status, live.state.misses) for live in (debate, chat)] == [(Status.COMPLETED, ())] * 2
     assert lobby.state.status is Status.WAITING

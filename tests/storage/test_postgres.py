@@ -134,7 +134,7 @@ async def test_a_debate_on_telegram_against_an_outside_bot_outlives_a_restart(te
     card = await room.card("Pro has the baton")
     await stage.restart()
     playing = asyncio.create_task(bot.play())
-    await room.reply(card, "Cars make cities worse.")
+    await room.speak(card, "Cars make cities worse.")
     assert "wins, 7.5 to 6.3" in room.text(await room.card_in_chat("Verdict"))
     assert (await playing)["debate_log"][0]["message"]["content"] == "Cars make cities worse."
     assert "alpha" in hustings("standings").stdout

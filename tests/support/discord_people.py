@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
+from tests.support.buttons import with_button
 from tests.support.clock import until
 
 APPLICATION, GUILD, CHANNEL = "100", "200", "300"
@@ -110,7 +111,21 @@ class People:
         """Without the Message Content intent, a reply's text reaches a bot only if it pings the bot."""
         reference = {"message_id": message["id"], "channel_id": message["channel_id"], "guild_id": GUILD}
         content = text if ping and message["author"] == BOT else ""
-        return await self.post(message["channel_id"], by, type=19, content=content, message_reference=reference)
+        about = {"message_reference": reference, "referenced_message": message | {"referenced_message": None}}
+        return await self.post(message["channel_id"], by, type=19, content=content, **about)
+
+    async def speak(self, card, text, by=STARTER):
+        """Reply, and press Done."""
+        await self.reply(card, text, by)
+        await self.press(
+            *await until(lambda: with_button(self.ours(card["channel_id"]), buttons, ("Done", "完成"))), by
+        )
+
+    async def delete(self, message):
+        del self.messages[message["id"]]
+        await self.dispatch(
+            "MESSAGE_DELETE", {"id": message["id"], "channel_id": message["channel_id"], "guild_id": GUILD}
+        )
 
     async def edit(self, message, text):
         message["content"] = text

@@ -6,6 +6,7 @@ from hustings.bot.core.commands import Speak
 from tests.support import discord_people as on_discord
 from tests.support import discord_server, telegram_server
 from tests.support import telegram_people as on_telegram
+from tests.support.buttons import with_button
 from tests.support.clock import until
 
 
@@ -36,6 +37,19 @@ class Room:
 
     async def card_in_chat(self, title):
         return (await self.until(lambda: [each for each in self.cards_in_chat() if title in self.heading(each)]))[-1]
+
+    async def speak(self, card, text, by=None):
+        """Reply, and press Done."""
+        by = by or self.starter
+        await self.reply(card, text, by)
+        return await self.press(*await self.offering("Done", "完成"), by)
+
+    async def offering(self, *labels):
+        """Wait for a card with one of these buttons. Returns it, and the label."""
+        return await self.until(lambda: with_button(self.everywhere(), self.buttons, labels))
+
+    def everywhere(self):
+        return [*self.cards_in_chat(), *(card for match in range(5) for card in self.cards(match))]
 
     def headings(self, match=0):
         return [self.heading(card) for card in self.cards(match)]
@@ -116,6 +130,10 @@ class DiscordRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         return await self.chat.reply(card, text, by, ping=heard)
 
+    async def say(self, _text, by=starter, match=0):
+        """Its text doesn't reach a bot that it is not addressed to."""
+        await self.chat.post(self.chat.threads[match], by)
+
     async def hand_in(self, card, label, text, by=starter):
         sent = await self.chat.submit(await self.chat.press(card, label, by), text)
         return sent.text if "is in" in sent.text else await sent.says(text[:10])  # a long one comes back separately
@@ -185,6 +203,9 @@ class TelegramRoom(Room):
     async def reply(self, card, text, by=starter, heard=True):
         self.chat.bot_to_bot = heard
         return self.chat.reply(card, text, by)
+
+    async def say(self, text, by=starter, match=0):
+        self.chat.say(text, by, on_telegram.FORUM, await self.chat.topic(match))
 
     async def hand_in(self, card, label, text, by=starter):
         await self.press(card, label, by)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
+from tests.support.buttons import with_button
 from tests.support.clock import until
 from tests.support.telegram_checks import covered, units
 
@@ -128,6 +129,12 @@ class People:
 
     def reply(self, message, words, by=STARTER, **fields):
         return self.say(words, by, to=message, **fields)
+
+    async def speak(self, card, words, by=STARTER):
+        """Reply, and press Done."""
+        self.reply(card, words, by)
+        done = await self.until(lambda: with_button(self.ours(card["chat"]["id"]), buttons, ("Done", "完成")))
+        await self.press(*done, ADMIN if by == ANONYMOUS else by)
 
     def edit(self, message, words):
         message |= {"text": words, "edit_date": int(self.clock.now())}

@@ -197,3 +197,7 @@ class WebRoom(Room):
         if "held" in answer:  # in other chats nobody is asked
             answer = await visitor.say(text, card["place"], id=card["id"], action=answer["held"])
         assert answer["status"] == 200
+        return answer
+
+    async def say(self, text, by=starter, match=0):
+        await self._visitors[by["name"]].say(text, self._thread(match))

@@ -81,7 +81,7 @@ async def test_a_private_chat_holds_a_debate_and_explains_itself(team):
     assert "请回复" in text(await team.command("你好", NAMELESS, chat))
     assert "主持" in text(await team.command("/start", NAMELESS, chat))
     await team.command("/debate Cats are best rounds=1 pro=me", NAMELESS, chat)
-    team.reply(await team.card("has the baton", chat=chat), "Cats keep themselves clean.", NAMELESS)
+    await team.speak(await team.card("has the baton", chat=chat), "Cats keep themselves clean.", NAMELESS)
     await team.card("Verdict", chat=chat)
     assert team.called("createForumTopic") == []
 

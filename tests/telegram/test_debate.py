@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hustings.adapters.chat.courier import Courier
-from hustings.adapters.chat.port import Card, File, Reply
+from hustings.adapters.chat.port import Card, File
 from hustings.bot.core.seats import Member
 from tests.support.clock import settle, until
 from tests.support.rest import SPEECH
@@ -54,8 +54,8 @@ async def test_topics_and_general_hold_separate_debates(team):
     for topic, to in ((7, None), (9, None), (None, chatter)):
         await team.command(f"/debate Place {topic} rounds=1 pro=me", chat=FORUM, topic=topic, to=to)
     for topic in (9, None, 7):
-        team.reply(await team.card("has the baton", chat=FORUM, topic=topic), f"{WORDS} In {topic}.")
-        await team.card("Pro · starter", f"In {topic}.", FORUM, topic)
+        await team.speak(await team.card("has the baton", chat=FORUM, topic=topic), f"{WORDS} In {topic}.")
+        await team.card("Pro · starter", "above", FORUM, topic)
         await team.card("Verdict", f"Place {topic}", FORUM, topic)
     assert {call.body.get("message_thread_id") for call in team.called("sendMessage")} == {7, 9, None}
 
@@ -68,19 +68,18 @@ async def test_with_privacy_on_a_member_takes_a_seat_and_speaks_by_replying(team
     card = await team.card("Con has the baton", "Reply to this message")
     assert "08:05 UTC" in text(card)
     team.reply(card, "Not my turn, but I have views.", ADMIN)
-    team.edit(team.reply(card, "wait", GUEST), "An edit is not a speech.")
     await team.card("That reply didn't count")
-    team.reply(card, WORDS, GUEST)
+    await team.speak(card, WORDS, GUEST)
     await team.card("Verdict")
-    await team.card("Con · Guest", WORDS)
+    await team.card("Con · Guest", "above")
     assert (buttons(opening), team.pings) == ({}, [GUEST["id"]])
 
 
 async def test_a_member_with_no_username_faces_an_anonymous_admin(team):
     await team.command("/debate 😀 Cats rounds=1 pro=me con=小明 王", ANONYMOUS, picking=NAMELESS)
     await team.press(await team.card("Debate", "小明 王"), "Accept: Con", NAMELESS)
-    team.reply(await team.card("Pro has the baton"), WORDS, ANONYMOUS)
-    await team.card("Pro · The team", WORDS)
+    await team.speak(await team.card("Pro has the baton"), WORDS, ANONYMOUS)
+    await team.card("Pro · The team", "above")
     await team.card("Con has the baton")
     assert team.pings == [NAMELESS["id"]]
 
@@ -89,7 +88,7 @@ async def test_no_topic_name_or_speech_pings_anyone(team, provider):
     provider.will("con", f"{SPEECH} {HOSTILE}")
     speaker = user(406, "speaker", first_name=HOSTILE)
     await team.command(f"/debate {HOSTILE} rounds=1 pro=me", speaker)
-    team.reply(await team.card("has the baton"), HOSTILE, speaker)
+    await team.speak(await team.card("has the baton"), HOSTILE, speaker)
     await team.card("Verdict")
     assert team.pings == [406]
 
@@ -110,7 +109,7 @@ async def test_a_reply_made_while_the_host_is_down_counts(team, stage, clock):
     team.reply(card, WORDS)
     clock.advance(3600)
     await stage.start()
-    await team.card("Pro · starter", WORDS)
+    await team.press(await team.card("Draft"), "Done")
     await team.card("Verdict")
     assert sum("has the baton" in line for line in team.headings()) == 1
 
@@ -125,7 +124,7 @@ async def test_a_reply_that_overtakes_its_card_counts(team):
 
     team.after = lambda call: reply_first() if is_baton(call) else None
     await team.command("/debate Cats rounds=1 pro=me")
-    assert WORDS in text(await team.card("Pro · starter"))
+    assert "23 characters" in text(await team.card("Draft"))
 
 
 @pytest.fixture
@@ -153,7 +152,8 @@ async def test_all_that_another_bot_says_is_heard_and_never_obeyed(team, heard):
     team.reply(first, None, OTHER_BOT, rich_message={"blocks": blocks})
     await until(lambda: len(heard) == 3)
     member = Member("telegram:@other_bot", "Other_Bot", is_bot=True)
-    assert heard[:2] == [Reply("11", str(FORUM), None, member, words) for words in ("/help@our_bot", "Edited.")]
+    said = [(each.id, each.place, each.to, each.member, each.text) for each in heard[:2]]
+    assert said == [("11", str(FORUM), None, member, words) for words in ("/help@our_bot", "Edited.")]
     assert (heard[2].to, heard[2].text, team.ours(FORUM)) == ("11", "A plan\n\n1. Test\n\nWho | When", [])
 
 
@@ -162,7 +162,7 @@ async def test_chatter_in_our_topic_is_not_a_reply(team, heard):
     team.say(WORDS, chat=FORUM, topic=await team.topic())
     await team.command("/status", chat=FORUM, topic=await team.topic())
     await settle()
-    assert heard == []
+    assert [(each.to, each.to_us) for each in heard] == [(None, False)]
 
 
 async def test_a_file_is_a_document_and_a_topic_is_opened_once(ports, team, stage):
@@ -172,3 +172,14 @@ async def test_a_file_is_a_document_and_a_topic_is_opened_once(ports, team, stag
     card = Card("纪要", "**好**", file=File("纪要.md", "# 纪要"))
     await ports[-1].edit(str(GROUP), await ports[-1].send(str(GROUP), card, "key", None), card)
     assert (team.files, [text(each) for each in team.ours()]) == ({"纪要.md": "# 纪要"}, ["纪要\n\n好"])
+
+
+@pytest.mark.parametrize("tail_is_a_reply", [True, False])
+async def test_a_paste_that_is_split_is_one_speech_measured_whole(team, stage, tail_is_a_reply):
+    await stage.restart(HUSTINGS_MAX_SPEECH_LENGTH="5000")
+    await team.command("/debate Cats rounds=1 pro=me", chat=FORUM)
+    card, live, paste = await team.card("has the baton", chat=FORUM), stage.only_match, "Cats-are-tidy." * 295
+    team.reply(card, paste[:4096])
+    team.say(paste[4096:], chat=FORUM, topic=await team.topic(), to=card if tail_is_a_reply else None)
+    await team.press(await team.card("Draft", "4,130 characters", FORUM), "Done")
+    assert live.state.speeches[0].text == paste

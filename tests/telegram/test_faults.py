@@ -109,8 +109,8 @@ async def test_a_send_whose_outcome_is_unknown_is_made_again(team, clock):
     team.after = lambda call: lost.pop() if lost and "has the baton" in call.body.get("text", "") else None
     await team.command("/debate Cats rounds=1 pro=me")
     await clock.run_until(lambda: sum("has the baton" in line for line in team.headings()) == 2)
-    team.reply(team.cards()[-1], WORDS)
-    await team.card("Pro · starter", WORDS)
+    await team.speak(team.cards()[-1], WORDS)
+    await team.card("Pro · starter", "above")
 
 
 @pytest.mark.parametrize("announced", [True, False])
@@ -123,7 +123,7 @@ async def test_a_debate_goes_on_when_its_group_becomes_a_supergroup(team, stage,
     assert "reply_to_message" not in card
     await stage.restart()
     assert "Pro has the baton" in text(await team.command("/status", chat=SUPERGROUP))
-    team.reply(card, WORDS)
+    await team.speak(card, WORDS)
     await team.card("Verdict", chat=SUPERGROUP)
     chain = team.cards(SUPERGROUP)
     assert [each["reply_to_message"]["message_id"] for each in chain[1:]] == [each["message_id"] for each in chain[:-1]]
@@ -176,5 +176,5 @@ async def test_a_baton_card_from_before_a_move_is_posted_again_on_a_pause(team):
     await team.command("/pause", chat=SUPERGROUP)
     card = await team.card("has the baton", chat=SUPERGROUP)
     await team.command("/resume", chat=SUPERGROUP)
-    team.reply(card, WORDS)
-    assert WORDS in text(await team.card("Pro · starter", chat=SUPERGROUP))
+    await team.speak(card, WORDS)
+    assert "above" in text(await team.card("Pro · starter", chat=SUPERGROUP))

@@ -163,7 +163,7 @@ async def test_a_reply_stored_just_before_a_crash_still_counts(stage):
         reply = Content("Cars make cities worse.", reply_to=baton["id"])
         await stage.room.timeline.add("unheard", baton["place"], stage.only_match.id, reply, author=2)
         await stage.restart()
-        await room.card("Pro · starter", reply.body)
+        await room.card("Draft", f"{len(reply.body)} characters")
 
 
 async def test_forget_takes_what_people_said_about_the_match_and_nothing_else(admin, stage):

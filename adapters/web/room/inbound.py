@@ -77,9 +77,8 @@ class Inbound:
             )
         except PlaceGone:
             raise TurnedAway(404, "gone") from None
-        if is_new and (reply := reply_in(message, self._people)):
-            await self._desk.courier.hear(reply)
-        return []
+        reply = reply_in(message, self._people, to_us=parent is not None and parent.author is None)
+        return await self._desk.hear(reply, self._desk.words_for(visit).language) if is_new else []
 
     async def press(self, visit: Visit, action: str) -> list[Answer] | Form:
         answer = await self._desk.press(visit, action)

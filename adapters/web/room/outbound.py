@@ -81,14 +81,13 @@ class RoomPort:
     async def replies(self, place: str, after: str) -> list[Reply]:
         with _translated():
             rows = await self._stored.by_members(place, int(after), HISTORY_MESSAGES)
-        return [reply for row in rows if (reply := reply_in(Message.of(row), self._people))]
+        return [reply_in(Message.of(row), self._people) for row in rows]
 
 
-def reply_in(message: Message, people: People) -> Reply | None:
-    content = message.content
-    if message.author is None or content.reply_to is None:
-        return None
-    return Reply(str(message.id), message.place, str(content.reply_to), people.member(message.author), content.body)
+def reply_in(message: Message, people: People, *, to_us: bool = False) -> Reply:
+    content, author = message.content, people.member(message.author or 0)
+    to = None if content.reply_to is None else str(content.reply_to)
+    return Reply(str(message.id), message.place, to, author, content.body, to_us=to_us)
 
 
 def _signature(content: Content) -> str:
