@@ -20,24 +20,30 @@ from hustings.adapters.chat import (
 )
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.batons import speech_form
+from hustings.adapters.chat.chinese import in_english
+from hustings.adapters.chat.command_line import STRAY
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, RepliedTo, Reply, Started, Visit
+from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, Refused, RepliedTo, Reply, Started, Visit
 from hustings.adapters.chat.records import Records
 from hustings.adapters.chat.settings import settings
 from hustings.adapters.chat.spending import spend
 from hustings.adapters.chat.split import fenced
 from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
+from hustings.adapters.chat.strays import refusal_of
 from hustings.adapters.chat.times import zone_of
 from hustings.bot.core.commands import Stop, TakeSeat
 from hustings.bot.core.languages import guess_language
+from hustings.bot.core.limits import NAME_CHARACTERS
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.plan import StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Member
+from hustings.bot.core.spelling import nearest
 from hustings.bot.core.terms import Kind, Origin
+from hustings.bot.core.text import shorten
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
@@ -58,6 +64,7 @@ OPTIONS = {
 MATCH_COMMANDS = ("rematch", "status", "report", "pause", "resume", "stop", "forget", "invite")
 PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend")
 _PRESSES = {actions.VOTE: votes.cast, actions.STOP: stopping.confirm, actions.PAUSE: pausing.answer}
+COMMANDS = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
 
 
 class Desk:
@@ -93,10 +100,13 @@ class Desk:
     async def start(
         self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
     ) -> list[Answer]:
-        """`options` are as typed, and among the kind's OPTIONS. `mentioned` is by how each mention is written."""
-        request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **options)
+        """`options` are as `read_options` gives them. `mentioned` is by how each mention is written."""
+        given = {name: in_english(name, value) for name, value in options.items() if name != STRAY}
+        request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **given)
         async with self._answering(visit) as errand:
             errand.choose_words(request)
+            if STRAY in options:
+                raise refusal_of(options[STRAY], kind, OPTIONS[kind], errand.words.language)
             await self._starting.start(errand, request, mentioned, visit.chat)
         return errand.answers
 
@@ -113,7 +123,7 @@ class Desk:
     async def settings(self, visit: Visit, changes: Mapping[str, str]) -> list[Answer]:
         async with self._answering(visit) as errand:
             await self._gate.check(visit)
-            await settings(errand, changes)
+            await settings(errand, {name: in_english(name, value) for name, value in changes.items()})
         return errand.answers
 
     async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
@@ -125,6 +135,22 @@ class Desk:
         async with self._answering(visit) as errand:
             offered = errand.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
             errand.say("help.text", models=offered or errand.words("help.no_models"))
+        return errand.answers
+
+    def no_such_command(self, name: str, visit: Visit) -> list[Answer]:
+        words, meant = self.words_for(visit), nearest(name, COMMANDS)
+        cure = words("typed.nearest", name=meant) if meant else words("typed.see_help")
+        return [Refused(words.sentences(words("typed.unknown", name=shorten(name, NAME_CHARACTERS)), cure))]
+
+    async def offer(self, name: str, visit: Visit, typed: str, replied_to: RepliedTo | None) -> list[Answer]:
+        """For a command that came as text where only a slash command or a button tells who is an admin."""
+        if name not in COMMANDS:
+            return self.no_such_command(name, visit)
+        async with self._answering(visit) as errand:
+            if name in MATCH_COMMANDS:
+                meant = await finding.match_meant(errand, name, typed, replied_to)
+                return [meant if isinstance(meant, Choices) else finding.choices(errand, name, [meant])]
+            errand.say("typed.as_text", name=name)
         return errand.answers
 
     async def origin_of(self, reference: str) -> Origin | None:
@@ -169,7 +195,7 @@ class Desk:
     def start_needs_rights(self, options: Mapping[str, str], community: str) -> bool:
         """Likewise for starting a match."""
         chosen = self._host.communities.get(community)
-        return not chosen.members_may_start or any(map(is_any_bot, options.values()))
+        return not chosen.members_may_start or any(is_any_bot(in_english(*each)) for each in options.items())
 
     async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
         action = Action.read(written)
@@ -182,7 +208,9 @@ class Desk:
                 await self._plain[action.target](errand)
                 errand.answers += [] if errand.answers else [errand.words("answer.noted")]
                 return errand.answers
-            live = await errand.match_named(action.match_id, Code.ALREADY_ERASED)
+            live = await errand.match_named(
+                action.match_id, Code.ALREADY_ERASED if action.target else Code.STALE_BUTTON
+            )
             if action.verb == actions.SPEAK:
                 turn = presses.turn_of(live.state, visit, action)
                 if live.state.paused:
@@ -248,7 +276,7 @@ class Desk:
         presses.check_is_sponsor(live.state, errand.visit)
         origin = live.state.terms.origin
         if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
-            raise Refusal(Code.NOT_FOUND)
+            raise Refusal(Code.STALE_BUTTON)
         if (live.id, name) in self._being_answered:
             raise Refusal(Code.ALREADY_ANSWERED)
         self._being_answered.add((live.id, name))

@@ -59,7 +59,7 @@ def choices(errand: Errand, command: str, matches: list[LiveMatch], lead: str = 
         words("which.line", match=named(state, words), state=words(f"which.{_state_of(state)}")) for state in states
     )
     text = paragraphs(
-        words.sentences(lead, words("which.question", command=command)),
+        words.sentences(lead, words("which.question" if len(states) > 1 else "which.this", command=command)),
         "\n".join(lines),
         words("which.more", command=command) if len(matches) > MOST_CHOICES else "",
     )

@@ -128,6 +128,10 @@ class Refused(str):
     """An answer that says why nothing was done. A platform that still has what was typed can offer it again."""
 
 
+class TopicWanted(Refused):
+    """Asks for the topic that a command left out."""
+
+
 @dataclass(frozen=True, slots=True)
 class Started:
     """Says that a match is on. A platform that can, takes the member to it."""

@@ -40,7 +40,7 @@ def command_for_press(state: Match, visit: Visit, action: Action, host: Host) ->
             raise Refusal(Code.ALREADY_ANSWERED)
         check_is_approver(host.agents.configured, state.seats[state.turn_roles[request.turn - 1]], visit.member)
         return AnswerPermission(now, request.number, choice is Choice.YES, visit.member)
-    raise Refusal(Code.NOT_FOUND)
+    raise Refusal(Code.STALE_BUTTON)
 
 
 def turn_of(state: Match, visit: Visit, action: Action) -> Turn:

@@ -5,12 +5,14 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from hustings.adapters.chat.chinese import with_chinese
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.port import Refused
 from hustings.bot.core import limits
 from hustings.bot.core.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
+from hustings.bot.core.spelling import nearest
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.communities import Preferences
 from hustings.bot.engine.host import Host
@@ -29,7 +31,7 @@ SETTINGS = ("language", "timezone", *_SEATS, *_RIGHTS, *_BUDGETS)
 
 _ANY_BOT = "any-bot"
 _SITTERS = {"me": "me", "open": "open", "bot": "bot", _ANY_BOT: _ANY_BOT, "anybot": _ANY_BOT}
-_DEFAULT = ("default", "reset", "默认")
+_DEFAULT = ("default", "reset", "默认", "默認", "預設")
 _ANYONE = ("anyone", "everyone", "all", "members", "所有人", "成员")
 _ADMINS = ("admins", "admin", "管理员", "仅管理员")
 
@@ -68,7 +70,7 @@ def _changed(chosen: Preferences, changes: Mapping[str, str], host: Host) -> Pre
     for name, typed in changes.items():
         written, field = tidy(typed), _RIGHTS.get(name, name)
         if name not in SETTINGS:
-            raise Refusal(Code.UNKNOWN_SETTING, name=shorten(name, limits.NAME_CHARACTERS), known=", ".join(SETTINGS))
+            raise _unknown(shorten(name, limits.NAME_CHARACTERS))
         if not written:
             raise Refusal(Code.EMPTY, field=name)
         to_default = keyword(written) in _DEFAULT
@@ -82,6 +84,12 @@ def _changed(chosen: Preferences, changes: Mapping[str, str], host: Host) -> Pre
     if _ANY_BOT in seats.values() and chosen.members_may_start and not chosen.members_may_go_public:
         raise Refusal(Code.ANY_BOT_AS_DEFAULT)
     return chosen
+
+
+def _unknown(name: str) -> Refusal:
+    if meant := nearest(name, with_chinese(SETTINGS)):
+        return Refusal(Code.MISTYPED_SETTING, name=name, field=meant)
+    return Refusal(Code.UNKNOWN_SETTING, name=name, known=", ".join(SETTINGS))
 
 
 def _value(name: str, written: str, host: Host) -> object:

@@ -10,14 +10,14 @@ from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.gate import Gate
-from hustings.adapters.chat.port import Handover, Started
+from hustings.adapters.chat.port import Handover, Started, TopicWanted
 from hustings.adapters.chat.settings import is_withdrawn
 from hustings.bot.core.brainstorm import ADVISERS
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.state import Match
-from hustings.bot.core.terms import Mode
+from hustings.bot.core.terms import Kind, Mode
 from hustings.bot.engine.booking import book, empty_bot_seats, renew_invites
 from hustings.bot.engine.casting import open_question, picks, roles_to_remember
 from hustings.bot.engine.communities import Preferences
@@ -25,7 +25,7 @@ from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.rematch import rematch
-from hustings.bot.engine.requests import Request, names_both_agents
+from hustings.bot.engine.requests import DebateRequest, Request, names_both_agents
 from hustings.bot.engine.seating import Asker, keyword, tidy
 
 
@@ -43,6 +43,13 @@ class Starting:
         if visit.lacking:
             names = (errand.words(f"permission.{name}") for name in visit.lacking)
             raise Refusal(Code.MISSING_PERMISSIONS, permissions=errand.words("layout.list_separator").join(names))
+        if not request.topic.strip():
+            kind = Kind.DEBATE if isinstance(request, DebateRequest) else Kind.BRAINSTORM
+            question = errand.words.sentences(
+                errand.words(f"topic.{kind}"), errand.words("topic.by_command", command=kind)
+            )
+            errand.answers.append(TopicWanted(question))
+            return
         origin = replace(visit.origin, chat=chat)
         may_go_public = visit.is_admin or chosen.members_may_go_public
         asker = Asker(
@@ -79,7 +86,7 @@ class Starting:
         role = next((role for role in state.seats if role == action.target), None)
         name = {str(index): name for index, name in enumerate(state.terms.candidates)}.get(action.choice)
         if role is None or name is None:
-            raise Refusal(Code.NOT_FOUND)
+            raise Refusal(Code.STALE_BUTTON)
         for command in picks(state, role, name, errand.host.clock.now()):
             await live.submit(command)
         await _remember_roles(errand, live.state)

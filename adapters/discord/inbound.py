@@ -10,6 +10,8 @@ from typing import Any, Literal, TypeVar, cast
 import discord
 from discord import app_commands
 
+from hustings.adapters.chat.chinese import NAMES
+from hustings.adapters.chat.command_line import merged, read_options
 from hustings.adapters.chat.desk import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, once_lapsed, text_of_answer
 from hustings.adapters.chat.settings import SETTINGS
@@ -32,12 +34,16 @@ _Who = Literal["anyone", "admins", "default"]
 
 
 class Descriptions(app_commands.Translator):
-    """Names stay English in every locale, so that the docs hold for everyone."""
+    """A command's name stays English in every locale, as on the other platforms. Its options have Chinese ones."""
 
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
-        return Words("zh")(string.extras["key"]) if locale in _CHINESE and "key" in string.extras else None
+        if locale not in _CHINESE:
+            return None
+        if context.location is app_commands.TranslationContextLocation.parameter_name:
+            return next(iter(NAMES.get(string.message, ())), None)
+        return Words("zh")(string.extras["key"]) if "key" in string.extras else None
 
 
 def _described(key: str) -> app_commands.locale_str:
@@ -50,12 +56,15 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
 
     async def start(interaction: discord.Interaction, kind: str, topic: str, *values: object) -> None:
         async def ask(visit: Visit) -> list[Answer]:
-            options = dict(zip(OPTIONS[kind], values, strict=True))
+            # An option that wasn't picked from the list is left in the topic's field.
+            bare_topic, typed = read_options(topic, OPTIONS[kind])
+            picked = {name: value for name, value in zip(OPTIONS[kind], values, strict=True) if value is not None}
+            options = merged(picked, typed)
             seats = (options.get(role) for role in Role)
             mentioned = await mentioned_in(interaction, *(seat for seat in seats if isinstance(seat, str)))
             if context := options.get("context"):
                 options["context"] = await _as_shown(str(context), interaction, desk)
-            return await desk.start(kind, visit, await _as_shown(topic, interaction, desk), options, mentioned)
+            return await desk.start(kind, visit, await _as_shown(bare_topic, interaction, desk), options, mentioned)
 
         await _answer_later(interaction, ask)
 
@@ -118,6 +127,17 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
             add_plain(name, partial(desk.obey, name))
     add_plain("help", desk.help)
     _add_settings(tree, desk)
+    _answer_failures(tree, desk)
+
+
+def _answer_failures(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+    @tree.error
+    async def _on_error(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        is_outdated = isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch)
+        if not is_outdated:
+            log.error("A Discord command failed.", exc_info=error)
+        words = desk.words_for(visit_of(interaction))
+        await _tell(interaction, [words("typed.outdated" if is_outdated else "refusal.internal")])
 
 
 def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:

@@ -1,5 +1,6 @@
 """Discord's users, interactions and replies in the chat port's terms."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import tzinfo
@@ -7,6 +8,7 @@ from typing import Any, cast
 
 import discord
 
+from hustings.adapters.chat.command_line import TypedCommand, read_command
 from hustings.adapters.chat.port import Reply, Visit
 from hustings.adapters.discord.mentions import USER, text_in
 from hustings.bot.core.limits import NAME_CHARACTERS
@@ -39,6 +41,18 @@ def visit_of(interaction: discord.Interaction) -> Visit:
     )
 
 
+def visit_by(message: discord.Message) -> Visit:
+    """A message says neither its writer's rights nor their language."""
+    author, channel = message.author, message.channel
+    return Visit(
+        member=_member(author.id, author.display_name, author.bot),
+        community=f"{PLATFORM}:{message.guild.id if message.guild else channel.id}",
+        chat=str(channel.id),
+        parent=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,
+        answered_privately=False,
+    )
+
+
 def _owns_application(interaction: discord.Interaction) -> bool:
     application = interaction.client.application
     if application is None:
@@ -65,11 +79,17 @@ async def mentioned_in(interaction: discord.Interaction, *options: str) -> dict[
     return found
 
 
+def command_in(message: discord.Message, us: int) -> TypedCommand | None:
+    """One that came as ordinary text. Discord shows us only the text of a message that is addressed to us."""
+    command = None if message.author.bot else read_command(re.sub(rf"\A\s*<@!?{us}>", "", message.content))
+    return None if command is None or command.bot else command
+
+
 def reply_in(message: discord.Message, us: discord.ClientUser | None, zone_of: Callable[[str], tzinfo]) -> Reply | None:
     reference, author = message.reference, message.author
     is_reply = reference is not None and reference.type is discord.MessageReferenceType.reply  # not a forward
     to = str(reference.message_id) if reference and is_reply else None
-    if author == us or message.is_system():
+    if author == us or message.is_system() or (us and command_in(message, us.id)):
         return None
     member = _member(author.id, author.display_name, author.bot)
     zone = zone_of(f"{PLATFORM}:{(message.guild or message.channel).id}")

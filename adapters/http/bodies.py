@@ -6,6 +6,9 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
 from hustings.adapters.http.errors import ProtocolError
+from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.spelling import nearest
+from hustings.bot.core.text import one_line, shorten
 from hustings.bot.engine.bodies import MAX_DEPTH, TooDeep, read_json
 
 M = TypeVar("M", bound=BaseModel)
@@ -26,7 +29,10 @@ def validated(parsed: object, model: type[M], whole: str, reference: str) -> M:
     try:
         return model.model_validate(parsed)
     except ValidationError as error:
-        first = error.errors(include_input=False)[0]
+        errors = error.errors(include_input=False)
+        if unknown := next((each for each in errors if each["type"] == "extra_forbidden"), None):
+            raise _unknown_field(str(unknown["loc"][-1]), model) from None
+        first = errors[0]
         where = ".".join(map(str, first["loc"])) or whole
         fault = "must be a JSON object" if first["type"] == "model_type" else f"is wrong: {first['msg'].lower()}"
         raise _malformed(f"{where} {fault}. See {reference} for the shape.") from None
@@ -41,6 +47,12 @@ def parse_json(body: bytes, whole: str = "The body") -> object:
         raise _malformed(f"{whole} is not in UTF-8. Encode it as UTF-8.") from None
     except ValueError as error:
         raise _malformed(f"{whole} is not JSON: {error}.") from None
+
+
+def _unknown_field(name: str, model: type[BaseModel]) -> ProtocolError:
+    meant = nearest(name, model.model_fields)
+    cure = f"Did you mean `{meant}`?" if meant else f"The fields are: {', '.join(model.model_fields)}."
+    return _malformed(f"There is no field `{shorten(one_line(name), NAME_CHARACTERS)}`, so nothing was done. {cure}")
 
 
 def _malformed(message: str) -> ProtocolError:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 from pydantic_core import to_json
 from starlette.responses import Response
 from typing_extensions import TypedDict
@@ -35,6 +35,8 @@ class Text(BaseModel):
 
 
 class CreateRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # a field that was ignored would start a debate on other terms
+
     topic: str
     total_rounds: Annotated[Any, _number(limits.MAX_ROUNDS)] = None
     pro: str | None = None
@@ -47,6 +49,7 @@ class CreateRequest(BaseModel):
     timeout_seconds: Annotated[Any, _number(limits.MAX_TURN_SECONDS)] = None
     min_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
     max_content_length: Annotated[Any, _number(limits.MAX_SPEECH_CHARACTERS)] = None
+    created_by: Any = Field(None, description="Ignored. The original server's clients send it.")
 
 
 class Created(BaseModel):

@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import Bot, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import TelegramError
 
 from hustings.adapters.chat.asides import Asides
@@ -18,6 +18,7 @@ from hustings.adapters.chat.port import (
     MessageGone,
     MessageRefused,
     PlaceGone,
+    TopicWanted,
     buttons_under,
     once_lapsed,
     text_of_answer,
@@ -82,21 +83,22 @@ class Answers:
             )
 
     async def _reply(self, spot: Spot, message_id: str, answers: list[Answer]) -> None:
-        buttons, last = self._buttons(answers), None
+        markup, last = self._markup(answers), None
         try:
             parts = self._port.layout(Card("", _text(answers)))
             about = await self._asides.matches_named_in(spot.community, _text(answers))
             for part in parts:
-                keyboard = InlineKeyboardMarkup.from_column(buttons) if buttons and part is parts[-1] else None
                 with suppress(PlaceGone):
-                    if last := await self._post(spot.place, part, message_id, keyboard):
+                    if last := await self._post(spot.place, part, message_id, markup if part is parts[-1] else None):
                         await self._asides.keep(about, spot.place, last)
         finally:
             self._waiting -= Counter([spot.first_id])
         if last and (outcome := await once_lapsed(answers)):
             await self._rewrite(spot, last, [outcome])
 
-    async def _post(self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | None) -> str | None:
+    async def _post(
+        self, place: str, part: Card, message_id: str, keyboard: InlineKeyboardMarkup | ForceReply | None
+    ) -> str | None:
         for _ in range(TRIES):
             try:
                 return await self._port.post(place, part, message_id, keyboard, Need.ANSWER)
@@ -108,12 +110,14 @@ class Answers:
         log.warning("Telegram refused the answer to a command.")
         return None
 
-    def _buttons(self, answers: list[Answer]) -> list[InlineKeyboardButton]:
-        links = (InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover))
-        return [
-            *(InlineKeyboardButton(each.label, callback_data=each.action) for each in buttons_under(answers)),
-            *links,
+    def _markup(self, answers: list[Answer]) -> InlineKeyboardMarkup | ForceReply | None:
+        if any(isinstance(each, TopicWanted) for each in answers):
+            return ForceReply(selective=True)  # opens a reply, for the member who is answered
+        buttons = [InlineKeyboardButton(each.label, callback_data=each.action) for each in buttons_under(answers)]
+        buttons += [
+            InlineKeyboardButton(each.label, self._link(each)) for each in answers if isinstance(each, Handover)
         ]
+        return InlineKeyboardMarkup.from_column(buttons) if buttons else None
 
     def _link(self, handover: Handover) -> str:
         return private_link(self._bot.username, handover.reference)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update
 
 from hustings.adapters.chat.command_line import TypedCommand, read_command, read_settings
-from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.desk import COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Outcome, Refused, Visit
 from hustings.adapters.telegram import unread
 from hustings.adapters.telegram.answers import Answers
@@ -16,19 +17,20 @@ from hustings.adapters.telegram.people import (
     author_of,
     is_admin_in,
     member_of,
+    parent_of,
     replied_to,
     reply_in,
-    request_in,
     visit_of,
 )
+from hustings.adapters.telegram.topics import Topics
+from hustings.bot.core.seats import Member
+from hustings.bot.core.spelling import CLOSE, nearest
 from hustings.bot.locales import Words
-
-MENU = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
 
 
 def menu(language: str) -> list[BotCommand]:
     words = Words(language)
-    return [BotCommand(name, words("telegram.claim" if name == "claim" else f"command.{name}")) for name in MENU]
+    return [BotCommand(name, words("telegram.claim" if name == "claim" else f"command.{name}")) for name in COMMANDS]
 
 
 class Inbound:
@@ -39,6 +41,7 @@ class Inbound:
         self._answers = answers
         self._hand_ins = hand_ins
         self._held = unread.HeldCommands()
+        self._topics = Topics(bot, desk)
 
     async def read_ahead(self, updates: Iterable[Update]) -> None:
         await self._chats.recall({update.effective_chat.id for update in updates if update.effective_chat})
@@ -65,19 +68,16 @@ class Inbound:
         if message.chat.id != spot.chat_id:  # written before the move, and so numbered the old way
             spot = replace(spot, chat_id=message.chat.id)
         author = author_of(message, spot)
+        if author and not author.is_bot and await self._take_command(update_id, message, spot, author, edited=edited):
+            return
         if author is None or message.is_automatic_forward:
             return
         user = None if message.sender_chat else message.from_user
         message_id = spot.name_of(message.message_id)
         in_private = visit_of(author, user, spot, update_id, is_admin=True)
         if edited:
-            if not self._command_in(message) and (reply := reply_in(message, author, spot, self._bot)):
+            if reply := reply_in(message, author, spot, self._bot):
                 await self._desk.hear(reply)
-        elif not author.is_bot and (command := self._command_in(message)):
-            matters = self._needs_rights(command, message, spot.community)
-            is_admin = matters and await is_admin_in(self._bot, spot, author)
-            visit = visit_of(author, user, spot, update_id, is_admin=is_admin)
-            self._answers.reply(spot, message_id, await self._obey(command, message, spot, visit))
         elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
             for answers in told:
                 self._answers.reply(spot, message_id, answers)
@@ -87,26 +87,43 @@ class Inbound:
                 answers = [words("telegram.not_understood")] if spot.is_private else answers
                 self._answers.reply(spot, message_id, answers)
 
-    def _command_in(self, message: Message) -> TypedCommand | None:
-        command = None if message.forward_origin else read_command(message.text or message.caption or "")
+    async def _take_command(
+        self, update_id: str, message: Message, spot: Spot, author: Member, *, edited: bool
+    ) -> bool:
+        """Whether it was a command, or the topic that one left out."""
+        visit = visit_of(author, None if message.sender_chat else message.from_user, spot, update_id, is_admin=False)
+        command, kind = self._command_in(message, spot), self._topics.question_under(message)
+        if message.is_automatic_forward or not (command or kind):
+            return False
+        if edited:
+            answers: list[Answer] = [self._desk.words_for(visit)("typed.edited")]
+        elif command and command.name in OPTIONS:
+            start = partial(self._topics.start, command.name, message, spot)
+            answers = await self._held.start(message, visit, self._desk.words_for(visit), start)
+        elif command:
+            visit = replace(visit, is_admin=await is_admin_in(self._bot, spot, author))
+            answers = await self._obey(command, message, spot, visit)
+        else:
+            start = partial(self._topics.answer, kind or "", message, spot)
+            answers = await self._held.start(message, visit, self._desk.words_for(visit), start)
+        self._answers.reply(spot, spot.name_of(message.message_id), answers)
+        return True
+
+    def _command_in(self, message: Message, spot: Spot) -> TypedCommand | None:
+        """One that names no bot may be another's, unless it is said to us or is very like one of ours."""
+        command = (
+            None if message.forward_origin else read_command(message.text or message.caption or "", self._bot.username)
+        )
         if command is None:
             return None
         if command.bot:
             return command if command.bot.lower() == self._bot.username.lower() else None
-        return command if command.name in (*MENU, "start") else None  # it may be another bot's
-
-    def _needs_rights(self, command: TypedCommand, message: Message, community: str) -> bool:
-        if command.name not in OPTIONS:
-            return True
-        _, options, _ = request_in(message, OPTIONS[command.name], self._bot.username)
-        return self._desk.start_needs_rights(options, community)
+        parent = parent_of(message)
+        to_us = spot.is_private or (parent and parent.from_user and parent.from_user.id == self._bot.id)
+        return command if to_us or nearest(command.name, (*COMMANDS, "start"), CLOSE) else None
 
     async def _obey(self, command: TypedCommand, message: Message, spot: Spot, visit: Visit) -> list[Answer]:
         match command.name:
-            case kind if kind in OPTIONS:
-                request = request_in(message, OPTIONS[kind], self._bot.username)
-                words = self._desk.words_for(visit)
-                return await self._held.start(message, visit, words, lambda by: self._desk.start(kind, by, *request))
             case name if name in PLAIN_COMMANDS:
                 return await self._desk.obey(name, visit, command.rest, replied_to(message, spot))
             case "settings":
@@ -115,9 +132,11 @@ class Inbound:
                 return await self._desk.claim(visit, command.rest or None)
             case "start" if command.rest and visit.answered_privately:
                 return await self._hand_ins.follow_link(visit, command.rest)
-            case _:
+            case "start" | "help":
                 tips = self._desk.words_for(visit)("telegram.help", bot=self._bot.username)
                 return [*await self._desk.help(visit), tips]
+            case name:
+                return self._desk.no_such_command(name, visit)
 
     async def _on_press(self, update_id: str, query: CallbackQuery) -> None:
         answer: list[Answer] | Form = []

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from telegram import (
     Bot,
+    ForceReply,
     InlineKeyboardButton,
     InlineKeyboardMarkup,
     InputMediaDocument,
@@ -70,7 +71,12 @@ class TelegramPort:
         return await self.post(place, part, None if in_own_topic else follows, self._keyboard(part), need)
 
     async def post(
-        self, place: str, part: Card, reply_to: str | None, keyboard: InlineKeyboardMarkup | None, need: Need
+        self,
+        place: str,
+        part: Card,
+        reply_to: str | None,
+        keyboard: InlineKeyboardMarkup | ForceReply | None,
+        need: Need,
     ) -> str:
         message = self._markup.message(part)
 

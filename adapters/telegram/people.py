@@ -3,7 +3,6 @@
 import asyncio
 import re
 import unicodedata
-from collections.abc import Collection
 
 from telegram import Bot, ChatMember, Message, MessageEntity, User
 from telegram.error import TelegramError
@@ -99,18 +98,23 @@ def reply_in(message: Message, author: Member, spot: Spot, us: Bot) -> Reply | N
     )
 
 
-def request_in(message: Message, names: Collection[str], us: str) -> tuple[str, dict[str, str], dict[str, Member]]:
-    """A command's topic and options, and the members that they name, by how each is written."""
+def request_in(
+    message: Message, names: tuple[str, ...], us: str, *, as_answer: bool = False
+) -> tuple[str, dict[str, str], dict[str, Member]]:
+    """A command's topic and options, and the members that they name, by how each is written.
+
+    An answer to our question about the topic has no command before it, and replies to no context.
+    """
     text, picked = _with_picked_members(message)
-    command = read_command(text)
-    topic, options = read_options(command.rest if command else "", names)
+    command = None if as_answer else read_command(text, us)
+    topic, options = read_options(command.rest if command else text, names)
 
     def with_names(prose: str) -> str:
         return _PICKED.sub(lambda found: picked[found[0]].name if found[0] in picked else found[0], prose)
 
     options |= {name: with_names(options[name]) for name in FREE_TEXT if name in options}
     parent, quote = parent_of(message), message.quote  # of a message in another chat, only a quote is given
-    if "context" in names and (context := text_in(parent) if parent else quote.text if quote else ""):
+    if "context" in names and not as_answer and (context := text_in(parent) if parent else quote.text if quote else ""):
         options.setdefault("context", context)
     typed = (unicodedata.normalize("NFKC", value) for value in options.values())
     named = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
+from hustings.adapters.chat.command_line import STRAY, TypedCommand, read_command, read_options, read_settings
 
 NAMES = ("rounds", "pro", "con", "language", "mode", "deliver", "context")
 
@@ -38,7 +38,8 @@ def test_a_command_is_found(typed, meant):
         ("Use a low-language model", "Use a low-language model", {}),
         ("Trust https://example.org/?mode=1", "Trust https://example.org/?mode=1", {}),
         ("Go pro", "Go pro", {}),
-        ("Cats --protest", "Cats --protest", {}),
+        ("猫比狗好 轮数=1 正方＝我", "猫比狗好", {"rounds": "1", "pro": "我"}),
+        ("猫比狗好輪數=1 --反方 开放", "猫比狗好", {"rounds": "1", "con": "开放"}),
         ("Cats --rounds", "Cats", {"rounds": ""}),
         ("Cats --rounds -1", "Cats", {"rounds": "-1"}),
         ("--deliver Rewrite it", "Rewrite it", {"deliver": "yes"}),
@@ -64,8 +65,66 @@ def test_options_come_before_or_after_the_topic(typed, topic, options):
         ),
         ("language＝中文，match_budget＝０.５美元。", {"language": "中文", "match_budget": "0.5美元"}),
         ("match_budget=-1\nlanguage=", {"match_budget": "-1", "language": ""}),
+        ("语言=中文 单场预算＝1，评位=opus", {"language": "中文", "match_budget": "1", "评位": "opus"}),
         ("language zh pro=me", {"language zh": "", "pro": "me"}),
     ],
 )
 def test_settings(typed, meant):
     assert read_settings(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "stray"),
+    [
+        ("Cats beat dogs con=me round=2", "round=2"),
+        ("Cats beat dogs round=2 con=me", "round=2"),
+        ("colour=red Cats beat dogs", "colour=red"),
+        ('"Cats beat dogs" colour="dark red"', 'colour="dark red"'),
+        ("Cats beat dogs langauge = Klingon", "langauge = Klingon"),
+        ("Cats beat dogs cno=me please", "cno=me"),
+        ("Cats beat dogs con=me please", "con=me"),
+        ("Cats beat dogs con=@Ann Lee", "con=@Ann"),
+        ("Cats beat dogs con:me", "con:me"),
+        ("Cats beat dogs rounds: 2", "rounds: 2"),
+        ("Cats beat dogs round=", "round="),
+        ("Cats --protest", "--protest"),
+        ("Cats con=me x=1", "con=me"),
+        ("--turns 2 Cats", "--turns 2"),
+        ("Cats —round ２", "—round 2"),
+        ("猫比狗好round＝2", "round=2"),
+        ("猫比狗好轮次=2", "轮次=2"),
+        ("猫比狗好 颜色=红", "颜色=红"),
+        ("猫比狗好，轮数：2", "轮数:2"),
+        ("Cats pro=me pro=open", "pro=open"),
+        ("Move? context=We are five round=2", "round=2"),
+    ],
+)
+def test_what_is_written_as_an_option_never_joins_the_topic_unseen(typed, stray):
+    assert read_options(typed, NAMES)[1][STRAY] == stray
+    if '"' not in typed:
+        assert read_options(f"“{typed}”", NAMES) == (typed, {})
+
+
+@pytest.mark.parametrize(
+    "topic",
+    [
+        "E=mc2 is overrated",
+        "Prove that P=NP",
+        "x=1 —— always",
+        "Money = happiness",
+        "money=happiness",
+        "Round 2: cats are best",
+        "Language: English should be official",
+        "Cats are best —obviously",
+        "Using git push --force is fine",
+        "Is language=python better than Go?",
+        "Pro-choice is the pro-life view",
+        "时间=金钱",
+        "家庭背景=命运",
+        "有人说努力=成功，这是错的",
+        "猫比狗好——语言的力量",
+        "Dogs: better than cats",
+    ],
+)
+def test_prose_and_sums_are_topics(topic):
+    assert read_options(topic, NAMES) == (topic, {})

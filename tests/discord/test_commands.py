@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from tests.support.clock import settle, until
-from tests.support.discord_people import ADMIN, CHANNEL, GUEST, OWNER, PERMISSIONS, body
+from tests.support.discord_people import ADMIN, BOT, CHANNEL, GUEST, OWNER, PERMISSIONS, body, buttons
 from tests.support.provider import Say
 from tests.support.stage import TOPIC
 
@@ -106,3 +106,31 @@ async def test_controls_act_on_this_threads_match_else_the_one_that_is_live(club
     await club.card(thread, "Debate ended", "Stopped, with no verdict")
     assert "ended before it was finished" in body(draft)
     await until(lambda: not any(message["components"] for message in club.ours(CHANNEL)))
+
+
+async def test_a_command_typed_as_a_reply_gets_a_button_for_that_cards_match(club, stage):
+    await club.command("debate", topic="The first", pro="open")
+    await club.command("debate", topic="The second", pro="open")
+    opening = await club.card(CHANNEL, "Debate", "The first")
+    await club.reply(opening, "/stop")
+    question = await club.card(CHANNEL, "", "Is `/stop` for this match?")
+    (label,) = buttons(question)
+    assert "starter or an admin" in (await club.press(question, label, GUEST)).text
+    await club.press(question, label)
+    assert stage.only_match.state.terms.topic == "The second"
+    await club.post(CHANNEL, GUEST, content=f"<@{BOT['id']}> /debate Cats")
+    await club.card(CHANNEL, "", "pick `/debate` from the list")
+    await club.reply(opening, "/stpo")
+    await club.card(CHANNEL, "", "Did you mean `/stop`?")
+
+
+async def test_a_command_that_discord_lists_from_an_older_version_is_answered(club):
+    club.commands.append({"id": "1", "name": "retired"})
+    assert "Reload Discord" in (await club.command("retired")).text
+
+
+async def test_every_option_has_a_chinese_name_and_one_in_the_topic_may_not_contradict_its_field(club, stage):
+    options = [option for command in club.commands for option in command.get("options", [])]
+    assert not any(option["name_localizations"]["zh-CN"].isascii() for option in options)
+    assert "Give it once" in (await club.command("debate", topic="Cats rounds=2", rounds=3)).text
+    assert stage.host.live == {}

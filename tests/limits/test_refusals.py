@@ -29,7 +29,7 @@ async def test_the_connection_refuses_what_is_too_large_and_keeps_none_of_it(sta
 
 
 async def test_what_is_just_within_the_limits_is_taken(stage):
-    body = b'{"topic": "Cars", "judge": "none", "more": %b}' % (b"[" * (MAX_DEPTH - 1) + b"]" * (MAX_DEPTH - 1))
+    body = b'{"topic": "Cars", "judge": "none", "created_by": %b}' % (b"[" * (MAX_DEPTH - 1) + b"]" * (MAX_DEPTH - 1))
     body = body.ljust(MAX_BODY_BYTES)
     async with wire_to(stage.http.port) as wire:
         for request in (

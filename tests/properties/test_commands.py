@@ -3,7 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from hustings.adapters.chat.command_line import FLAGS, read_command, read_options, read_settings
+from hustings.adapters.chat.command_line import FLAGS, STRAY, read_command, read_options, read_settings
 from hustings.adapters.chat.desk import OPTIONS
 from hustings.adapters.chat.settings import SETTINGS
 from hustings.bot.core import limits
@@ -45,6 +45,7 @@ def test_quotes_keep_any_topic_whole(topic):
 @example("Cars ſeconds=1")
 def test_junk_gives_only_known_options_and_words_that_were_typed(text):
     topic, options = read_options(text, NAMES)
+    options.pop(STRAY, None)
     assert set(options) <= set(NAMES)
     assert all(value in text or (name in FLAGS and value == "yes") for name, value in [("", topic), *options.items()])
     assert options or topic in (text.strip().lstrip(" \n,，"), text.strip(" \n,，")[1:-1])

@@ -235,7 +235,10 @@ def _entities(call):
 
 def _content(call):
     names = ("text", "entities", "caption", "caption_entities", "reply_markup")
-    return {name: call.body[name] for name in names if call.body.get(name)}
+    content = {name: call.body[name] for name in names if call.body.get(name)}
+    if "inline_keyboard" not in content.get("reply_markup", {}):  # a Message holds no other kind
+        content.pop("reply_markup", None)
+    return content
 
 
 async def _result(value):

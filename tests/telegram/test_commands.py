@@ -25,8 +25,8 @@ async def test_the_menu_is_in_both_languages(team):
     ],
 )
 async def test_a_command_starts_one_debate_and_its_edit_none(team, stage, typed, topic):
-    team.edit(team.say(f"{typed} con=open"), f"{typed} pro=open")
-    await team.command("/status")
+    team.edit(command := team.say(f"{typed} con=open"), f"{typed} pro=open")
+    assert "Editing a command does nothing" in text((await team.until(lambda: team.answers_to(command)[1:]))[0])
     assert (stage.only_match.state.terms.topic, stage.only_match.state.terms.rounds) == (topic, 2)
 
 
@@ -37,7 +37,33 @@ async def test_commands_for_others_and_forwards_get_no_answer(team):
     team.say("/debate Cats", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "Ann"})
     answer = await team.command("/nonsense@our_bot")
     assert team.ours() == [answer]
-    assert "--rounds 2" in text(answer)
+    assert text(answer).startswith("There is no /nonsense.")
+    assert "--rounds 2" in text(await team.command("@our_bot /help"))
+
+
+async def test_a_mistyped_command_is_answered_if_it_is_like_ours_or_said_to_us(team):
+    team.privacy = False
+    answer = await team.command("/debat Cats")
+    assert "Did you mean /debate?" in text(answer)
+    assert "/help lists" in text(await team.command("/quiz", to=answer))
+    assert "/help lists" in await team.in_private("/quiz")
+
+
+async def test_a_bare_command_asks_for_the_topic_and_only_its_members_reply_starts_it(team, stage):
+    question = await team.command("/debate@our_bot con=open")
+    assert "What is the debate about?" in text(question)
+    assert team.called("sendMessage")[-1].body["reply_markup"] == {"force_reply": True, "selective": True}
+    assert "someone else" in text(await team.command("Cats, surely", GUEST, to=question))
+    assert "rounds" in text(await team.command("Cats beat dogs round=2", to=question))
+    assert "set up" in text(await team.command("Cats beat dogs rounds=2", to=question))
+    assert "is closed" in text(await team.command("Thanks", to=question))
+    assert (stage.only_match.state.terms.topic, stage.only_match.state.terms.rounds) == ("Cats beat dogs", 2)
+
+
+async def test_a_brainstorms_question_is_not_its_context(team, stage):
+    question = await team.command("/brainstorm", NAMELESS)
+    await team.command("要不要搬家？ 策略者=我", NAMELESS, to=question)
+    assert (stage.only_match.state.terms.topic, stage.only_match.state.terms.context) == ("要不要搬家？", "")
 
 
 async def test_a_group_is_claimed_with_the_code_and_stays_so_as_a_supergroup(unclaimed, stage):
@@ -112,7 +138,7 @@ async def test_an_anonymous_sponsor_can_press_as_the_admin_that_they_are(team):
 
 async def test_a_setting_that_is_mistyped_is_named_with_the_right_way_to_write_it(team):
     for typed, expected in (
-        ("langauge=zh", '"langauge" isn\'t understood'),
+        ("langauge=zh", '"langauge" isn\'t understood. Did you mean language?'),
         ("language zh", "name=value"),
         ("language=", "is empty"),
         ("start=some pro=me", "anyone, admins, default.\n\nNone of the settings was changed."),

@@ -22,7 +22,6 @@ from hustings.bot.core.seats import Member
 from hustings.bot.core.text import clean, one_line, shorten
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.seating import tidy
-from hustings.bot.report.markdown import literal
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
@@ -130,7 +129,7 @@ class Inbound:
             case "help":
                 return [*await self._desk.help(visit), words("room.help")]
             case name:
-                return [Refused(words("room.unknown_command", name=literal(shorten(name, limits.NAME_CHARACTERS))))]
+                return self._desk.no_such_command(name, visit)
 
     def _with_names_quoted(self, text: str) -> str:
         """A name may have spaces, where an option's value would otherwise end."""
