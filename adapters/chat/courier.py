@@ -29,6 +29,7 @@ from hustings.bot.engine.tasks import Tasks
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 5
+NOTE_SECONDS = 1  # the press must be answered, even in a chat that is waiting out its flood limit
 THREAD_SECONDS = 5  # how long a notice waits for the thread that it would link to
 
 
@@ -39,6 +40,7 @@ class Courier:
         self._tasks = Tasks()
         self._listening = True
         self._following: dict[str, asyncio.Task[None]] = {}
+        self._noting: set[tuple[str, str]] = set()
         self._loading: set[str] = set()
         self._loaded = Signal()
         self._tellers: dict[str, Teller] = {}
@@ -157,11 +159,18 @@ class Courier:
             await self._loaded.next().wait()
 
     async def has_noted(self, live: LiveMatch, name: str) -> bool:
+        is_on_its_way = (live.id, name) in self._noting
         board, _ = await self._board_of(live)
-        return board.message_in(name) is not None
+        return is_on_its_way or board.message_in(name) is not None
 
     async def note(self, live: LiveMatch, name: str, leading_to: str | None = None) -> None:
         """Post a notice about a match that has ended, and so has no teller. It may link to a new match's thread."""
+        self._noting.add((live.id, name))
+        noting = self._tasks.spawn(self._note(live, name, leading_to))
+        noting.add_done_callback(lambda _: self._noting.discard((live.id, name)))
+        await asyncio.wait([noting], timeout=NOTE_SECONDS)
+
+    async def _note(self, live: LiveMatch, name: str, leading_to: str | None) -> None:
         board, place = await self._board_of(live)
         in_thread = live.state.terms.origin is not None and place != live.state.terms.origin.chat
         cards = Cards(live.state, self._port, in_own_thread=in_thread)
@@ -169,7 +178,7 @@ class Courier:
         link = cards.words("notice.goes_on_in", place=self._port.link_to(thread)) if thread else ""
         with suppress(PlaceGone):
             await board.put(name, place, replace(cards.notice(name), note=link))
-        self._tasks.spawn(_remove_used_buttons(live, board, cards, place))
+        await _remove_used_buttons(live, board, cards, place)
 
     async def _new_thread_of(self, match_id: str) -> str | None:
         with suppress(TimeoutError):
