@@ -118,6 +118,8 @@ class Inbound:
         match command.name:
             case kind if kind in OPTIONS:
                 topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[kind])
+                if replied_to and "context" in OPTIONS[kind]:
+                    options.setdefault("context", await self._timeline.whole_text(int(replied_to.id)))
                 in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
                 return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
             case name if name in PLAIN_COMMANDS:

@@ -126,6 +126,13 @@ class Timeline:
         row = await self._stored.find(message_id)
         return Message.of(row) if row else None
 
+    async def whole_text(self, message_id: int) -> str:
+        """A file of ours, such as the minutes, says more than the card that it comes on."""
+        if file := await self._stored.attachment(message_id, "file"):
+            return file.decode()
+        message = await self.find(message_id)
+        return message.content.body if message else ""
+
     async def page(self, place: str, before: int | None, count: int = PAGE_MESSAGES) -> tuple[list[Message], bool]:
         """Oldest first, and whether there are older ones. A thread begins with the message that it is under."""
         rows = await self._stored.page(place, before, count + 1)
