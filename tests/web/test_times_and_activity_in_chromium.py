@@ -19,6 +19,7 @@ async def test_the_room_shows_a_silent_model_at_work_and_times_in_the_browsers_z
     await expect(page.locator("#answer time")).to_have_text(re.compile(r"Jan 16, 9:00\sAM"))
     provider.delay.set()
     await expect(page.locator(".note time")).to_have_text(re.compile(r"Jan 16, 5:00\sPM"))
+    await expect(page.locator(".note time")).to_be_visible()
     await expect(page.locator("#activity")).to_be_empty()
 
     await stage.api.session.post("/api/debate/create", json={"topic": TOPIC})

@@ -25,7 +25,7 @@ async def test_a_live_debate_comes_through_a_reload_and_a_restart_in_mid_speech(
     await page.goto(site.page_of(live.id, token=True))
     drafts = page.locator("#drafts")
     await expect(drafts.locator("strong")).to_have_text("begins")
-    await expect(page.locator("#baton")).to_contain_text(f"Con ({live.state.seats['con'].name}) has the baton")
+    await expect(page.locator("#baton")).to_contain_text(f"Con ({live.state.seats['con'].name}) is writing")
 
     clock.advance(30)
     await page.reload()
