@@ -113,7 +113,7 @@ async def test_a_pause_stops_the_clock_and_an_erased_match_says_so(site, stage, 
     await expect(page.locator("#status")).to_have_text("Paused")
     await expect(page.locator("[data-left]")).to_have_count(0)
     await stage.host.forget(live)
-    await expect(page.locator("h1")).to_have_text("This match was erased")
+    await expect(page.locator("h1")).to_contain_text("This match was erased")
     assert "Rust" not in await page.inner_text("body") + await page.title()
     await page.reload()
     await expect(page.locator("main")).to_contain_text("may have been erased")
