@@ -145,7 +145,7 @@ async def test_a_friend_debates_a_model_through_a_reload_and_a_restart_in_mid_sp
     await card(page, "Report").get_by_role("img").evaluate("image => image.decode()")
     await send(page, "/forget")
     await button(page, "Erase it").click()
-    await expect(friend.locator(".message")).to_have_count(0)
+    await expect(friend.locator(".message")).to_have_text([re.compile("This match was erased")])
     await button(page, "Invite a friend").click()
     await button(page, "Revoke: Ann Lee").click()
     await expect(friend.get_by_role("heading", name="This room opens with a link")).to_be_visible()
@@ -337,3 +337,18 @@ async def test_a_match_that_fails_at_once_shows_its_cure_to_a_starter_in_another
     await send(page, "/debate Cats beat dogs")
     await expect(page.locator("#title")).to_have_text("Cats beat dogs")
     await expect(page.get_by_role("article").last).to_contain_text("ANTHROPIC_API_KEY")
+
+
+async def test_a_used_link_names_its_cure_and_revoking_a_debater_asks_first(chromium, stage):
+    chromium.tolerate("status of 401", "net::ERR_")
+    page, late = await entered(chromium, link := stage.room.admin_link), await chromium.page(**PHONE)
+    await late.goto(link)
+    await expect(late.locator("#door-fault")).to_contain_text("works once, within 15 minutes")
+    friend = await invited(chromium, page, "Ann")
+    await send(friend, f"/debate {TOPIC} pro=me")
+    await expect(friend.locator("#title")).to_have_text(TOPIC)
+    await page.evaluate("() => { window.confirm = (question) => (window.asked = question); }")
+    await button(page, "Invite a friend").click()
+    await button(page, "Revoke: Ann").click()
+    await expect(friend.get_by_role("heading", name="This room opens with a link")).to_be_visible()
+    assert f"“{TOPIC}” will be stopped" in await page.evaluate("window.asked")
