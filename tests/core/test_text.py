@@ -10,6 +10,7 @@ from hustings.bot.core.redaction import redactor
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.text import clean, cut_at_sentence, mark_unfinished
 from tests.support.shared import shared_lines
+from tests.support.table import terms
 
 
 @pytest.mark.parametrize("written", [3, 3.0, "3", " 3 ", "３", "03"])
@@ -100,3 +101,7 @@ def test_text_that_broke_off_goes_back_to_its_last_sentence():
 
 def test_secrets_are_taken_out_but_a_placeholder_is_not():
     assert redactor(["x", "hunter2"])("x hunter2 sk-12345678") == "x [secret] [secret]"
+
+
+def test_a_language_tag_has_the_variant_if_one_was_asked_for():
+    assert [terms(language="zh", variant=variant).language_tag for variant in ("", "Hant-HK")] == ["zh", "zh-Hant-HK"]
