@@ -82,7 +82,7 @@ def as_result(row: Sequence[Any]) -> Result:
 
 def read_results(connection: Connection, scope: Scope, after: int = 0, limit: int | None = None) -> list[Result]:
     query = select(*RESULTS.c[RESULT_COLUMNS]).where(scope.condition, RESULTS.c.id > after)
-    return [as_result(tuple(row)) for row in connection.execute(query.order_by(RESULTS.c.id).limit(limit)).all()]
+    return [as_result(row) for row in connection.execute(query.order_by(RESULTS.c.id).limit(limit)).all()]
 
 
 def communities(connection: Connection) -> list[str]:

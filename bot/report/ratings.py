@@ -1,25 +1,18 @@
-"""The ratings that follow from a run of results.
+"""The ratings that follow from a run of results."""
 
-The sums are Weng and Lin's Plackett-Luce update for two players. They give openskill's figures, which a test checks,
-but are done here because its general form takes seconds over a long record.
-"""
-
-import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from openskill.models import PlackettLuce, PlackettLuceRating
 
 from hustings.bot.core.outcomes import Winner
 from hustings.storage.results import MEMBER, Debater, Result
 
-CHANGES_KEPT = 1000
-_FIRST_SKILL = 25.0
-_FIRST_UNCERTAINTY = _FIRST_SKILL / 3
-_LUCK = _FIRST_SKILL / 6  # the spread of one performance
-_DRIFT = _FIRST_SKILL / 300  # of a skill between debates
-_LEAST_SHARE_KEPT = 0.0001  # of a variance
+CHANGES_KEPT = 200
+_RANKS: dict[str, tuple[float, float]] = {Winner.PRO: (1, 2), Winner.CON: (2, 1), Winner.DRAW: (1, 1)}
+_MODEL = PlackettLuce()
 _SIGMAS = 3
-_POINTS_FOR_PRO: dict[str, float] = {Winner.PRO: 1, Winner.DRAW: 0.5, Winner.CON: 0}
 
 
 class Standing(NamedTuple):
@@ -27,11 +20,11 @@ class Standing(NamedTuple):
 
     name: str
     kind: str
-    skill: float = _FIRST_SKILL
-    uncertainty: float = _FIRST_UNCERTAINTY
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
+    skill: float
+    uncertainty: float
+    wins: int
+    draws: int
+    losses: int
 
     @property
     def rating(self) -> float:
@@ -48,40 +41,61 @@ class Table:
 Change = tuple[Standing, Standing]  # before and after
 
 
+@dataclass(slots=True)
+class _Record:
+    """Changed in place, since making a Standing for each of a long run of results would take much of the time."""
+
+    debater: Debater
+    estimate: PlackettLuceRating
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    def count(self, own_rank: float, other_rank: float) -> None:
+        self.wins += own_rank < other_rank
+        self.draws += own_rank == other_rank
+        self.losses += own_rank > other_rank
+
+    def standing(self) -> Standing:
+        debater, estimate = self.debater, self.estimate
+        return Standing(debater.name, debater.kind, estimate.mu, estimate.sigma, self.wins, self.draws, self.losses)
+
+
 class Ratings:
-    def __init__(self, results: Iterable[Result] = ()) -> None:
+    def __init__(self, results: Sequence[Result] = ()) -> None:
         self.last_id = 0
         self.changes: dict[str, tuple[Change, Change]] = {}  # Pro's and Con's, in the latest debates
         self._debates = 0
-        self._standings: dict[tuple[str, str], Standing] = {}
+        self._records: dict[tuple[str, str], _Record] = {}
         self.add(results)
 
-    def add(self, results: Iterable[Result]) -> None:
-        for result in results:
-            points = _POINTS_FOR_PRO[result.winner]
-            pro, con = self._standing_of(result.pro), self._standing_of(result.con)
-            new_pro = self._standings[result.pro[:2]] = _after(pro, con, points, result.pro.name)
-            new_con = self._standings[result.con[:2]] = _after(con, pro, 1 - points, result.con.name)
-            self.changes[result.match_id] = (pro, new_pro), (con, new_con)
-            self.last_id, self._debates = result.id, self._debates + 1
-        if len(self.changes) > 2 * CHANGES_KEPT:
-            self.changes = dict(list(self.changes.items())[-CHANGES_KEPT:])
+    def add(self, results: Sequence[Result]) -> None:
+        for result in results[:-CHANGES_KEPT]:
+            self._rate(result)
+        for result in results[-CHANGES_KEPT:]:
+            pro, con = self._record_of(result.pro), self._record_of(result.con)
+            pro_before, con_before = pro.standing(), con.standing()
+            self._rate(result)
+            self.changes[result.match_id] = (pro_before, pro.standing()), (con_before, con.standing())
+        self.changes = dict(list(self.changes.items())[-CHANGES_KEPT:])
 
     def table(self) -> Table:
-        return Table(self._debates, tuple(sorted(self._standings.values(), key=lambda row: (-row.rating, row.name))))
+        rows = (record.standing() for record in self._records.values())
+        return Table(self._debates, tuple(sorted(rows, key=lambda row: (-row.rating, row.name))))
 
     def names_of_members(self) -> dict[str, str]:
-        return {identity: row.name for (kind, identity), row in self._standings.items() if kind == MEMBER}
+        return {identity: each.debater.name for (kind, identity), each in self._records.items() if kind == MEMBER}
 
-    def _standing_of(self, debater: Debater) -> Standing:
-        return self._standings.get(debater[:2]) or Standing(debater.name, debater.kind)
+    def _rate(self, result: Result) -> None:
+        pro, con, ranks = self._record_of(result.pro), self._record_of(result.con), _RANKS[result.winner]
+        (pro.estimate,), (con.estimate,) = _MODEL.rate([[pro.estimate], [con.estimate]], ranks=list(ranks))
+        pro.count(ranks[0], ranks[1])
+        con.count(ranks[1], ranks[0])
+        self.last_id, self._debates = result.id, self._debates + 1
 
-
-def _after(own: Standing, other: Standing, points: float, name: str) -> Standing:
-    variance = own.uncertainty**2 + _DRIFT**2
-    spread = math.sqrt(variance + other.uncertainty**2 + _DRIFT**2 + 2 * _LUCK**2)
-    expected = 1 / (1 + math.exp((other.skill - own.skill) / spread))
-    skill = own.skill + variance / spread * (points - expected)
-    kept = max(1 - (math.sqrt(variance) / spread) ** 3 * expected * (1 - expected), _LEAST_SHARE_KEPT)
-    record = own.wins + (points == 1), own.draws + (0 < points < 1), own.losses + (points == 0)
-    return Standing(name, own.kind, skill, math.sqrt(variance * kept), *record)
+    def _record_of(self, debater: Debater) -> _Record:
+        """Under the name that they have now."""
+        if (record := self._records.get(debater[:2])) is None:
+            record = self._records[debater[:2]] = _Record(debater, _MODEL.rating())
+        record.debater = debater
+        return record

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from hustings.bot.core import commands, events
 from hustings.bot.core.audience import Stance
 from hustings.bot.core.fold import replay
-from hustings.bot.core.outcomes import Cause, Status, Summary
+from hustings.bot.core.outcomes import Cause, Reason, Status, Summary
 from hustings.bot.core.pending import pending
 from hustings.bot.core.plan import Format
+from hustings.bot.core.rating import is_rated
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
 from hustings.storage import codec
@@ -19,7 +20,7 @@ from tests.support.rest import SPEECH
 from tests.support.table import NO_MONEY, Table, ballot_of, occupant, seat
 
 BRAINSTORM_EVENTS = {events.Decided, events.PlanProposed, events.Overruled, events.FactAdded, events.Reminded}
-BRAINSTORM_EVENTS |= {events.PermissionAsked, events.PermissionAnswered, events.FactChanged}
+BRAINSTORM_EVENTS |= {events.PermissionAsked, events.PermissionAnswered, events.FactChanged, events.TaskReassigned}
 SEATS = [(SeatKind.MODEL, Admission.FIXED), (SeatKind.PERSON, Admission.OPEN), (SeatKind.BOT, Admission.ANY_BOT)]
 
 
@@ -56,6 +57,15 @@ def random_command(random, state):
         (2, commands.AwaitModel, turn, random.choice([None, NO_MONEY])),
         (1, commands.AddFact, "Only a brainstorm takes this."),
         (1, commands.Pause),
+        (0.7, commands.AskPause, side),
+        (
+            3 if state.pause_unanswered else 0.1,
+            commands.AnswerPause,
+            side,
+            len(state.pauses_asked),
+            random.random() < 0.5,
+        ),
+        (0.05, commands.Resign, side),
         (5, commands.Resume),
         (1, commands.Recover, state.updated_at),
         (0.1, commands.Stop),
@@ -91,6 +101,9 @@ def check_step(table, before, happened):
     for event in happened:
         if isinstance(event, events.SpeechGiven | events.SpeechSealed) and event.speech not in before.sealed_speeches:
             assert before.open_turn(event.speech.turn).role is event.speech.role
+    assert not (state.pause_unanswered and (state.paused or state.ended)), "a request is open only while it can be met"
+    if state.verdict and is_rated(state):
+        assert all(state.own_speeches(side) for side in SIDES if state.verdict.winner.side in (side, None))
     check_secrets(table)
 
 
@@ -105,7 +118,7 @@ def check_secrets(table):
     else:
         assert not state.sealed_scorecards
     assert [card.round for card in state.scorecards] == list(range(1, len(state.scorecards) + 1))
-    if state.status is Status.COMPLETED:
+    if state.verdict and state.verdict.reason is Reason.COMPLETED:
         assert (state.swing is not None) == bool(state.terms.vote_seconds), "even an early close has its second vote"
         assert len(state.scorecards) == (state.round if Role.JUDGE in state.seats else 0)
 

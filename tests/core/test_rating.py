@@ -66,6 +66,8 @@ def test_a_forfeit_is_rated_only_if_the_winner_spoke(speakers, kind, why):
     while not table.state.ended:
         table.speak() if table.turn.role in speakers else table.give_up(Cause.TIMEOUT)
     assert rating.why_result_is_unrated(table.state) is why
+    casual = table.state._replace(terms=replace(table.state.terms, unrated=Unrated.CASUAL))
+    assert rating.why_result_is_unrated(casual) is Unrated.CASUAL
 
 
 @pytest.mark.parametrize(

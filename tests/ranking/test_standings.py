@@ -17,6 +17,7 @@ from hustings.adapters.chat.standings import standings
 from hustings.bot.cli import app
 from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
+from hustings.bot.core.pauses import PAUSE_SECONDS
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.budget import DAY_SECONDS
@@ -24,6 +25,8 @@ from hustings.bot.engine.standings import path_for, table_of
 from hustings.bot.report.ratings import Ratings
 from hustings.bot.report.standings import as_data
 from hustings.storage.results import PUBLIC, Debater, Result, Scope
+from tests.support.clock import until
+from tests.support.rooms import speak_in_turn
 from tests.support.table import Table, seat, terms
 
 CLUB = "discord:4242"
@@ -164,7 +167,10 @@ def test_the_ratings_are_openskills_over_a_long_run():
         winner, ranks = chance.choice([("pro", [1, 2]), ("con", [2, 1]), ("draw", [1, 1])][: 1 if pro == "a" else 3])
         (theirs[pro],), (theirs[con],) = model.rate([[theirs[pro]], [theirs[con]]], ranks=ranks)
         results.append(Result(number, str(number), winner, Debater("bot", pro, pro), Debater("bot", con, con)))
-    ours = {row.name: (row.skill, row.uncertainty) for row in Ratings(results).table().rows}
+    ratings = Ratings(results)
+    ours = {row.name: (row.skill, row.uncertainty) for row in ratings.table().rows}
+    (before, after), _ = ratings.changes["499"]
+    assert (len(ratings.changes), sum(after[4:]) - sum(before[4:]), after.skill) == (200, 1, ours[pro][0])
     assert ours == {name: pytest.approx((each.mu, each.sigma), abs=1e-9) for name, each in theirs.items()}
 
 
@@ -182,6 +188,25 @@ async def test_a_pairs_first_three_debates_of_a_day_count_across_sides_bursts_an
     clock.advance(DAY_SECONDS)
     await stage.finished(rounds=1, pro="sonnet", con="haiku")
     assert await debates() == 5
+
+
+async def test_a_debaters_pause_ends_by_itself_across_a_restart(stage):
+    live = await stage.debate(pro="me", con="sonnet")
+    await live.submit(commands.AskPause(stage.clock.now(), Role.PRO))
+    await stage.restart(down_for=PAUSE_SECONDS - 1)
+    live = await stage.host.find(live.id)
+    assert live.state.paused
+    stage.clock.advance(1)
+    await until(lambda: not live.state.paused)
+    await speak_in_turn(stage, "Cars take more of a street than they need.")
+    await until(lambda: live.state.scorecards)
+
+
+async def test_a_debate_made_over_http_can_be_casual(stage):
+    for rated, debates in ((False, 0), (True, 1)):
+        await stage.api.create(pro="sonnet", con="haiku", judge="sonnet", total_rounds=1, rated=rated)
+        await until(lambda: not stage.host.live)
+        assert (await table_of(stage.host, Scope())).debates == debates
 
 
 async def test_one_model_under_two_names_is_one_debater(stage):
