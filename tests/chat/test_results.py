@@ -134,3 +134,11 @@ async def test_a_renamed_member_shows_under_their_new_name(room, stage):
     else:
         await room.rename(room.guest, "Renamed")
     assert "Renamed" in await room.command("standings")
+
+
+@pytest.mark.parametrize("room", ["web"], indirect=True)
+async def test_the_rooms_admin_resigns_by_revoking_their_opponent(room, stage):
+    await both_speak(room, stage, room.admin)
+    assert "your resignation" in (await room.revoke(room.guest))["question"]
+    await room.revoke(room.guest, action="confirm")
+    assert "0 won, 0 drawn, 1 lost" in await room.command("standings")

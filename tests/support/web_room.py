@@ -172,6 +172,9 @@ class WebRoom(Room):
     async def ask_in_reply(self, name, card, by=starter):
         return await self._visitors[by["name"]].say(f"/{name}", card["place"], id=card["id"])
 
+    async def revoke(self, user, **body):
+        return await self._visitors["admin"].post("revoke", id=int(user["id"].partition(":")[2]), **body)
+
     async def rename(self, user, name):
         assert (await self._visitors[user["name"]].post("name", text=name))["status"] == 200
 

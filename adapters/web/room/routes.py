@@ -18,7 +18,7 @@ from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.stream import follow
 from hustings.adapters.web.room.timeline import PAGE_MESSAGES
-from hustings.adapters.web.room.vacancies import can_go_on_without
+from hustings.adapters.web.room.vacancies import can_go_on_without, side_that_admin_resigns
 from hustings.adapters.web.room.views import View
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
@@ -169,7 +169,7 @@ class _Routes:
     async def revoke(self, request: Request) -> Response:
         posted, room = await self._as_admin(request), self._room
         room.people.check_revocable(member_id := posted.id or 0)
-        if (seated := room.vacancies.seated(identity(member_id))) and posted.action != "confirm":
+        if (seated := room.vacancies.to_confirm(identity(member_id))) and posted.action != "confirm":
             return _json({"question": _revoking(words_for(request), room.people.member(member_id), seated)})
         await room.shut_out(member_id)
         return _json({})
@@ -209,7 +209,8 @@ def _revoking(words: Words, member: Member, seated: list[LiveMatch]) -> str:
     """In plain text."""
     lines = [words("revoking.question", name=member.name)]
     for state in (live.state for live in seated):
-        outcome = "goes_on" if can_go_on_without(state, member.id) else "stops"
+        ending = "resigns" if side_that_admin_resigns(state) else "stops"
+        outcome = "goes_on" if can_go_on_without(state, member.id) else ending
         lines.append(words(f"revoking.{outcome}", topic=shorten(state.terms.topic, _TOPIC_CHARACTERS)))
     return "\n".join(lines)
 

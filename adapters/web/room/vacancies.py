@@ -3,12 +3,15 @@
 from contextlib import suppress
 from functools import partial
 
-from hustings.bot.core.commands import Command, GiveUpTurn, Reassign, Stop
+from hustings.adapters.web.room import people
+from hustings.bot.core.commands import Command, GiveUpTurn, Reassign, Resign, Stop
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.plan import Task
+from hustings.bot.core.rating import is_rated
 from hustings.bot.core.reassigning import other_owners
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Role
+from hustings.bot.core.stakes import both_have_spoken, side_of
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.host import Host
@@ -24,6 +27,13 @@ def can_go_on_without(state: Match, identity: str) -> bool:
         return False
     meant_for = (seat.identity or (seat.reserved_for and seat.reserved_for.id) for seat in state.seats.values())
     return identity not in meant_for or (state.terms.kind is Kind.BRAINSTORM and state.status is not Status.WAITING)
+
+
+def side_that_admin_resigns(state: Match) -> Role | None:
+    """By ending this match. Revoking an opponent is no way out of a rated debate."""
+    if not (both_have_spoken(state) and is_rated(state)):
+        return None
+    return side_of(state, [people.identity(people.ADMIN)])
 
 
 def _passing_over(state: Match, turn: Turn, now: float) -> Command:
@@ -45,10 +55,17 @@ class Vacancies:
         matches = self._host.live.values()
         return [live for live in matches if any(seat.identity == identity for seat in live.state.seats.values())]
 
+    def to_confirm(self, identity: str) -> list[LiveMatch]:
+        """Those where they hold a seat, and any other that the admin would lose by revoking them."""
+        seated = self.seated(identity)
+        ending = (live for live in self._host.live.values() if not can_go_on_without(live.state, identity))
+        return [*seated, *(live for live in ending if live not in seated and side_that_admin_resigns(live.state))]
+
     async def give_up(self, identity: str) -> None:
         for live in list(self._host.live.values()):
             if not can_go_on_without(live.state, identity):
-                await self._submit(live, Stop(self._host.clock.now()))
+                now, side = self._host.clock.now(), side_that_admin_resigns(live.state)
+                await self._submit(live, Resign(now, side) if side else Stop(now))
         for live in self.seated(identity):
             self._tasks.spawn(self._pass_over_turns(live, identity))
 
