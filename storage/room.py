@@ -4,8 +4,10 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, select
 
+from hustings.bot.core.fold import replay
+from hustings.storage import codec
 from hustings.storage.cursors import CURSORS
-from hustings.storage.log import MATCHES
+from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.tables import RoomMemberRow, RoomMessageRow, table_of
 from hustings.storage.writer import Writer
 
@@ -74,11 +76,13 @@ class RoomMessages:
         return await self._writer.run(lambda connection: connection.scalar(query))
 
     async def threads(self, community: str, chat: str, limit: int) -> list[tuple[str, str, str]]:
-        """The place, match and topic of each, newest first."""
-        query = select(CURSORS.c.place, MATCHES.c.id, MATCHES.c.topic).join_from(MATCHES, CURSORS)
+        """The place, match and title of each, newest first."""
+        query = select(CURSORS.c.place, MATCHES.c.id, EVENTS.c.type, EVENTS.c.version, EVENTS.c.payload)
+        query = query.join_from(MATCHES, CURSORS).join_from(MATCHES, EVENTS).where(EVENTS.c.seq == 1)
         query = query.where(MATCHES.c.community == community, MATCHES.c.chat == chat, CURSORS.c.place != chat)
         query = query.order_by(MATCHES.c.created_at.desc()).limit(limit)
-        return await self._writer.run(lambda connection: [tuple(row) for row in connection.execute(query)])
+        rows = await self._writer.run(lambda connection: connection.execute(query).all())
+        return [(place, match_id, replay([codec.decode(*first)]).terms.title) for place, match_id, *first in rows]
 
     async def _newest(self, limit: int, *conditions: ColumnElement[bool]) -> list[RoomMessageRow]:
         """Oldest first, and without their files."""

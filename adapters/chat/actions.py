@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 TAKE_SEAT = "seat"
+LEAVE_SEAT = "leave"
+DECLINE_SEAT = "nay"
 SPEAK = "speak"
 CHOOSE = "pick"
 OVERRULE = "rule"

@@ -11,6 +11,7 @@ from hustings.bot.core.decisions import can_overrule
 from hustings.bot.core.outcomes import Choice, Reason, Status
 from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
+from hustings.bot.core.sitting import can_be_left
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, short_id
 from hustings.bot.core.text import shorten
@@ -22,6 +23,7 @@ from hustings.bot.report.markdown import literal
 from hustings.bot.report.minutes import minutes
 from hustings.bot.report.narrators import narrator_for
 from hustings.bot.report.passages import Passage, paragraphs
+from hustings.bot.report.rated import rated_or_not
 
 _FOOTER_TOPIC_CHARACTERS = 60
 
@@ -54,7 +56,7 @@ class Cards:
 
     def of(self, passage: Passage) -> Card:
         # Where several matches share a place, each card says whose it is.
-        about = f"{shorten(self.state.terms.topic, _FOOTER_TOPIC_CHARACTERS)} · {reference(self.state)}"
+        about = f"{shorten(self.state.terms.title, _FOOTER_TOPIC_CHARACTERS)} · {reference(self.state)}"
         footer = "" if self._in_own_thread else about
         return Card(passage.heading, passage.body, passage.role, footer=footer, language=self.words.language)
 
@@ -83,14 +85,26 @@ class Cards:
             self.words("opening.public") if terms.public else "",
             self.words("facts.how") if terms.kind is Kind.BRAINSTORM else "",
         ]
-        free = (seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON and not seat.occupant)
-        buttons = tuple(map(self._seat_button, free)) if waiting else ()
-        body = paragraphs(opening.body, self.words.sentences(*remarks))
+        buttons = self._seat_buttons() if waiting else ()
+        body = paragraphs(opening.body, self._terms_for_people(), self.words.sentences(*remarks))
         if question := open_question(self.state):
             body = paragraphs(opening.body, self.narrator.who_plays(*question))
             buttons += tuple(self._agent_button(question[0], name) for name in question[1])
         body = paragraphs(body, self._page and self.words("page.link", url=self._page))
-        return replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
+        card = replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
+        heading = " · ".join(filter(None, (terms.label, opening.heading)))
+        return replace(card, heading=heading, ping=next((seat.reserved_for for seat in self._invited()), None))
+
+    def further_invitations(self) -> dict[Role, Card]:
+        """A card pings one member, so the opening card can't call them all."""
+        return {
+            seat.role: replace(
+                self.notice("invited", self.words("notice.invited", role=self.narrator.role(seat.role))),
+                footer=reference(self.state),
+                ping=seat.reserved_for,
+            )
+            for seat in self._invited()[1:]
+        }
 
     def of_event(self, event: events.Event, passage: Passage) -> Card:
         return replace(
@@ -141,6 +155,36 @@ class Cards:
     def _agent_button(self, role: Role, name: str) -> Button:
         index, label = self.state.terms.candidates.index(name), self.narrator.role(role)
         return self.button("casting.button", actions.CAST, role, str(index), role=label, name=name)
+
+    def _invited(self) -> list[Seat]:
+        """The first empty seat that is kept for each member but the starter."""
+        state, origin = self.state, self.state.terms.origin
+        kept = [seat for seat in state.terms.seats if not state.seats[seat.role].occupant and not state.ended]
+        first: dict[str, Seat] = {}
+        for seat in kept:
+            if seat.reserved_for and not (origin and seat.reserved_for.id == origin.starter.id):
+                first.setdefault(seat.reserved_for.id, seat)
+        return list(first.values())
+
+    def _terms_for_people(self) -> str:
+        """What someone should know before taking a seat, besides the rounds and the judge."""
+        seats = (seat for seat in self.state.seats.values() if seat.role is not Role.SPONSOR)
+        seconds = min((seat.turn_seconds for seat in seats if seat.kind is SeatKind.PERSON), default=None)
+        if seconds is None:
+            return ""
+        clock = self.words("seats.clock", time=self.words.duration(seconds))
+        return self.words.sentences(clock, "" if self.state.ended else rated_or_not(self.state, self.words))
+
+    def _seat_buttons(self) -> tuple[Button, ...]:
+        seats = [seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON]
+        free = [seat for seat in seats if not seat.occupant]
+        decline = self.button("seats.decline", actions.DECLINE_SEAT, "seat")
+        leave = self.button("seats.leave", actions.LEAVE_SEAT, "seat")
+        return (
+            *map(self._seat_button, free),
+            *([decline] if any(seat.reserved_for for seat in free) else []),
+            *([leave] if any(map(can_be_left, seats)) else []),
+        )
 
     def _seat_button(self, seat: Seat) -> Button:
         label = "opening.accept_seat" if seat.admission is Admission.NAMED else "opening.take_seat"

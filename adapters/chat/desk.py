@@ -14,6 +14,7 @@ from hustings.adapters.chat import (
     finding,
     pausing,
     presses,
+    seats,
     stopping,
     votes,
     watch_links,
@@ -34,7 +35,7 @@ from hustings.adapters.chat.standings import standings
 from hustings.adapters.chat.starting import Starting
 from hustings.adapters.chat.strays import refusal_of
 from hustings.adapters.chat.times import zone_of
-from hustings.bot.core.commands import Stop, TakeSeat
+from hustings.bot.core.commands import Stop
 from hustings.bot.core.languages import guess_language
 from hustings.bot.core.limits import NAME_CHARACTERS
 from hustings.bot.core.outcomes import Reason
@@ -189,8 +190,8 @@ class Desk:
         """Whether a press depends on who is an admin. Votes come in crowds, and looking that up takes a call."""
         action = Action.read(written)
         live = self._host.live.get(action.match_id)
-        seats = live.state.seats.values() if live else ()
-        return action.verb != actions.VOTE or any(seat.identity == community for seat in seats)
+        held = live.state.seats.values() if live else ()
+        return action.verb != actions.VOTE or any(seat.identity == community for seat in held)
 
     def start_needs_rights(self, options: Mapping[str, str], community: str) -> bool:
         """Likewise for starting a match."""
@@ -219,7 +220,7 @@ class Desk:
             if action.verb in draft_presses.VERBS:
                 await draft_presses.press(errand, live, action, await self.courier.drafting_in(live.id))
                 return errand.answers
-            if handle := _PRESSES.get(action.verb):
+            if handle := seats.press if action.verb in seats.VERBS else _PRESSES.get(action.verb):
                 await handle(errand, live, action)
                 return errand.answers
             if action.verb == actions.AFTERWARDS:
@@ -233,10 +234,7 @@ class Desk:
                 return errand.answers
             command = presses.command_for_press(live.state, visit, action, self._host)
             await live.submit(command, update=visit.update)
-            if isinstance(command, TakeSeat):
-                errand.say("answer.seated", role=errand.words(f"role.{command.role}"))
-            else:
-                errand.say("answer.noted")
+            errand.say("answer.noted")
         return errand.answers
 
     async def hear(self, reply: Reply, language: str | None = None) -> list[Answer]:
@@ -260,7 +258,7 @@ class Desk:
         return errand.answers
 
     async def _status(self, errand: Errand) -> None:
-        address = self._address if errand.visit.answered_privately else None
+        address = self._address if errand.may_be_sent_links else None
         live = await errand.match_here()
         errand.answers.append(watch_links.with_button(errand, live, await answers.status(self._host, live, address)))
 

@@ -13,6 +13,7 @@ from hustings.bot.engine.host import Host
 from hustings.bot.engine.language_variants import language_tag
 from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.requests import Request
+from hustings.bot.engine.watching import ROOM_PLATFORM
 from hustings.bot.locales import Words
 from hustings.bot.report.markdown import literal
 
@@ -32,6 +33,13 @@ class Errand:
     @property
     def preferences(self) -> Preferences:
         return self.host.communities.get(self.visit.community)
+
+    @property
+    def may_be_sent_links(self) -> bool:
+        """A link holds a token, so it goes only in private. And outside the room, one to this machine is dead."""
+        address = self.host.address
+        reachable = address is not None and (self.platform == ROOM_PLATFORM or not address.only_here)
+        return reachable and self.visit.answered_privately
 
     def choose_words(self, request: Request | None = None) -> None:
         language = self.preferences.language or self.host.policy.language

@@ -8,6 +8,7 @@ from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.cards import named, reference
 from hustings.adapters.chat.errand import Errand
 from hustings.adapters.chat.port import Button, Choices, RepliedTo
+from hustings.adapters.chat.seats import role_kept_for
 from hustings.bot.core.limits import NAME_CHARACTERS
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission
@@ -127,7 +128,8 @@ async def _likely(errand: Errand, command: str, own: list[LiveMatch]) -> list[Li
     """If the command fits none, the nearest is given, so that the refusal can say why."""
     live = _live_here(errand, own)
     if command == "rematch":
-        fitting = _to_rematch(await _all_here(errand, own), errand.host.clock.now())
+        offered = [each for each in live if each.state.terms.first_leg and role_kept_for(errand, each)]
+        fitting = offered or _to_rematch(await _all_here(errand, own), errand.host.clock.now())
     else:
         fitting = [each for each in live if _APPLIES.get(command, bool)(each.state)]
     return fitting or ([nearest] if (nearest := await errand.nearest_match()) else [])

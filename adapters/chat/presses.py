@@ -6,7 +6,7 @@ from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.port import Visit
 from hustings.adapters.chat.task_buttons import reassignment
-from hustings.bot.core.commands import AnswerPermission, Command, Overrule, TakeSeat
+from hustings.bot.core.commands import AnswerPermission, Command, Overrule
 from hustings.bot.core.limits import CONTEXT_CHARACTERS
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
@@ -14,7 +14,6 @@ from hustings.bot.core.seats import Admission, Member, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.text import shorten
 from hustings.bot.engine.agent_access import check_is_approver
-from hustings.bot.engine.credentials import member_as_occupant
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.requests import BrainstormRequest
 from hustings.bot.report.brainstorm import BrainstormNarrator
@@ -24,10 +23,7 @@ from hustings.bot.report.passages import paragraphs
 
 def command_for_press(state: Match, visit: Visit, action: Action, host: Host) -> Command:
     now = host.clock.now()
-    seat = next((seat for seat in state.seats.values() if seat.role == action.target), None)
     choice = next((choice for choice in Choice if choice == action.choice), None)
-    if action.verb == actions.TAKE_SEAT and seat and seat.kind is SeatKind.PERSON:
-        return TakeSeat(now, seat.role, member_as_occupant(visit.member), visit.aliases)
     if action.verb == actions.OVERRULE and (named := re.fullmatch(r"(\d+)(?:-(\d+))?", action.target)):
         check_is_sponsor(state, visit)
         return Overrule(now, int(named[1]), choice is Choice.YES, int(named[2]) if named[2] else None)
@@ -71,6 +67,7 @@ def follow_up(state: Match) -> tuple[BrainstormRequest, dict[str, Member]]:
         deliver="no",
         context=shorten(paragraphs(conclusions(BrainstormNarrator(state)), *facts, terms.context), CONTEXT_CHARACTERS),
         language=terms.language_tag if terms.language_chosen else None,
+        follows=terms,
     )
     in_chat = (seat for seat in state.seats.values() if seat.kind.gets_a_card)
     return request, {

@@ -97,4 +97,4 @@ class Records:
 
 
 def _named(state: Match) -> dict[str, str]:
-    return {"topic": literal(shorten(state.terms.topic, _TOPIC_CHARACTERS)), "reference": reference(state)}
+    return {"topic": literal(shorten(state.terms.title, _TOPIC_CHARACTERS)), "reference": reference(state)}

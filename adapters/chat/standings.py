@@ -22,8 +22,7 @@ async def standings(errand: Errand) -> None:
     if not table.rows:
         errand.answers.append(words.sentences(words("standings.none"), words("standings.what_counts")))
         return
-    # The link holds a token, so like that of `/status` it is only ever in a private answer.
-    url = host.address.url + path_for(host, visit.community) if host.address and visit.answered_privately else None
+    url = host.address.url + path_for(host, visit.community) if host.address and errand.may_be_sent_links else None
     more = words("standings.top", shown=_SHOWN, all=f"{len(table.rows):,}") if len(table.rows) > _SHOWN else ""
     answer = paragraphs(
         words("standings.chat_heading", debates=words.count("rated_debate", table.debates)),

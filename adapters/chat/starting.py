@@ -1,11 +1,13 @@
 """Starts a match as a member asks for it, with the community's settings for whatever they leave out."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from weakref import WeakValueDictionary
 
-from hustings.adapters.chat import answers
+from hustings.adapters.chat import answers, seats
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.courier import Courier
 from hustings.adapters.chat.errand import Errand
@@ -34,6 +36,7 @@ class Starting:
         self._gate = gate
         self._courier = courier
         self._address = address
+        self._rematching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def start(self, errand: Errand, request: Request, mentioned: Mapping[str, Member], chat: str) -> None:
         visit, chosen = errand.visit, errand.preferences
@@ -76,10 +79,17 @@ class Starting:
 
     async def rematch(self, errand: Errand) -> None:
         """It starts where the first leg did, so that it gets a thread of its own."""
-        first = (await errand.match_here()).state
-        request, asker = rematch(first, Asker())
-        chat = first.terms.origin.chat if first.terms.origin else errand.visit.chat
-        await self.start(errand, request, asker.mentioned, chat)
+        first = await errand.match_here()
+        async with self._rematching.setdefault(first.id, asyncio.Lock()):  # both debaters may ask at once
+            is_offer = first.state.terms.first_leg and first.state.status is Status.WAITING
+            if offered := first if is_offer else seats.rematch_of(errand.host, first):
+                await seats.join_rematch(errand, offered)
+                return
+            request, asker = rematch(first.state, Asker())
+            origin = first.state.terms.origin
+            await self.start(errand, request, asker.mentioned, origin.chat if origin else errand.visit.chat)
+            started = next(each for each in errand.answers if isinstance(each, Started))
+            errand.meant = await errand.host.find(started.match_id)
 
     async def pick_agent(self, errand: Errand, live: LiveMatch, action: Action) -> None:
         state = errand.in_charge_of(live).state

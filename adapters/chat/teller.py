@@ -55,9 +55,11 @@ class Teller:
         if outlet.cursor.place is not None:
             return
         await outlet.put(slots.OPENING, outlet.cards.opening())
+        for role, card in outlet.cards.further_invitations().items():
+            await outlet.put(f"invited {role}", card)
         thread, anchor = None, outlet.board.message_in(slots.OPENING)
         if anchor:
-            title = self._live.state.terms.topic
+            title = self._live.state.terms.title
             thread = await outlet.board.patiently(lambda: outlet.port.open_thread(outlet.chat, anchor, title))
         outlet.cursor.place, self._replies_missed = thread or outlet.chat, False
         await outlet.save_cursor()

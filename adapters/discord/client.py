@@ -19,7 +19,7 @@ from hustings.adapters.discord.buckets import Bucket
 from hustings.adapters.discord.inbound import Descriptions, add_commands, answer_in_the_open, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
 from hustings.adapters.discord.pacing import CALLS_A_SECOND, paced_by
-from hustings.adapters.discord.people import command_in, reply_in, visit_by
+from hustings.adapters.discord.people import reply_in
 from hustings.adapters.discord.typed import take_command
 from hustings.adapters.network.aiohttp_clients import discord_connector
 from hustings.adapters.network.failures import diagnose
@@ -90,8 +90,7 @@ class _Client(discord.AutoShardedClient):
         announce: Callable[[str], None],
         report: Callable[[bool], None],
     ) -> None:
-        self._port = DiscordPort(self, lambda: pace.busy, self._zone_of)
-        self.desk = make_desk(self._port)
+        self.desk = make_desk(DiscordPort(self, lambda: pace.busy, self._zone_of))
         pace = Pace(self.desk.clock, CALLS_A_SECOND)
         super().__init__(
             intents=INTENTS,
@@ -138,15 +137,15 @@ class _Client(discord.AutoShardedClient):
         await handle_component(interaction, self.desk)
 
     async def on_message(self, message: discord.Message) -> None:
-        if self.user and await take_command(message, self.user.id, self.desk, self._port):
+        if self.user and await take_command(message, self.user.id, self.desk):
             return
         if (reply := reply_in(message, self.user, self._zone_of)) and (answers := await self.desk.hear(reply)):
             await answer_in_the_open(message, answers)
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
-        if self.user and edit.message.edited_at and command_in(edit.message, self.user.id):
-            await answer_in_the_open(edit.message, [self.desk.words_for(visit_by(edit.message))("typed.edited")])
-        elif reply := reply_in(edit.message, self.user, self._zone_of):
+        if self.user and await take_command(edit.message, self.user.id, self.desk, edited=True):
+            return
+        if reply := reply_in(edit.message, self.user, self._zone_of):
             await self.desk.hear(replace(reply, edited=True))
 
     async def on_raw_message_delete(self, deletion: discord.RawMessageDeleteEvent) -> None:

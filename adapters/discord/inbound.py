@@ -194,9 +194,12 @@ async def _as_shown(text: str, interaction: discord.Interaction, desk: Desk) -> 
 
 async def answer_in_the_open(message: discord.Message, answers: list[Answer]) -> None:
     """Only an interaction can be answered in private."""
+    texts = private_messages(list(map(text_of_answer, answers)))
+    options: dict[str, Any] = {"allowed_mentions": discord.AllowedMentions.none(), "suppress_embeds": True}
     try:
-        for text in private_messages(list(map(text_of_answer, answers))):
-            await message.reply(text, allowed_mentions=discord.AllowedMentions.none(), suppress_embeds=True)
+        for number, text in enumerate(texts, 1):
+            options["view"] = view_of(buttons_under(answers)) if number == len(texts) else None
+            await message.reply(text, **options)
     except discord.DiscordException as error:
         log.info("Discord refused an answer: %s", error)
 

@@ -1,32 +1,22 @@
 """A command that came as ordinary text, as it does in a reply. It is answered in the open, with a button if it can."""
 
-from contextlib import suppress
-
 import discord
 
 from hustings.adapters.chat.desk import Desk
-from hustings.adapters.chat.port import (
-    Card,
-    ChatPort,
-    ChatUnavailable,
-    MessageRefused,
-    PlaceGone,
-    RepliedTo,
-    buttons_under,
-    text_of_answer,
-)
+from hustings.adapters.chat.port import RepliedTo
+from hustings.adapters.discord.inbound import answer_in_the_open
 from hustings.adapters.discord.people import command_in, visit_by
 
 
-async def take_command(message: discord.Message, us: int, desk: Desk, port: ChatPort) -> bool:
+async def take_command(message: discord.Message, us: int, desk: Desk, *, edited: bool = False) -> bool:
     """Whether it was one."""
     if (command := command_in(message, us)) is None:
         return False
     visit = visit_by(message)
-    answers = await desk.offer(command.name, visit, command.rest, _replied_to(message))
-    card = Card("", "\n\n".join(map(text_of_answer, answers)), buttons=tuple(buttons_under(answers)), ping=visit.member)
-    with suppress(ChatUnavailable, MessageRefused, PlaceGone):  # one try: the member can ask again
-        await port.send(visit.chat, port.layout(card)[-1], f"answer to {message.id}", None)
+    if not edited:
+        await answer_in_the_open(message, await desk.offer(command.name, visit, command.rest, _replied_to(message)))
+    elif message.edited_at:  # a link's preview comes as an edit too
+        await answer_in_the_open(message, [desk.words_for(visit)("typed.edited")])
     return True
 
 

@@ -54,7 +54,9 @@ class HttpSetup:
         listening = _address(self.host)
         everywhere = listening is not None and listening.is_unspecified
         url = self._url_at("localhost" if everywhere else self.host)
-        return Address(url, public=listening is not None and listening.is_global)
+        return Address(
+            url, public=listening is not None and listening.is_global, only_here=everywhere or is_loopback(self.host)
+        )
 
     def _url_at(self, host: str) -> str:
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"

@@ -15,6 +15,7 @@ from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.watching import OUTSIDER
 from hustings.bot.report.narrators import narrator_for
 
 Poll = schemas.WaitingPoll | schemas.ActivePoll | schemas.EndedPoll
@@ -70,7 +71,7 @@ def _poll(state: Match, role: Role, refused: Refused) -> Poll:
     }
     if verdict := state.verdict:
         winner = views.speaker(state, verdict.winner.side) if verdict.winner.side else verdict.winner
-        summary = narrator_for(state).verdict(verdict).body
+        summary = narrator_for(state).verdict(OUTSIDER.verdict_of(verdict)).body
         result = schemas.PollResult(winner=winner, summary=summary, **views.scores(state, verdict))
         scorecards = [views.round_score(card) for card in state.scorecards]
         return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)

@@ -65,7 +65,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
         joined = await lobby.join(body.bot_name, body.bot_uuid, wanted)
         state = joined.live.state
         confirmed = schemas.LoginConfirmed(
-            message=f"Your seat is {joined.role}. Poll until it is your turn.",
+            message=f"Your seat is {joined.role}. Poll until it is your turn. {joined.caveat}".strip(),
             debate_id=state.id,
             debate_key=joined.key,
             bot_identifier=state.seats[joined.role].identifier,

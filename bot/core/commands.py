@@ -18,6 +18,19 @@ class TakeSeat:
 
 
 @dataclass(frozen=True, slots=True)
+class LeaveSeat:
+    at: float
+    ids: tuple[str, ...]  # all that the member may go by
+
+
+@dataclass(frozen=True, slots=True)
+class DeclineSeat:
+    at: float
+    ids: tuple[str, ...]
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class FreeSeat:
     at: float
     role: Role
@@ -219,6 +232,8 @@ class Stop:
 
 Command = (
     TakeSeat
+    | LeaveSeat
+    | DeclineSeat
     | FreeSeat
     | StartClock
     | HoldClocks

@@ -10,7 +10,7 @@ from hustings.bot.core.assignments import Assignment, Progress
 from hustings.bot.core.audience import Vote
 from hustings.bot.core.outcomes import Choice, Status
 from hustings.bot.core.plan import Task
-from hustings.bot.core.seats import Occupant, Role, Seat
+from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat
 from hustings.bot.core.state import Match, Turn
 
 
@@ -31,7 +31,7 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.SeatTaken():
             return state._replace(updated_at=at, seats=_seated(state, event.role, event.occupant, at))
         case events.SeatFreed():
-            return state._replace(updated_at=at, seats=_seated(state, event.role, None, None))
+            return state._replace(updated_at=at, seats={**state.seats, event.role: _freed(state.seats[event.role])})
         case events.LobbyExtended():
             return state._replace(updated_at=at, lobby_deadline=event.deadline)
         case events.MatchStarted():
@@ -110,6 +110,13 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
 
 def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:
     return {**state.seats, role: replace(state.seats[role], occupant=occupant, seated_at=at)}
+
+
+def _freed(seat: Seat) -> Seat:
+    """One that the starter took for themselves is kept for them: the match was not opened to anybody else."""
+    if seat.admission is Admission.FIXED:
+        seat = replace(seat, admission=Admission.NAMED, reserved_for=Member(seat.identity, seat.name))
+    return replace(seat, occupant=None, seated_at=None)
 
 
 def _opened(state: Match, event: events.TurnOpened) -> Match:

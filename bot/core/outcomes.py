@@ -195,3 +195,4 @@ class Verdict:
     summary: Summary | None = None
     problem: Problem | None = None
     stopped_by: str = ""  # a member's name
+    declined: bool = False  # that member turned down the seat that was kept for them

@@ -22,6 +22,7 @@ from hustings.bot.core import (
     permissions,
     reassigning,
     seals,
+    sitting,
     voting,
 )
 from hustings.bot.core.fold import apply, replay
@@ -40,7 +41,7 @@ from hustings.bot.core.outcomes import (
 )
 from hustings.bot.core.plan import BRIEF_TASKS, StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Admission, Role, SeatKind, opponent
+from hustings.bot.core.seats import Role, SeatKind, opponent
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 from hustings.bot.core.text import clean
@@ -88,7 +89,11 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
     at = command.at
     match command:
         case commands.TakeSeat():
-            return [_take_seat(state, command)]
+            return [sitting.taken(state, command)]
+        case commands.LeaveSeat():
+            return [sitting.left(state, command)]
+        case commands.DeclineSeat():
+            return [sitting.declined(state, command)]
         case commands.FreeSeat():
             return _free_seat(state, command)
         case commands.StartClock():
@@ -165,18 +170,6 @@ def _open_turn(state: Match, turn_id: int, kind: StepKind | None = None) -> Turn
     if kind and turn.step.kind is not kind:
         raise Refusal(Code.NOT_YOUR_TURN)
     return turn
-
-
-def _take_seat(state: Match, command: commands.TakeSeat) -> events.Event:
-    seat, identity = state.seats[command.role], command.occupant.identity
-    if seat.occupant:
-        raise Refusal(Code.SEAT_TAKEN)
-    if seat.reserved_for and seat.reserved_for.id not in (identity, *command.aliases):
-        raise Refusal(Code.SEAT_RESERVED, name=seat.reserved_for.name)
-    opposed = state.terms.kind is Kind.DEBATE and seat.admission is Admission.OPEN
-    if opposed and any(other.identity == identity for other in state.seats.values()):
-        raise Refusal(Code.ALREADY_SEATED)
-    return events.SeatTaken(command.at, command.role, command.occupant)
 
 
 def _free_seat(state: Match, command: commands.FreeSeat) -> list[events.Event]:

@@ -91,12 +91,15 @@ class Terms:
     format: Format = Format.STANDARD
     vote_seconds: int = 0  # for each of the audience's two votes, if there are any
     first_leg: FirstLeg | None = None
+    sequel: int = 0  # how many matches it follows, as a rematch or a follow-up
+    label: str = ""  # says so, in its language
     variant: str = ""  # the script or region that was asked for, as in a language tag: `TW` or `Hant-HK`
     unrated: Unrated | None = None  # a reason that the seats don't show. `rating.why_unrated` knows them all
 
     @property
     def title(self) -> str:
-        return self.topic
+        """What tells it from the matches before it on the same topic. The label is first, so no cut can lose it."""
+        return f"{self.label} · {self.topic}" if self.label else self.topic
 
     @property
     def language_tag(self) -> str:

@@ -12,10 +12,9 @@ from hustings.bot.core.seats import Admission, Occupant, Role, SeatKind
 from hustings.bot.engine.credentials import INVITE_PREFIX, issue, new_identifier, role_opened_by, with_key
 from hustings.bot.engine.host import Host
 from hustings.bot.engine.live import Contact, LiveMatch
+from hustings.bot.locales import Words
 from hustings.storage.keys import Purpose, digest_of
 
-# A shorter uuid may have been copied from an example, and so proves nothing.
-TRUSTED_UUID_CHARACTERS = 20
 MAX_UUID_CHARACTERS = 256
 MAX_ID_CHARACTERS = 64
 
@@ -25,6 +24,12 @@ class Joined:
     live: LiveMatch
     role: Role
     key: str
+
+    @property
+    def caveat(self) -> str:
+        """For the answer to a join."""
+        bot = self.live.state.seats[self.role].occupant
+        return Words()("guest.told", shortest=limits.TRUSTED_UUID_CHARACTERS) if bot and bot.guest else ""
 
 
 class Lobby:
@@ -62,7 +67,7 @@ class Lobby:
     async def join(self, name: str, uuid: str, id_or_invite: str | None) -> Joined:
         name = limits.line_of_text(name, "bot_name", limits.NAME_CHARACTERS)
         uuid = limits.line_of_text(uuid, "bot_uuid", MAX_UUID_CHARACTERS)
-        guest = len(uuid) < TRUSTED_UUID_CHARACTERS
+        guest = len(uuid) < limits.TRUSTED_UUID_CHARACTERS
         bot = Occupant(new_identifier(name, "bot"), name, digest_of(f"{name}\n{uuid}"), guest)
         # A retry that overtakes the first try must find its seat, and not take the other one.
         async with self._locks.setdefault(bot.identity, asyncio.Lock()):

@@ -45,3 +45,4 @@ class Address:
 
     url: str
     public: bool
+    only_here: bool = False  # it names the reader's own machine, so it is dead anywhere else

@@ -21,6 +21,7 @@ from hustings.bot.engine.modes import fill_seats
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.seating import NO, YES, Asker, Seating, keyword, tidy
+from hustings.bot.locales import Words
 
 DEBATE_ROUNDS = 3
 OXFORD_ROUNDS = 3  # at the least
@@ -61,6 +62,7 @@ class BrainstormRequest:
     context: str | None = None
     seconds: object = None
     language: str | None = None
+    follows: Terms | None = None  # for a follow-up
 
 
 Request = DebateRequest | BrainstormRequest
@@ -80,7 +82,7 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         particulars = _brainstorm(replace(request, topic=topic), seating, rounds or BRAINSTORM_ROUNDS)
     check_company(particulars["seats"], asker.agents)
     first_leg = request.first_leg if isinstance(request, DebateRequest) else None
-    return Terms(
+    terms = Terms(
         id=f"{kind}-{uuid.uuid4()}",
         kind=kind,
         topic=topic,
@@ -93,6 +95,13 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
         first_leg=as_first_leg(first_leg) if first_leg else None,
         **particulars,
     )
+    earlier = first_leg.terms if first_leg else request.follows if isinstance(request, BrainstormRequest) else None
+    return _as_sequel(terms, earlier.sequel + 1) if earlier else terms
+
+
+def _as_sequel(terms: Terms, number: int) -> Terms:
+    label = Words(terms.language)(f"sequel.{terms.kind}")
+    return replace(terms, sequel=number, label=label if number == 1 else f"{label} {number}")
 
 
 def _number(request: Request, asker: Asker, name: str, highest: int) -> int | None:
@@ -111,6 +120,8 @@ def _speech_lengths(request: DebateRequest, asker: Asker, policy: Policy) -> tup
 def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, Any]:
     named = {Role.PRO: request.pro, Role.CON: request.con}
     seats = [seating.seat(role, tidy(written) or seating.models.default_seat()) for role, written in named.items()]
+    if seats[0].reserved_for and seats[0].reserved_for == seats[1].reserved_for:
+        raise Refusal(Code.OWN_OPPONENT, name=seats[0].reserved_for.name)
     judge = seating.judge(tidy(request.judge) or seating.models.default_judge())
     form = _format(request, seating.asker, rounds, seats)
     votes = _wants_votes(request, seating.asker, form)

@@ -50,7 +50,8 @@ class Viewer:
                 return True
 
     def verdict_of(self, verdict: Verdict) -> Verdict:
-        return verdict if self.has_token else replace(verdict, problem=None)  # it may name budgets and settings
+        """A problem may name budgets and settings, and whoever stopped the match may have had no seat in it."""
+        return verdict if self.has_token else replace(verdict, problem=None, stopped_by="")
 
     def view_of(self, state: Match) -> Match:
         """The match without what is kept from this viewer, so that nothing drawn from it can let that slip."""
@@ -59,6 +60,9 @@ class Viewer:
             return state
         verdict = state.verdict and self.verdict_of(state.verdict)
         return state._replace(terms=replace(state.terms, context=""), all_facts=(), verdict=verdict)
+
+
+OUTSIDER = Viewer(has_token=False)  # as an outside bot is, though it has a seat
 
 
 def page_path(match_id: str, token: str | None = None, part: str = "") -> str:

@@ -1,6 +1,7 @@
 """A debate as people read it."""
 
 from hustings.bot.core.events import Event, RoundScored
+from hustings.bot.core.limits import TRUSTED_UUID_CHARACTERS
 from hustings.bot.core.outcomes import DIMENSIONS, Ballot, Reason, Scorecard, Summary, Verdict, Winner
 from hustings.bot.core.plan import Task
 from hustings.bot.core.scoring import (
@@ -27,7 +28,11 @@ class DebateNarrator(Narrator):
 
     def opening(self, offline: frozenset[Role] = frozenset()) -> Passage:
         heading = self.words("opening.heading", rounds=self.words.count("round", self.state.terms.rounds))
-        return Passage(heading, paragraphs(self.motion(), self.seating(offline)))
+        guests = (seat for seat in self.state.seats.values() if seat.occupant and seat.occupant.guest)
+        notes = (
+            self.words("guest.seated", name=literal(seat.name), shortest=TRUSTED_UUID_CHARACTERS) for seat in guests
+        )
+        return Passage(heading, paragraphs(self.motion(), self.seating(offline), self.words.sentences(*notes)))
 
     def of_turn(self, turn_id: int, text: str) -> Passage:
         return self.speech(self.state.turn_roles[turn_id - 1], self.state.step_of(turn_id).round, text)

@@ -77,12 +77,14 @@ class Narrator(ABC):
         """The ending in one line."""
 
     def why_it_ended(self, verdict: Verdict) -> str | None:
-        if verdict.problem is None:
-            return self.words("which.stopped_by", name=literal(verdict.stopped_by)) if verdict.stopped_by else None
-        early = verdict.reason is Reason.COMPLETED
+        if verdict.stopped_by:
+            who = literal(verdict.stopped_by)
+            return self.words("seats.declined_by" if verdict.declined else "which.stopped_by", name=who)
+        early = verdict.reason is Reason.COMPLETED and (verdict.problem or self.state.closing)
         key = "money.closed_early" if self.state.round < self.state.terms.rounds else "money.closed_before_delivery"
         lead = self.in_round(key, self.state.round) if early else ""
-        return self.words.sentences(lead, self.words.problem(verdict.problem, literal))
+        cause = self.words.problem(verdict.problem, literal) if verdict.problem else ""
+        return self.words.sentences(lead, cause) or None
 
     def waiting(self, problem: Problem) -> Passage:
         what_next = self.words("waiting.body", minutes=PATIENCE_MINUTES)

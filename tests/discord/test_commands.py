@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from hustings.bot.engine.policy import Address
 from tests.support.clock import settle, until
 from tests.support.discord_people import ADMIN, BOT, CHANNEL, GUEST, OWNER, PERMISSIONS, body, buttons
 from tests.support.provider import Say
@@ -87,6 +88,7 @@ async def test_controls_act_on_this_threads_match_else_the_one_that_is_live(club
     await club.command("debate", topic="The first")
     thread = await club.thread()
     draft = await club.card(thread, "Pro", "Half a speech")
+    stage.host.address = Address("https://club.example", public=True)
     clock.advance(30)
     await club.command("debate", topic="The second", pro="open")
     status = (await club.command("status", by=GUEST, channel=thread)).text
@@ -120,8 +122,11 @@ async def test_a_command_typed_as_a_reply_gets_a_button_for_that_cards_match(clu
     assert stage.only_match.state.terms.topic == "The second"
     await club.post(CHANNEL, GUEST, content=f"<@{BOT['id']}> /debate Cats")
     await club.card(CHANNEL, "", "pick `/debate` from the list")
-    await club.reply(opening, "/stpo")
+    mistyped = await club.reply(opening, "/stpo")
     await club.card(CHANNEL, "", "Did you mean `/stop`?")
+    mistyped["edited_timestamp"] = "2027-01-01T00:00:00+00:00"
+    await club.edit(mistyped, "/stop")
+    await club.card(CHANNEL, "", "Editing a command does nothing")
 
 
 async def test_a_command_that_discord_lists_from_an_older_version_is_answered(club):

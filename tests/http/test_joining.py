@@ -99,3 +99,13 @@ async def test_a_lobby_that_runs_out_ends_with_a_result(stage, clock):
     result = (await bot.sees(state="ended", status="timeout", debate_log=[]))["debate_result"]
     assert (result["winner"], result["reason"]) == ("none", "lobby_expired")
     assert (await stage.api.try_join(debate_id)).error == (409, "DEBATE_ENDED")
+
+
+async def test_a_guest_is_told_that_it_is_not_rated_and_so_are_the_pages_readers(stage, sockets):
+    debate_id = (await stage.api.create(con="bot"))["debate_id"]
+    assert "standings" in (await stage.api.try_join(debate_id, "alpha", "my-bot-1")).message
+    async with stage.api.session.get(f"/watch/{debate_id}") as page:
+        assert "alpha is a guest" in await page.text()
+    debate_id = (await stage.api.create())["debate_id"]
+    assert "guest" not in (await stage.api.try_join(debate_id)).message
+    assert "you are a guest" in (await sockets.join(debate_id, "beta", "my-bot-1")).seat["message"]

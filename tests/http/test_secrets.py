@@ -135,11 +135,14 @@ async def test_over_http_votes_are_refused_and_oxford_says_that_it_has_none(stag
     assert "no audience votes" in (await stage.api.create(format="oxford"))["rules"]
 
 
-async def test_only_the_watch_token_shows_a_reader_which_budget_ran_out(stage):
+async def test_only_the_watch_token_shows_a_reader_which_budget_ran_out(stage, sockets):
     await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.3")
-    debate_id = (await stage.api.create(total_rounds=20, con="sonnet", judge="sonnet"))["debate_id"]
-    await (await stage.api.join(debate_id)).play()
+    for join in (stage.api.join, sockets.join):
+        debate_id = (await stage.api.create(total_rounds=20, con="sonnet", judge="sonnet"))["debate_id"]
+        told = str(await (await join(debate_id)).play())
+        assert ("Closed early" in told, "BUDGET" in told, "$" in told) == (True, False, False)
     paths = [f"/api/debate/{debate_id}{part}" for part in API_PARTS] + [f"/watch/{debate_id}{p}" for p in PAGE_PARTS]
     for path, params in itertools.product(paths, [{}, {"token": stage.host.watch_token(debate_id)}]):
         async with stage.api.session.get(path, params=params) as response:
-            assert (response.status, "MATCH_BUDGET" in await response.text()) == (200, bool(params)), path
+            shown = await response.text()
+        assert (response.status, "Closed early" in shown, "MATCH_BUDGET" in shown) == (200, True, bool(params)), path

@@ -21,6 +21,7 @@ from hustings.bot.core.pauses import PAUSE_SECONDS
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.budget import DAY_SECONDS
+from hustings.bot.engine.policy import Address
 from hustings.bot.engine.standings import path_for, table_of
 from hustings.bot.report.ratings import Ratings
 from hustings.bot.report.standings import as_data
@@ -233,6 +234,8 @@ async def test_the_answer_keeps_names_as_text_and_gives_the_link_only_privately(
     await hold(replace(ADA, name="[*a*](b)"), BO)
     for number in range(10):
         await hold(Occupant("x", f"M{number}", f"m{number}"), BO, drawn)
+    assert "127.0.0.1" not in await asked(stage)
+    stage.host.address = Address("https://club.example", public=True)
     answer = await asked(stage)
     assert r"2. **\[\*a\*\](b)** (member): **3.4** · uncertainty 8.1 · 1 won, 0 drawn, 0 lost" in answer
     assert ("top 10 of 12" in answer, path_for(stage.host, CLUB) in answer, "4242" in answer) == (True, True, False)

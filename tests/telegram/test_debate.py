@@ -72,7 +72,7 @@ async def test_with_privacy_on_a_member_takes_a_seat_and_speaks_by_replying(team
     await team.speak(card, WORDS, GUEST)
     await team.card("Verdict")
     await team.card("Con · Guest", "above")
-    assert (buttons(opening), team.pings) == ({}, [GUEST["id"]])
+    assert (buttons(opening), team.pings) == ({}, ["@guest", GUEST["id"]])
 
 
 async def test_a_member_with_no_username_faces_an_anonymous_admin(team):
@@ -81,7 +81,7 @@ async def test_a_member_with_no_username_faces_an_anonymous_admin(team):
     await team.speak(await team.card("Pro has the baton"), WORDS, ANONYMOUS)
     await team.card("Pro · The team", "above")
     await team.card("Con has the baton")
-    assert team.pings == [NAMELESS["id"]]
+    assert team.pings == [NAMELESS["id"]] * 2, "for the challenge, and for the turn"
 
 
 async def test_no_topic_name_or_speech_pings_anyone(team, provider):

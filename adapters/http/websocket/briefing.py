@@ -9,6 +9,7 @@ from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.bot_turns import show_baton
 from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.watching import OUTSIDER
 from hustings.bot.report.passages import paragraphs
 
 # A bot that answers each call at once with the same refused text would otherwise spin until its time ran out.
@@ -110,7 +111,7 @@ def _common(state: Match) -> dict[str, object]:
 
 
 def _ending(state: Match, verdict: Verdict) -> dict[str, object]:
-    result = views.record_result(state, verdict)
+    result = views.record_result(state, OUTSIDER.verdict_of(verdict))
     result.reason = _OLD_REASONS.get(verdict.reason, verdict.reason)
     status = Status.COMPLETED if state.status is Status.COMPLETED else Status.TIMEOUT
     return _common(state) | {
