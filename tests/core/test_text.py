@@ -105,3 +105,7 @@ def test_secrets_are_taken_out_but_a_placeholder_is_not():
 
 def test_a_language_tag_has_the_variant_if_one_was_asked_for():
     assert [terms(language="zh", variant=variant).language_tag for variant in ("", "Hant-HK")] == ["zh", "zh-Hant-HK"]
+
+
+def test_a_title_begins_with_what_tells_it_from_the_first_match():
+    assert [terms(topic="Cats", label=label).title for label in ("", "Rematch")] == ["Cats", "Rematch · Cats"]
