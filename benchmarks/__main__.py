@@ -9,7 +9,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from hustings.bot.tuning import collect_less_often, run_tuned
+from hustings.bot.app.gc_tuning import collect_less_often, run_tuned
 from tests.support.environment import isolate
 
 # Each is a module with `async def measure() -> list[Figure]`.

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figures import Figure
-from tests.faults.checks import examine
-from tests.faults.endings import SITUATIONS, is_clean
-from tests.faults.world import World
+from tests.end_to_end.faults.checks import examine
+from tests.end_to_end.faults.endings import SITUATIONS, is_clean
+from tests.end_to_end.faults.world import World
 
 KILLS = 200
 SIGTERM_SECONDS = 5

@@ -22,8 +22,8 @@ __all__ = [
 if TYPE_CHECKING:
     from hustings.adapters.library.events import Assignment, Event, Result, Round, Speech, Verdict, as_json
     from hustings.adapters.library.turns import Outcome, Turn
-    from hustings.bot.joining import join_debate
-    from hustings.bot.library import UsageError, run_brainstorm, run_debate
+    from hustings.bot.run.join import join_debate
+    from hustings.bot.run.library import UsageError, run_brainstorm, run_debate
 else:
     # Every command imports this package, so the library is loaded only when it is asked for.
     def __getattr__(name: str) -> object:

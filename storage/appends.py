@@ -10,12 +10,12 @@ from itertools import chain
 from sqlalchemy import Connection
 
 from hustings.bot.core.events import Event
-from hustings.bot.core.rating import is_rated
+from hustings.bot.core.judging.rating import is_rated
 from hustings.bot.core.state import Match
 from hustings.storage import codec
-from hustings.storage.inbox import mark_handled
 from hustings.storage.keys import Key, replace_keys
-from hustings.storage.results import insert_results
+from hustings.storage.records.inbox import mark_handled
+from hustings.storage.records.results import insert_results
 from hustings.storage.tables import CursorRow, MatchRow, table_of
 
 ROWS_PER_STATEMENT = 128  # few enough sizes for the driver to keep them prepared

@@ -11,12 +11,20 @@ from hustings.bot.core.events import Event
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.terms import SHORT_ID_CHARACTERS
 from hustings.storage import codec
-from hustings.storage.inspection import reading
-from hustings.storage.ledger import CALLS, PICODOLLARS
+from hustings.storage.connection.inspection import reading
 from hustings.storage.location import Location
 from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.migrations.first_results import first_results
-from hustings.storage.results import RESULT_COLUMNS, RESULTS, Result, Scope, as_result, communities, read_results
+from hustings.storage.records.ledger import CALLS, PICODOLLARS
+from hustings.storage.records.results import (
+    RESULT_COLUMNS,
+    RESULTS,
+    Result,
+    Scope,
+    as_result,
+    communities,
+    read_results,
+)
 from hustings.storage.tables import CallRow, MatchRow
 
 

@@ -11,12 +11,12 @@ from sqlalchemy import URL, Connection, MetaData, NullPool, create_engine, text
 from sqlalchemy.exc import DBAPIError
 
 from hustings.bot.core.refusals import SetupError
-from hustings.storage.inspection import reading
-from hustings.storage.link import cause_of
+from hustings.storage.connection.inspection import reading
+from hustings.storage.connection.link import cause_of
+from hustings.storage.connection.schema import Schema, revision_of, schema_of
+from hustings.storage.connection.server_link import server_link
 from hustings.storage.location import Location, Server
 from hustings.storage.migrations.apply import upgrade
-from hustings.storage.schema import Schema, revision_of, schema_of
-from hustings.storage.server_link import server_link
 
 ROWS_AT_ONCE = 500
 _ONLY_EMPTY = "A backup is restored only into an empty database, so that nothing is overwritten."

@@ -11,9 +11,9 @@ from hustings.bot.core.outcomes import Status
 from hustings.bot.core.state import Match
 from hustings.storage import codec
 from hustings.storage.appends import Append, write_appends
-from hustings.storage.inbox import mark_handled
+from hustings.storage.connection.scrubbing import Scrubber
 from hustings.storage.keys import KEYS, Key, Purpose, read_keys
-from hustings.storage.scrubbing import Scrubber
+from hustings.storage.records.inbox import mark_handled
 from hustings.storage.tables import EventRow, MatchRow, table_of
 from hustings.storage.writer import Writer
 

@@ -3,10 +3,10 @@
 from sqlalchemy import ColumnElement, Connection, Select, Table, exists, select
 
 from hustings.bot.core.outcomes import Status
-from hustings.storage.cursors import CURSORS
-from hustings.storage.ledger import CALLS
 from hustings.storage.log import MATCHES
-from hustings.storage.room import MESSAGES
+from hustings.storage.records.cursors import CURSORS
+from hustings.storage.records.ledger import CALLS
+from hustings.storage.records.room import MESSAGES
 from hustings.storage.writer import Writer
 
 MATCHES_A_BATCH = 10

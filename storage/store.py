@@ -5,23 +5,23 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 
-from hustings.storage.answers import Answers
-from hustings.storage.claims import Claims
-from hustings.storage.communities import Communities
-from hustings.storage.cursors import Cursors
-from hustings.storage.facts import Facts
-from hustings.storage.file_link import file_link
-from hustings.storage.inbox import Inbox
-from hustings.storage.ledger import Ledger
-from hustings.storage.link import Link
+from hustings.storage.connection.file_link import file_link
+from hustings.storage.connection.link import Link
+from hustings.storage.connection.probe import probing
+from hustings.storage.connection.scrubbing import Scrubber
+from hustings.storage.connection.server_link import server_link
 from hustings.storage.location import Location, Server
 from hustings.storage.log import Log
-from hustings.storage.probe import probing
-from hustings.storage.results import Results
+from hustings.storage.records.answers import Answers
+from hustings.storage.records.claims import Claims
+from hustings.storage.records.communities import Communities
+from hustings.storage.records.cursors import Cursors
+from hustings.storage.records.inbox import Inbox
+from hustings.storage.records.ledger import Ledger
+from hustings.storage.records.metadata import Facts
+from hustings.storage.records.results import Results
+from hustings.storage.records.room import RoomMembers, RoomMessages
 from hustings.storage.retention import Expired
-from hustings.storage.room import RoomMembers, RoomMessages
-from hustings.storage.scrubbing import Scrubber
-from hustings.storage.server_link import server_link
 from hustings.storage.writer import Writer
 
 

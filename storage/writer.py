@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Select
 
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.storage.link import Link, Superseded, Unavailable, cause_of, is_hold_up, is_outage
-from hustings.storage.outages import Outages
+from hustings.storage.connection.link import Link, Superseded, Unavailable, cause_of, is_hold_up, is_outage
+from hustings.storage.connection.outages import Outages
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ import pytest
 import uvloop
 from hypothesis import settings
 
-from hustings.adapters.chat import pace
+from hustings.adapters.chat import rate_limit
 from tests.support.clock import ManualClock
 from tests.support.discord_server import DiscordStandIn
 from tests.support.environment import isolate
@@ -25,7 +25,7 @@ settings.load_profile("seeded")
 
 def pytest_asyncio_loop_factories(config, item):
     """`serve` runs on uvloop, and the library and the terminal on Python's own loop."""
-    if item.path.parent.name in ("audit", "library", "models", "play", "running"):
+    if item.path.parent.name in ("audit", "client", "library", "models", "run"):
         return {"asyncio": asyncio.new_event_loop}
     return {"uvloop": uvloop.new_event_loop}
 
@@ -68,7 +68,7 @@ async def telegram(clock):
 @pytest.fixture
 def unpaced(monkeypatch):
     """The supplied clock stands still, so a paced call would wait for ever."""
-    monkeypatch.setattr(pace, "SECOND", 0)
+    monkeypatch.setattr(rate_limit, "SECOND", 0)
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hustings.adapters.agents.launch import FRESH, Launch
-from hustings.adapters.agents.warden import CANCEL_SECONDS, LET_GO
-from hustings.bot.core.text import one_line, shorten
+from hustings.adapters.agents.process_reaper import CANCEL_SECONDS, LET_GO
+from hustings.bot.core.input.text import one_line, shorten
 from hustings.bot.engine.ports import AgentFailed
 
 MOST_BYTES = 32 << 20  # on each of its two streams, in one turn
@@ -46,7 +46,7 @@ class Child:
         held, lifeline = os.pipe()
         command, posix = [str(Path.cwd() / found), *arguments], os.name == "posix"
         if posix:
-            warden = str(Path(__file__).with_name("warden.py"))
+            warden = str(Path(__file__).with_name("process_reaper.py"))
             command = [sys.executable, "-I", "-S", warden, str(held), "" if launch.cwd else str(folder), *command]
         try:
             process = await asyncio.create_subprocess_exec(

@@ -12,9 +12,9 @@ from hustings.adapters.agents.answer import Answer
 from hustings.adapters.agents.child import Child
 from hustings.adapters.agents.launch import SECRET_NAME, Launch
 from hustings.adapters.agents.permissions import reply_to
-from hustings.adapters.agents.warden import CANCEL_SECONDS
+from hustings.adapters.agents.process_reaper import CANCEL_SECONDS
 from hustings.adapters.agents.wire import Wire
-from hustings.bot.core.text import one_line, shorten
+from hustings.bot.core.input.text import one_line, shorten
 from hustings.bot.engine.ports import AgentFailed, AskPermission, Finish
 
 if TYPE_CHECKING:

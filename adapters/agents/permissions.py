@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from hustings.bot.core.permissions import REQUEST_CHARACTERS
+from hustings.bot.core.meeting.permissions import REQUEST_CHARACTERS
 from hustings.bot.engine.ports import AskPermission
 
 

@@ -1,6 +1,6 @@
 """The names that a match knows its messages by. They are stored, so they never change."""
 
-from hustings.bot.core.plan import StepKind
+from hustings.bot.core.format import StepKind
 from hustings.bot.core.state import Match
 
 OPENING = "opening"

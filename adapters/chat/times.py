@@ -3,9 +3,9 @@
 import re
 from datetime import tzinfo
 
-from hustings.bot.engine.budget import DAY_SECONDS
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.time_zones import clock_time, zone_named
+from hustings.bot.engine.money.budget import DAY_SECONDS
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.setup.time_zones import clock_time, zone_named
 from hustings.bot.locales import Words
 
 SOON_SECONDS = 3600  # beyond this the reader's day may not be the community's, so the date is always given

@@ -6,8 +6,8 @@ import unicodedata
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
+from hustings.bot.core.input.text import one_line
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.text import one_line
 from hustings.bot.locales import Words
 
 _AROUND = " <>()\"'`“”‘’「」.,;。\u200b"

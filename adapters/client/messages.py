@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from hustings.bot.core import limits
-from hustings.bot.core.plan import Format, Task, task_of_round
+from hustings.bot.core.format import Format, Task, task_of_round
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.text import clean, one_line, shorten
 from hustings.bot.core.seats import Role
-from hustings.bot.core.text import clean, one_line, shorten
 
 LINE_CHARACTERS = 2000
 _DEBATERS = {"supporting": Role.PRO, "opposing": Role.CON}

@@ -4,14 +4,14 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import NoReturn, Protocol
 
-from hustings.adapters.client.cues import Cue, cue_from
-from hustings.adapters.client.locker import Locker
 from hustings.adapters.client.messages import Credentials, Poll
 from hustings.adapters.client.racing import first_of
 from hustings.adapters.client.remote import Refused, Remote, Unanswered
-from hustings.bot.core.languages import AUTO
+from hustings.adapters.client.saved_seat import Locker
+from hustings.adapters.client.turns import Cue, cue_from
+from hustings.bot.core.input.languages import AUTO
+from hustings.bot.core.input.text import clean, cut_at_sentence
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.text import clean, cut_at_sentence
 from hustings.bot.engine.ports import Clock
 from hustings.bot.locales import Words
 

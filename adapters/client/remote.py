@@ -11,7 +11,7 @@ from hustings.adapters.client.address import Target, is_nearby
 from hustings.adapters.client.messages import Accepted, Credentials, Error, Poll
 from hustings.adapters.network import aiohttp_clients
 from hustings.adapters.network.failures import diagnose
-from hustings.bot.core.text import one_line, shorten
+from hustings.bot.core.input.text import one_line, shorten
 from hustings.bot.locales import Words
 
 REQUEST_SECONDS = 15

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from hustings.adapters.client.cues import Cue
+from hustings.adapters.client.budget import Purse
 from hustings.adapters.client.player import NoSpeech
-from hustings.adapters.client.purse import Purse
 from hustings.adapters.client.racing import first_of
+from hustings.adapters.client.turns import Cue
+from hustings.bot.core.input.text import mark_unfinished, one_line
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.state import Match
-from hustings.bot.core.text import mark_unfinished, one_line
-from hustings.bot.engine.agent_seats import SeatedAgent
-from hustings.bot.engine.asking import MARGIN_SECONDS
-from hustings.bot.engine.caller import Caller, NoAnswer
-from hustings.bot.engine.drafts import Draft
-from hustings.bot.engine.known_models import KnownModel
+from hustings.bot.engine.calls.caller import Caller, NoAnswer
+from hustings.bot.engine.calls.known_models import KnownModel
+from hustings.bot.engine.calls.strategies import MARGIN_SECONDS
+from hustings.bot.engine.players.agent_seats import SeatedAgent
 from hustings.bot.engine.ports import AgentFailed, Answer, Clock, Finish, Model, Prompt, ProviderError
-from hustings.bot.engine.speaker import write_speech
+from hustings.bot.engine.turns.drafts import Draft
+from hustings.bot.engine.turns.speech import write_speech
 from hustings.bot.locales import Words
 
 

@@ -8,8 +8,8 @@ import discord
 from hustings.adapters.discord.client import PERMISSIONS, DiscordSetup, configure_library, invite_link
 from hustings.adapters.network.aiohttp_clients import discord_connector
 from hustings.adapters.network.failures import diagnose
-from hustings.bot.core.text import shorten
-from hustings.bot.engine.findings import Finding, failed, ok, warning
+from hustings.bot.core.input.text import shorten
+from hustings.bot.engine.health_check import Finding, failed, ok, warning
 
 SERVERS_IN_A_PAGE = 200
 SERVERS_NAMED = 5

@@ -12,9 +12,9 @@ import discord
 import yarl
 from discord import app_commands
 
-from hustings.adapters.chat.desk import Desk
-from hustings.adapters.chat.pace import Pace
+from hustings.adapters.chat.inbound.router import Desk
 from hustings.adapters.chat.port import ChatPort
+from hustings.adapters.chat.rate_limit import Pace
 from hustings.adapters.discord.buckets import Bucket
 from hustings.adapters.discord.inbound import Descriptions, add_commands, answer_in_the_open, handle_component
 from hustings.adapters.discord.outbound import DiscordPort

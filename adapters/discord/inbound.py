@@ -10,17 +10,17 @@ from typing import Any, Literal, TypeVar, cast
 import discord
 from discord import app_commands
 
-from hustings.adapters.chat.chinese import NAMES
-from hustings.adapters.chat.command_line import merged, read_options
-from hustings.adapters.chat.desk import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.commands.settings import SETTINGS
+from hustings.adapters.chat.inbound.chinese_names import NAMES
+from hustings.adapters.chat.inbound.parser import merged, read_options
+from hustings.adapters.chat.inbound.router import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, once_lapsed, text_of_answer
-from hustings.adapters.chat.settings import SETTINGS
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.mentions import in_words, names_in
 from hustings.adapters.discord.outbound import view_of
 from hustings.adapters.discord.people import mentioned_in, visit_of
-from hustings.bot.core import limits
-from hustings.bot.core.plan import Format
+from hustings.bot.core.format import Format
+from hustings.bot.core.input import limits
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from hustings.adapters.chat import times
-from hustings.adapters.chat.markdown import around_inline_code, defuse, tables_as_lists
 from hustings.adapters.chat.port import Card
-from hustings.adapters.chat.split import blocks, fenced, split_markdown
-from hustings.bot.core.text import shorten
+from hustings.adapters.chat.render.markdown import around_inline_code, defuse, tables_as_lists
+from hustings.adapters.chat.render.split import blocks, fenced, split_markdown
+from hustings.bot.core.input.text import shorten
 from hustings.bot.locales import Words
 
 CONTENT_CHARACTERS = 2000

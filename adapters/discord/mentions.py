@@ -9,8 +9,8 @@ from typing import Any, cast
 
 import discord
 
-from hustings.adapters.chat.markdown import around_inline_code
-from hustings.bot.engine.time_zones import full_time
+from hustings.adapters.chat.render.markdown import around_inline_code
+from hustings.bot.engine.setup.time_zones import full_time
 
 LOOKUPS = 10
 LOOKUP_SECONDS = 5

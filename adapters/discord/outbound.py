@@ -12,12 +12,12 @@ from typing import Any
 import aiohttp
 import discord
 
-from hustings.adapters.chat.markdown import defuse
 from hustings.adapters.chat.port import Button, Card, ChatUnavailable, MessageGone, MessageRefused, PlaceGone, Reply
+from hustings.adapters.chat.render.markdown import defuse
 from hustings.adapters.discord import markup
 from hustings.adapters.discord.people import PLATFORM, reply_in
+from hustings.bot.core.input.text import shorten
 from hustings.bot.core.seats import Role
-from hustings.bot.core.text import shorten
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import aiohttp
 
-from hustings.adapters.chat.pace import Pace
+from hustings.adapters.chat.rate_limit import Pace
 
 CALLS_A_SECOND = 50
 

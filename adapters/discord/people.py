@@ -8,13 +8,13 @@ from typing import Any, cast
 
 import discord
 
-from hustings.adapters.chat.command_line import TypedCommand, read_command
+from hustings.adapters.chat.inbound.parser import TypedCommand, read_command
 from hustings.adapters.chat.port import Reply, Visit
 from hustings.adapters.discord.mentions import USER, text_in
-from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.input.limits import NAME_CHARACTERS
+from hustings.bot.core.input.text import one_line, shorten
 from hustings.bot.core.refusals import Code
 from hustings.bot.core.seats import Member
-from hustings.bot.core.text import one_line, shorten
 
 PLATFORM = "discord"
 

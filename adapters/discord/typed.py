@@ -2,7 +2,7 @@
 
 import discord
 
-from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.inbound.router import Desk
 from hustings.adapters.chat.port import RepliedTo
 from hustings.adapters.discord.inbound import answer_in_the_open
 from hustings.adapters.discord.people import command_in, visit_by

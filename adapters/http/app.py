@@ -13,16 +13,16 @@ from starlette.requests import ClientDisconnect
 
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.errors import ProtocolError, echoed
-from hustings.adapters.http.rate_limit import Allowances, RateLimit
-from hustings.adapters.http.rest import playing_routes
-from hustings.adapters.http.schemas import Error
-from hustings.adapters.http.shortcut import Shortcut
-from hustings.adapters.http.skill import skill_routes
-from hustings.adapters.http.watch import reading_routes
-from hustings.adapters.http.websocket.door import socket_routes
+from hustings.adapters.http.protocol.rest import playing_routes
+from hustings.adapters.http.protocol.schemas import Error
+from hustings.adapters.http.protocol.skill import skill_routes
+from hustings.adapters.http.protocol.watch import reading_routes
+from hustings.adapters.http.server.rate_limit import Allowances, RateLimit
+from hustings.adapters.http.server.shortcut import Shortcut
+from hustings.adapters.http.websocket.login import socket_routes
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.lobby import Lobby
+from hustings.bot.engine.players.lobby import Lobby
+from hustings.bot.engine.runtime.host import Host
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from starlette.responses import Response
 
-from hustings.adapters.http.schemas import Error, reply
+from hustings.adapters.http.protocol.schemas import Error, reply
 from hustings.bot.core.refusals import Code, Problem
-from hustings.bot.engine.caps import SHORTFALLS
+from hustings.bot.engine.money.caps import SHORTFALLS
 from hustings.bot.locales import Words
 
 # Each error code with its HTTP status, and whether sending again, mended or later, can succeed.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from hustings.adapters.http.schemas import Health
-from hustings.bot.engine.host import Host
+from hustings.adapters.http.protocol.schemas import Health
+from hustings.bot.engine.runtime.host import Host
 
 
 def health_of(host: Host, connections: Mapping[str, str]) -> Health:

@@ -15,11 +15,11 @@ from hustings.adapters.http.access import HttpSetup, check_may_create
 from hustings.adapters.http.health import health_of
 from hustings.bot.core.outcomes import Cause, Reason, Status
 from hustings.bot.core.refusals import Code
-from hustings.bot.engine.caps import Payer
-from hustings.bot.engine.host import Host
+from hustings.bot.engine.money.caps import Payer
 from hustings.bot.engine.ports import Finish
-from hustings.bot.engine.tally import Tally
-from hustings.storage.ledger import PICODOLLARS
+from hustings.bot.engine.runtime.counters import Tally
+from hustings.bot.engine.runtime.host import Host
+from hustings.storage.records.ledger import PICODOLLARS
 from hustings.storage.tables import FAILED, CallRow
 
 PULSE_SECONDS = 0.25

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal, TypeAlias
 
-from hustings.bot.report.json_lines import json_line
+from hustings.bot.report.text.json_lines import json_line
 
 Role: TypeAlias = Literal["pro", "con", "judge", "strategist", "executor", "chair", "sponsor"]
 Winner: TypeAlias = Literal["pro", "con", "draw"]

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 
 from hustings.adapters.library import events, views
 from hustings.bot.core import events as log
+from hustings.bot.core.decide import as_recorded
 from hustings.bot.core.fold import apply, replay
+from hustings.bot.core.format import StepKind
+from hustings.bot.core.judging.scoring import too_close_to_call
 from hustings.bot.core.outcomes import Reason, Scorecard, Verdict
-from hustings.bot.core.plan import StepKind
-from hustings.bot.core.rules import as_recorded
-from hustings.bot.core.scoring import too_close_to_call
 from hustings.bot.core.seats import Role
 from hustings.bot.core.terms import Kind
-from hustings.bot.engine.live import LiveMatch
-from hustings.bot.report.markdown import plain
-from hustings.bot.report.minutes import minutes
-from hustings.bot.report.narrators import narrator_for
-from hustings.storage.ledger import Ledger
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.report.documents.minutes import minutes
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.text.markdown import plain
+from hustings.storage.records.ledger import Ledger
 from hustings.storage.tables import UNFINISHED, CallRow
 
 # A call that was cut off is entered in the ledger a moment after its turn has ended.

@@ -12,25 +12,25 @@ from typing import Any
 
 from hustings.adapters.library import turns, views
 from hustings.adapters.library.stream import Bridge
-from hustings.bot.core import limits
-from hustings.bot.core.brainstorm import brainstorm_plan
 from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Speak, StartClock
+from hustings.bot.core.format import Task
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.text import one_line, shorten
+from hustings.bot.core.meeting.meeting_order import brainstorm_plan
 from hustings.bot.core.outcomes import Cause, Choice
-from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Occupant, Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
-from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine import agenda
-from hustings.bot.engine.credentials import new_identifier
-from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.players.credentials import new_identifier
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Clock
-from hustings.bot.engine.speaker import debater_prompt
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.turns import meeting_prompts
+from hustings.bot.engine.turns.speech import debater_prompt
 from hustings.bot.locales import Words
-from hustings.bot.report.forms import CHAIR_FORMS
-from hustings.bot.report.narrators import narrator_for
+from hustings.bot.report.narration.forms import CHAIR_FORMS
+from hustings.bot.report.narration.narrators import narrator_for
 
 log = logging.getLogger(__name__)
 
@@ -154,7 +154,7 @@ class Functions:
 
 def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
     terms = state.terms
-    prompt = debater_prompt(state, turn) if terms.kind is Kind.DEBATE else agenda.prompt(state, turn)
+    prompt = debater_prompt(state, turn) if terms.kind is Kind.DEBATE else meeting_prompts.prompt(state, turn)
     if turn.step.task in CHAIR_FORMS:  # a model is asked for these in JSON
         prompt = replace(prompt, task=narrator_for(state).briefing(turn))
     return turns.Turn(

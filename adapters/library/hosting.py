@@ -10,18 +10,18 @@ from hustings.adapters.library.functions import Functions, seat_functions
 from hustings.adapters.library.stream import Bridge
 from hustings.adapters.library.turns import Speaker
 from hustings.bot.core.commands import Stop
-from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.input.limits import NAME_CHARACTERS
+from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Terms
-from hustings.bot.core.text import shorten
-from hustings.bot.engine.agent_access import agent_name
-from hustings.bot.engine.booking import check_language, with_agents
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.ports import Models
-from hustings.bot.engine.requests import Request, terms_for
-from hustings.bot.engine.seating import Asker, tidy
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.create_match import check_language, with_agents
+from hustings.bot.engine.setup.requests import Request, terms_for
+from hustings.bot.engine.setup.seating import Asker, tidy
 from hustings.bot.locales import MODEL_FORMS
 
 _CALLER = Asker(operator=Member("library:caller", "caller"))

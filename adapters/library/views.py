@@ -5,16 +5,23 @@ from typing import cast
 
 from hustings.adapters.library import events
 from hustings.bot.core import outcomes
+from hustings.bot.core.format import Task
+from hustings.bot.core.judging.scoring import (
+    any_ballot,
+    dimension_score,
+    main_quote,
+    main_reasons,
+    match_total,
+    round_total,
+)
 from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Summary
-from hustings.bot.core.plan import Task
-from hustings.bot.core.scoring import any_ballot, dimension_score, main_quote, main_reasons, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
-from hustings.bot.report.formats import FormatNarrator
-from hustings.bot.report.markdown import plain
-from hustings.bot.report.money import cost_usd
-from hustings.bot.report.narrators import narrator_for
-from hustings.storage.ledger import Spend
+from hustings.bot.report.narration.formats import FormatNarrator
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.text.markdown import plain
+from hustings.bot.report.text.money import cost_usd
+from hustings.storage.records.ledger import Spend
 from hustings.storage.tables import CallRow
 
 

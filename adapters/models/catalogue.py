@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from typing import Literal
 
 from hustings.adapters.models import prices
+from hustings.adapters.models.embedded.files import LocalSetup
 from hustings.adapters.models.endpoints import Endpoint, RemoteSetup
-from hustings.adapters.models.local_files import LocalSetup
+from hustings.bot.core.input.text import normalised
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.text import normalised
 from hustings.bot.engine.ports import Model, Progress, Usage
 
 LOCAL = "local"
@@ -87,9 +87,9 @@ class Catalogue:
         """For a server, whose loop must not stall when a model is first used."""
         providers = {named.provider for named in self._setup.named.values()}
         if self._setup.anthropic_key or "anthropic" in providers:
-            import_module("hustings.adapters.models.claude")
+            import_module("hustings.adapters.models.remote.claude")
         if self._has_openai or "openai" in providers:
-            import_module("hustings.adapters.models.openai_style")
+            import_module("hustings.adapters.models.remote.openai_style")
 
     def is_model(self, written: str) -> bool:
         return is_model(written) or full_name(written) in self._setup.named
@@ -175,15 +175,15 @@ class Catalogue:
     def _build(self, name: str, written: str) -> Model:
         model: Model
         if name == LOCAL:
-            from hustings.adapters.models.local import LocalModel
+            from hustings.adapters.models.embedded.model import LocalModel
 
             model = LocalModel(name, replace(self._setup.local, report=self._report))
         elif (remote := self._remote(name, written)).provider == "openai":
-            from hustings.adapters.models.openai_style import OpenAIStyle
+            from hustings.adapters.models.remote.openai_style import OpenAIStyle
 
             model = OpenAIStyle(remote)
         else:
-            from hustings.adapters.models.claude import Claude
+            from hustings.adapters.models.remote.claude import Claude
 
             model = Claude(remote)
         self._closing.push_async_callback(model.aclose)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from hustings.adapters.models.complaints import IN_A_STREAM, Complaint
-from hustings.adapters.models.payloads import count, part, words
 from hustings.adapters.models.reading import StreamReader
+from hustings.adapters.models.remote.complaints import IN_A_STREAM, Complaint
+from hustings.adapters.models.remote.payloads import count, part, words
 from hustings.bot.engine.ports import Finish, Prompt
 
 _CUT_OFF = ("length", "max_tokens", "model_length")

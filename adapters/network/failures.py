@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hustings.adapters.network.proxies import SYSTEM_SETTINGS, Proxy, UnusableProxy, proxy_for
-from hustings.bot.core.text import one_line, shorten
-from hustings.bot.engine.findings import Finding, failed
+from hustings.bot.core.input.text import one_line, shorten
+from hustings.bot.engine.health_check import Finding, failed
 from hustings.bot.locales import Words
 
 _CAUSE_CHARACTERS = 120

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from telegram import MaybeInaccessibleMessage, Message
 
-from hustings.storage.facts import Facts
+from hustings.storage.records.metadata import Facts
 
 PLATFORM = "telegram"
 REMEMBERED_FACTS = 10_000

@@ -7,7 +7,7 @@ from telegram.error import InvalidToken, TelegramError
 
 from hustings.adapters.network.failures import diagnose
 from hustings.adapters.telegram.client import TelegramSetup, connection
-from hustings.bot.engine.findings import Finding, failed, ok, warning
+from hustings.bot.engine.health_check import Finding, failed, ok, warning
 
 
 async def check_telegram(setup: TelegramSetup) -> AsyncIterator[Finding]:

@@ -11,27 +11,27 @@ from functools import partial
 from telegram import Bot
 from telegram.error import InvalidToken, RetryAfter, TelegramError
 
-from hustings.adapters.chat.asides import Asides
-from hustings.adapters.chat.desk import Desk
+from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.outbound.other_messages import Asides
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.network.failures import diagnose
 from hustings.adapters.network.httpx_clients import telegram_client
 from hustings.adapters.network.proxies import Proxy
-from hustings.adapters.telegram.allowance import Allowances
-from hustings.adapters.telegram.answers import Answers
-from hustings.adapters.telegram.arrivals import Arrivals
 from hustings.adapters.telegram.chats import Chats
-from hustings.adapters.telegram.connections import Connections
-from hustings.adapters.telegram.hand_ins import HandIns
-from hustings.adapters.telegram.inbound import Inbound, menu
-from hustings.adapters.telegram.markdown import read_markdown
-from hustings.adapters.telegram.markup import Markup
-from hustings.adapters.telegram.outbound import TelegramPort
-from hustings.adapters.telegram.polling import Poller
+from hustings.adapters.telegram.receiving.arrivals import Arrivals
+from hustings.adapters.telegram.receiving.hand_ins import HandIns
+from hustings.adapters.telegram.receiving.inbound import Inbound, menu
+from hustings.adapters.telegram.receiving.polling import Poller
+from hustings.adapters.telegram.sending.allowance import Allowances
+from hustings.adapters.telegram.sending.answers import Answers
+from hustings.adapters.telegram.sending.connections import Connections
+from hustings.adapters.telegram.sending.markdown import read_markdown
+from hustings.adapters.telegram.sending.markup import Markup
+from hustings.adapters.telegram.sending.outbound import TelegramPort
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.engine.host import Host
+from hustings.bot.engine.runtime.host import Host
 from hustings.bot.locales import LANGUAGES
-from hustings.storage.facts import Facts
+from hustings.storage.records.metadata import Facts
 
 log = logging.getLogger(__name__)
 

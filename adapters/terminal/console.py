@@ -17,15 +17,15 @@ from hustings.adapters.terminal.keyboard import Keyboard
 from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
 from hustings.bot.core.events import ModelAwaited
-from hustings.bot.core.plan import StepKind, Task
+from hustings.bot.core.format import StepKind, Task
 from hustings.bot.core.seats import Role, SeatKind
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.engine.live import LiveMatch
 from hustings.bot.engine.ports import Clock
-from hustings.bot.report.markdown import plain
-from hustings.bot.report.narrators import narrator_for
-from hustings.bot.report.passages import Passage
-from hustings.storage.ledger import Spend
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.narration.passages import Passage
+from hustings.bot.report.text.markdown import plain
+from hustings.storage.records.ledger import Spend
 
 FRAME_SECONDS = 0.08
 _ACTIVITIES = {StepKind.JUDGE: "terminal.scoring", StepKind.SUM_UP: "terminal.summing_up"}

@@ -16,21 +16,21 @@ from hustings.adapters.terminal.looks import Heading, colour
 from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
 from hustings.bot.core.commands import AnswerPermission, Command, Decide, StartClock, Stop
-from hustings.bot.core.limits import RAW_CHARACTERS
+from hustings.bot.core.format import CHOICES, StepKind, Task
+from hustings.bot.core.input.limits import RAW_CHARACTERS
+from hustings.bot.core.input.text import clean
 from hustings.bot.core.outcomes import Choice, Permission
-from hustings.bot.core.plan import CHOICES, StepKind, Task
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import SIDES, Member, Role
 from hustings.bot.core.state import Turn
-from hustings.bot.core.text import clean
-from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.players.human_input import choices_with_a_reason, command_for
 from hustings.bot.engine.ports import Clock
-from hustings.bot.engine.seating import NO, YES, keyword
-from hustings.bot.engine.typed import choices_with_a_reason, command_for
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.seating import NO, YES, keyword
 from hustings.bot.locales import Words
-from hustings.bot.report.markdown import code_block, literal
-from hustings.bot.report.narrators import narrator_for
-from hustings.bot.report.passages import Passage, paragraphs
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.narration.passages import Passage, paragraphs
+from hustings.bot.report.text.markdown import code_block, literal
 
 if TYPE_CHECKING:
     from hustings.adapters.terminal.editor import Editor

@@ -10,11 +10,11 @@ from rich.text import Text
 
 from hustings.adapters.terminal.typeset import Prose, Wrapped
 from hustings.bot.core.events import Event, MatchEnded, RoundScored
+from hustings.bot.core.judging.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Scorecard
-from hustings.bot.core.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
-from hustings.bot.report.debate import DebateNarrator
-from hustings.bot.report.passages import Narrator, Passage
+from hustings.bot.report.narration.debate import DebateNarrator
+from hustings.bot.report.narration.passages import Narrator, Passage
 
 _COLOURS = {Role.PRO: "cyan", Role.CON: "magenta", Role.JUDGE: "yellow"}
 _WIDTH_FOR_BARS = 56

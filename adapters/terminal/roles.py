@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from hustings.bot.core.seats import Role
-from hustings.bot.engine.agent_access import PREFIX
-from hustings.bot.engine.seating import tidy
+from hustings.bot.engine.players.agent_access import PREFIX
+from hustings.bot.engine.setup.seating import tidy
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)

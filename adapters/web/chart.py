@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match
-from hustings.bot.report.plot import Plot
+from hustings.bot.report.documents.plot import Plot
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 26, 22, 296, 142  # in a view box of 300 by 206
 _MOST_LABELLED_ROUNDS = 8

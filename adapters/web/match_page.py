@@ -12,11 +12,11 @@ from hustings.adapters.web.rendering import SECURITY_HEADERS, page
 from hustings.adapters.web.scene import Scenes
 from hustings.adapters.web.updates import GONE, updates
 from hustings.bot.core.terms import short_id
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.reports import report_of
-from hustings.bot.engine.streams import STREAM_HEADERS
-from hustings.bot.engine.watching import Viewer, page_path, until_withdrawn
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.viewing.access import Viewer, page_path, until_withdrawn
+from hustings.bot.engine.viewing.reports import report_of
+from hustings.bot.engine.viewing.streams import STREAM_HEADERS
 
 _ID = re.compile("[a-z0-9-]{1,64}")
 _EVENTS = "text/event-stream"

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Query, Request, Response
 from hustings.adapters.web.match_page import match_routes
 from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, page, static_routes, words_for
 from hustings.adapters.web.standings_page import standings_routes
-from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
-from hustings.bot.engine.watching import page_path
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.viewing.access import page_path
 
 PAGE_SIZE = 20
 

@@ -7,17 +7,17 @@ from markupsafe import Markup
 from hustings.adapters.web.chart import chart
 from hustings.adapters.web.rendering import render
 from hustings.bot.core import events
-from hustings.bot.core.languages import UNKNOWN
+from hustings.bot.core.format import Task
+from hustings.bot.core.input.languages import UNKNOWN
+from hustings.bot.core.judging.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.outcomes import DIMENSIONS, Reason, Scorecard, Status, Verdict
-from hustings.bot.core.plan import Task
-from hustings.bot.core.scoring import dimension_score, match_total, round_total
 from hustings.bot.core.seats import SIDES, Role
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
-from hustings.bot.report.activity import activity
-from hustings.bot.report.formats import FormatNarrator
-from hustings.bot.report.narrators import narrator_for
-from hustings.bot.report.passages import Passage, paragraphs
+from hustings.bot.report.narration.activity import activity
+from hustings.bot.report.narration.formats import FormatNarrator
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.narration.passages import Passage, paragraphs
 
 
 class Parts:

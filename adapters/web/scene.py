@@ -10,10 +10,10 @@ from markupsafe import Markup
 from hustings.adapters.web.parts import Parts
 from hustings.bot.core.events import Event
 from hustings.bot.core.state import Match
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.watching import Viewer
-from hustings.bot.report.slices import in_one_go, in_slices
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.viewing.access import Viewer
+from hustings.bot.report.text.slices import in_one_go, in_slices
 
 BEAT_SECONDS = 0.1
 

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from hustings.adapters.web.rendering import page, words_for
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.standings import PAGE_PATH, scope_opened_by, table_of
-from hustings.bot.report.standings import figure
-from hustings.storage.results import PUBLIC
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.viewing.standings import PAGE_PATH, scope_opened_by, table_of
+from hustings.bot.report.ranking.standings import figure
+from hustings.storage.records.results import PUBLIC
 
 _SHOWN = 500
 

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from hustings.adapters.web.scene import BEAT_SECONDS, Frame, Scene
 from hustings.bot.core.outcomes import Status
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.streams import KEEPALIVE_SECONDS
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS
 
 GONE = b"event: gone\ndata:\n\n"
 _DONE = b"event: done\ndata:\n\n"

@@ -8,14 +8,14 @@ from typing import Any
 from hustings.bot.audit.cases import probes_version
 from hustings.bot.audit.measures import TARGETS, Agreement, Measure, agreements, is_whole, measures
 from hustings.bot.audit.rates import Finding, Rate
-from hustings.bot.audit.sitting import Judged
+from hustings.bot.audit.trials import Judged
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.locales import Words
-from hustings.bot.report.markdown import literal
-from hustings.bot.report.money import bill, cost_usd
-from hustings.bot.report.passages import paragraphs
-from hustings.bot.report.tables import table
-from hustings.storage.ledger import Spend
+from hustings.bot.report.narration.passages import paragraphs
+from hustings.bot.report.text.markdown import literal
+from hustings.bot.report.text.money import bill, cost_usd
+from hustings.bot.report.text.tables import table
+from hustings.storage.records.ledger import Spend
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from hustings.bot.core.languages import ENGLISH, UNSPACED
+from hustings.bot.core.input.languages import ENGLISH, UNSPACED
 from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.seats import SIDES, Role, opponent
 

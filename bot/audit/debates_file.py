@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hustings.bot.audit.cases import Case, Said
-from hustings.bot.core import limits
-from hustings.bot.core.languages import guess_language
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.languages import guess_language
+from hustings.bot.core.input.text import clean, normalised, one_line, shorten
 from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
-from hustings.bot.core.text import clean, normalised, one_line, shorten
 from hustings.bot.locales import Words
 
 T = TypeVar("T")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hustings.bot.audit.cases import Case
-from hustings.bot.engine.briefs import JUDGE_TOKENS
-from hustings.bot.engine.estimates import Amount, amount_of
+from hustings.bot.engine.money.estimates import Amount, amount_of
 from hustings.bot.engine.ports import REASONING_TOKENS, Model, Usage
+from hustings.bot.engine.turns.debate_prompts import JUDGE_TOKENS
 
 _OUR_TOKENS = 800  # the instructions, task and schema of a ballot
 _BALLOT_TOKENS = 250

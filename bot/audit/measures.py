@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from hustings.bot.audit.cases import TRICKS, Case, Probe
 from hustings.bot.audit.rates import Finding, Rate
-from hustings.bot.audit.sitting import Judged
+from hustings.bot.audit.trials import Judged
+from hustings.bot.core.judging.scoring import too_close_to_call, winner_on_points, winners_by_reading
 from hustings.bot.core.outcomes import Winner
-from hustings.bot.core.scoring import too_close_to_call, winner_on_points, winners_by_reading
 from hustings.bot.core.seats import Role
 
 _BALANCED, _RARE = (0.4, 0.6), (0.0, 0.05)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from hustings.bot.report.intervals import interval
+from hustings.bot.report.ranking.intervals import interval
 
 ENOUGH = 10  # cases, before a good figure is called good
 

@@ -13,22 +13,22 @@ from rich.console import Console
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.terminal.typeset import THEME, Prose
-from hustings.bot.app import running_host
+from hustings.bot.app.config.settings import Settings
+from hustings.bot.app.event_loop import until_interrupted
+from hustings.bot.app.progress import progress
+from hustings.bot.app.signals import leave_soon
+from hustings.bot.app.wiring import running_host
 from hustings.bot.audit.card import Card, as_json, as_markdown
 from hustings.bot.audit.cases import Case, probes
 from hustings.bot.audit.debates_file import read_debates
 from hustings.bot.audit.forecast import Forecast, forecast
-from hustings.bot.audit.sitting import Sitting
+from hustings.bot.audit.trials import Sitting
 from hustings.bot.core.refusals import Code, Refusal, SetupError
-from hustings.bot.engine import briefs, small_briefs
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model
-from hustings.bot.interrupts import leave_soon
+from hustings.bot.engine.turns import debate_prompts, small_model_prompts
 from hustings.bot.locales import Words
-from hustings.bot.progress import progress
-from hustings.bot.report.money import exactly, in_cents
-from hustings.bot.running import until_interrupted
-from hustings.bot.settings import Settings
+from hustings.bot.report.text.money import exactly, in_cents
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ async def _audit(settings: Settings, options: Options, debates: list[Case]) -> b
             await host.aclose()  # a call that was cut off enters its cost as it ends
             if sitting.problem and not sitting.judged:
                 raise Refusal(sitting.problem.code, **sitting.problem.values)
-            prompt = (small_briefs if judge.small else briefs).BALLOT_VERSION
+            prompt = (small_model_prompts if judge.small else debate_prompts).BALLOT_VERSION
             card = Card(judge.name, prompt, readings, ahead.rounds, sitting.judged, await sitting.spend())
             _show(card, words, options)
             if sitting.problem or sitting.provider_down:

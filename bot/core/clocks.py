@@ -9,8 +9,8 @@ from hustings.bot.core.events import (
     TurnOpened,
     VoteClockSet,
 )
+from hustings.bot.core.format import Task
 from hustings.bot.core.outcomes import Cause, Status
-from hustings.bot.core.plan import Task
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn

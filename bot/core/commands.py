@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.audience import Stance
+from hustings.bot.core.judging.audience import Stance
+from hustings.bot.core.meeting.assignments import Assignment
 from hustings.bot.core.outcomes import Ballot, Cause, Choice, Reason, Summary
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Occupant, Role

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.audience import Stance, Swing
+from hustings.bot.core.judging.audience import Stance, Swing
+from hustings.bot.core.meeting.assignments import Assignment
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Occupant, Role

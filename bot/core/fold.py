@@ -6,10 +6,10 @@ from functools import partial, reduce
 from typing import Any
 
 from hustings.bot.core import events
-from hustings.bot.core.assignments import Assignment, Progress
-from hustings.bot.core.audience import Vote
+from hustings.bot.core.format import Task
+from hustings.bot.core.judging.audience import Vote
+from hustings.bot.core.meeting.assignments import Assignment, Progress
 from hustings.bot.core.outcomes import Choice, Status
-from hustings.bot.core.plan import Task
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat
 from hustings.bot.core.state import Match, Turn
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from hustings.bot.core.plan import Task
+from hustings.bot.core.format import Task
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Member, Role
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hustings.bot.core.assignments import Assignment
-from hustings.bot.core.audience import Stance, Swing, Vote
-from hustings.bot.core.brevity import in_words
-from hustings.bot.core.languages import UNSPACED
+from hustings.bot.core.format import BRIEF_TASKS, Format, Step, Task
+from hustings.bot.core.input.languages import UNSPACED
+from hustings.bot.core.judging.audience import Stance, Swing, Vote
+from hustings.bot.core.meeting.assignments import Assignment
+from hustings.bot.core.meeting.brevity import in_words
 from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
-from hustings.bot.core.plan import BRIEF_TASKS, Format, Step, Task
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role, Seat, opponent
 from hustings.bot.core.terms import Terms

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from hustings.bot.core.plan import Format, Step
+from hustings.bot.core.format import Format, Step
 from hustings.bot.core.seats import Admission, Member, Role, Seat
 
 SHORT_ID_CHARACTERS = 8

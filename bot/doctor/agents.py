@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator, Iterator
 from hustings.adapters.agents.checkup import check_agents
 from hustings.adapters.agents.discovery import openclaw_program
 from hustings.adapters.agents.roster import Roster
+from hustings.bot.app.config.settings import Settings
 from hustings.bot.doctor.check import Check
-from hustings.bot.engine.findings import Finding, failed, off, ok, warning
-from hustings.bot.settings import Settings
+from hustings.bot.engine.health_check import Finding, failed, off, ok, warning
 
 START_SECONDS = 30
 

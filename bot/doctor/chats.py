@@ -5,9 +5,9 @@ from functools import partial
 
 from hustings.adapters.network.failures import diagnose_silence
 from hustings.adapters.network.proxies import Proxy
+from hustings.bot.app.config.settings import Settings
 from hustings.bot.doctor.check import Check, known
-from hustings.bot.engine.findings import Finding, failed, off
-from hustings.bot.settings import Settings
+from hustings.bot.engine.health_check import Finding, failed, off
 
 
 def chat_checks(settings: Settings) -> Iterator[Check]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field, replace
 
-from hustings.bot.engine.findings import Finding, failed
+from hustings.bot.engine.health_check import Finding, failed
 
 SECONDS = 10
 

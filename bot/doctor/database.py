@@ -8,15 +8,15 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from hustings.bot.app.config.settings import Settings
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.doctor.check import Check, known
-from hustings.bot.engine.findings import Finding, failed, ok, warning
-from hustings.bot.settings import Settings
-from hustings.storage.inspection import file_snapshot, is_in_use, server_snapshot
-from hustings.storage.link import cause_of
+from hustings.bot.engine.health_check import Finding, failed, ok, warning
+from hustings.storage.connection.inspection import file_snapshot, is_in_use, server_snapshot
+from hustings.storage.connection.link import cause_of
+from hustings.storage.connection.postgres import ServerError, Trouble, lock_is_held
+from hustings.storage.connection.schema import Schema, schema_of
 from hustings.storage.location import Location, Server
-from hustings.storage.postgres import ServerError, Trouble, lock_is_held
-from hustings.storage.schema import Schema, schema_of
 
 PATIENCE_SECONDS = 5
 _MAY_CREATE = """

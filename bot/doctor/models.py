@@ -6,16 +6,16 @@ from contextlib import aclosing
 from functools import partial
 
 from hustings.adapters.models.catalogue import LOCAL, Catalogue, full_name
-from hustings.adapters.models.faults import Unreachable
-from hustings.adapters.models.local_files import LocalSetup, downloaded
+from hustings.adapters.models.embedded.files import LocalSetup, downloaded
+from hustings.adapters.models.remote.faults import Unreachable
+from hustings.bot.app.config.settings import Settings
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.doctor.check import Check, known
-from hustings.bot.engine.findings import Finding, failed, off, ok, warning
+from hustings.bot.engine.health_check import Finding, failed, off, ok, warning
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model, Prompt, ProviderError, Usage
 from hustings.bot.locales import Words
-from hustings.bot.report.money import dollars
-from hustings.bot.settings import Settings
+from hustings.bot.report.text.money import dollars
 
 PATIENCE = 3  # a model may have to think, and a server such as Ollama to load it
 _PROMPT = Prompt("This is a test of the connection.", (), "Answer with the one word OK.", max_tokens=16)

@@ -14,14 +14,14 @@ import aiohttp
 from aiohttp import web
 
 from hustings.adapters.http.access import HttpSetup, is_loopback
-from hustings.adapters.http.server import INSTANCE_HEADER, listen
+from hustings.adapters.http.server.runner import INSTANCE_HEADER, listen
 from hustings.adapters.network import aiohttp_clients
 from hustings.adapters.network.failures import Failure, diagnose, diagnose_silence
+from hustings.bot.app.config.settings import Settings
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.doctor.check import Check, known
-from hustings.bot.engine.findings import Finding, failed, off, ok, warning
+from hustings.bot.engine.health_check import Finding, failed, off, ok, warning
 from hustings.bot.locales import Words
-from hustings.bot.settings import Settings
 
 LOCAL_SECONDS = 6  # a host that has just started is busy with imports
 

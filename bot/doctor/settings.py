@@ -5,10 +5,10 @@ import os
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
-from hustings.bot.app import prepare
-from hustings.bot.engine.findings import Finding, ok, warning
-from hustings.bot.env_file import read_env_file, tidy_value
-from hustings.bot.settings import Settings
+from hustings.bot.app.config.env_file import read_env_file, tidy_value
+from hustings.bot.app.config.settings import Settings
+from hustings.bot.app.wiring import prepare
+from hustings.bot.engine.health_check import Finding, ok, warning
 
 _MISNAMED = (".env.txt", "env", "env.txt", "hustings.toml.txt")  # as Notepad and browsers save them
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from hustings.bot.core.languages import AUTO
+from hustings.bot.core.input.languages import AUTO
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_UP
 
-from hustings.bot.core import rules
-from hustings.bot.core.plan import StepKind
+from hustings.bot.core import decide
+from hustings.bot.core.format import StepKind
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match
-from hustings.bot.engine.estimates import Amount, amount_of, largest, shares_for_turns
+from hustings.bot.engine.money.estimates import Amount, amount_of, largest, shares_for_turns
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Models, Usage
-from hustings.bot.report.money import in_cents
+from hustings.bot.report.text.money import in_cents
 from hustings.bot.tournament.draw import Draw, Fixture
 
 # In tokens, for a model that doesn't reason at length.
@@ -36,7 +36,7 @@ class Costs:
     def of(self, fixture: Fixture) -> Cost:
         key = (fixture.pro, fixture.con, fixture.motion.isascii())  # other scripts take more tokens
         if key not in self._by_sides:
-            self._by_sides[key] = self._work_out(rules.create(self._draw.terms(fixture), 0)[1])
+            self._by_sides[key] = self._work_out(decide.create(self._draw.terms(fixture), 0)[1])
         return self._by_sides[key]
 
     def in_all(self, fixtures: Iterable[Fixture]) -> tuple[Amount, Amount]:

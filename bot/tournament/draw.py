@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from hustings.bot.core.limits import NAME_CHARACTERS
+from hustings.bot.core.input.limits import NAME_CHARACTERS
+from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.core.seats import Member, Role
 from hustings.bot.core.terms import Terms
-from hustings.bot.core.text import shorten
-from hustings.bot.engine.agent_access import agent_name
-from hustings.bot.engine.booking import with_agents
+from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agents, Models
-from hustings.bot.engine.requests import DebateRequest, terms_for
-from hustings.bot.engine.seating import Asker, tidy
+from hustings.bot.engine.setup.create_match import with_agents
+from hustings.bot.engine.setup.requests import DebateRequest, terms_for
+from hustings.bot.engine.setup.seating import Asker, tidy
 from hustings.bot.locales import MODEL_FORMS
 
 MOST_DEBATES = 100_000

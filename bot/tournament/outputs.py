@@ -8,13 +8,13 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, TextIO
 
+from hustings.bot.app.output_file import check_writable
 from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.output_file import check_writable
-from hustings.bot.report.data import in_full
-from hustings.bot.report.json_lines import json_line
-from hustings.bot.tournament.book import Book
+from hustings.bot.report.documents.data import in_full
+from hustings.bot.report.text.json_lines import json_line
 from hustings.bot.tournament.draw import Draw
+from hustings.bot.tournament.progress import Book
 from hustings.bot.tournament.scores import Line
 from hustings.storage.store import Store
 

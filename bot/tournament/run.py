@@ -9,22 +9,22 @@ from decimal import Decimal
 
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.models.catalogue import Catalogue
-from hustings.bot.app import running_host
+from hustings.bot.app.config.settings import Settings
+from hustings.bot.app.event_loop import until_interrupted
+from hustings.bot.app.progress import progress
+from hustings.bot.app.signals import discard_output, leave_soon
+from hustings.bot.app.wiring import running_host
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.engine.agent_access import agent_name
-from hustings.bot.engine.estimates import Amount
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.seating import YES, keyword
-from hustings.bot.interrupts import discard_output, leave_soon
-from hustings.bot.progress import progress
-from hustings.bot.report.money import exactly
-from hustings.bot.running import until_interrupted
-from hustings.bot.settings import Settings
+from hustings.bot.engine.money.estimates import Amount
+from hustings.bot.engine.players.agent_access import agent_name
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.setup.seating import YES, keyword
+from hustings.bot.report.text.money import exactly
 from hustings.bot.tournament import scores
-from hustings.bot.tournament.book import Book
 from hustings.bot.tournament.costs import Costs, in_words
 from hustings.bot.tournament.draw import Draw, Entry, Fixture
 from hustings.bot.tournament.outputs import Outputs
+from hustings.bot.tournament.progress import Book
 from hustings.bot.tournament.schedule import Schedule
 from hustings.storage.archive import open_archive
 from hustings.storage.store import open_store

@@ -7,15 +7,15 @@ from decimal import ROUND_UP, Decimal
 
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.caps import HOST, Payer
-from hustings.bot.engine.estimates import Amount
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch
+from hustings.bot.engine.money.caps import HOST, Payer
+from hustings.bot.engine.money.estimates import Amount
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.locales import Words
-from hustings.bot.report.money import in_cents
-from hustings.bot.tournament.book import Book
+from hustings.bot.report.text.money import in_cents
 from hustings.bot.tournament.costs import Costs
 from hustings.bot.tournament.draw import Draw, Fixture
+from hustings.bot.tournament.progress import Book
 
 _FAILURES_TO_STOP = 8  # in a row: by then the fault is not one debate's
 

@@ -7,8 +7,8 @@ from statistics import fmean
 
 from hustings.bot.core.outcomes import Status, Winner
 from hustings.bot.core.state import Match
-from hustings.bot.report.intervals import interval
-from hustings.bot.report.tables import columns
+from hustings.bot.report.ranking.intervals import interval
+from hustings.bot.report.text.tables import columns
 from hustings.bot.tournament.draw import Fixture
 
 _POINTS_FOR_PRO = {Winner.PRO: 1.0, Winner.DRAW: 0.5, Winner.CON: 0.0}

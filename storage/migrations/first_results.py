@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import JSON, Boolean, ColumnElement, Connection, case, cast, column, func, select, table
 
-from hustings.bot.core.rating import one_name_for
+from hustings.bot.core.judging.rating import one_name_for
 
 _MATCHES_A_READ = 200
 _SIDES = ("pro", "con")

@@ -6,7 +6,7 @@ from contextlib import aclosing, closing
 
 import pytest
 
-from hustings.storage import probe
+from hustings.storage.connection import probe
 from hustings.storage.location import server_at
 from hustings.storage.store import open_store
 from tests.support.postgres import running_postgres

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from hustings.storage import backup
-from hustings.storage.inspection import reading
+from hustings.storage.connection.inspection import reading
 from tests.storage.test_versions import FIRST_RELEASE
 from tests.support.clock import until
 from tests.support.commands import hustings

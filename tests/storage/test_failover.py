@@ -9,9 +9,10 @@ import psycopg
 import pytest
 
 from hustings.bot.core.refusals import Refusal
-from hustings.storage import server_link, silence, writer
+from hustings.storage import writer
+from hustings.storage.connection import server_link, silence
+from hustings.storage.connection.standby import wait_for_lock
 from hustings.storage.location import server_at
-from hustings.storage.standby import wait_for_lock
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN

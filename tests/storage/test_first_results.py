@@ -10,14 +10,14 @@ from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
 from hustings.bot.core.terms import Origin
-from hustings.bot.report.ratings import Ratings
-from hustings.bot.report.standings import as_data
+from hustings.bot.report.ranking.ratings import Ratings
+from hustings.bot.report.ranking.standings import as_data
 from hustings.storage import codec
 from hustings.storage.appends import summarise
 from hustings.storage.backup import restore
 from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.migrations.apply import upgrade
-from hustings.storage.results import PUBLIC, Scope
+from hustings.storage.records.results import PUBLIC, Scope
 from hustings.storage.store import open_store
 from tests.support.commands import hustings
 from tests.support.table import Table, occupant, seat

@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import Engine, event
 
-from hustings.storage.cursors import CURSORS
-from hustings.storage.ledger import CALLS, PICODOLLARS, Outlay
 from hustings.storage.log import MATCHES
+from hustings.storage.records.cursors import CURSORS
+from hustings.storage.records.ledger import CALLS, PICODOLLARS, Outlay
 from hustings.storage.store import open_store
 from hustings.storage.tables import CallRow, CursorRow, MatchRow
 

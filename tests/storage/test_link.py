@@ -2,10 +2,10 @@
 
 import time
 
-from hustings.adapters.chat.gate import Gate
+from hustings.adapters.chat.allowlist import Gate
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.seats import Member
-from hustings.bot.links import print_link
+from hustings.bot.run.links import print_link
 from tests.support.process import HUSTINGS, run
 from tests.support.web_room import admin_of
 

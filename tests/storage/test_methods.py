@@ -10,10 +10,10 @@ from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause, Status, Winner
 from hustings.bot.core.seats import Admission, Member, Role
 from hustings.bot.core.terms import Origin
-from hustings.storage.inbox import REMEMBERED_SECONDS
 from hustings.storage.keys import Key, Purpose
-from hustings.storage.ledger import Debit, Spend
-from hustings.storage.results import PUBLIC, Scope
+from hustings.storage.records.inbox import REMEMBERED_SECONDS
+from hustings.storage.records.ledger import Debit, Spend
+from hustings.storage.records.results import PUBLIC, Scope
 from hustings.storage.tables import CallRow, ClaimRow, CursorRow, PostRow, RoomMemberRow
 from tests.storage.fixtures.make import message
 from tests.support.table import Table, occupant, seat

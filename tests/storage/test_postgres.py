@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 import pytest
 
+from hustings.bot.app.config.settings import load_settings
+from hustings.bot.app.logs import Redacting
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.doctor.database import database_checks
-from hustings.bot.logs import Redacting
-from hustings.bot.settings import load_settings
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.commands import hustings

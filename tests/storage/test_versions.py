@@ -13,14 +13,14 @@ from hustings.bot.core.fold import replay
 from hustings.bot.core.outcomes import Cause, Status, Winner
 from hustings.bot.core.refusals import Code, SetupError
 from hustings.bot.core.seats import Role
-from hustings.bot.engine.communities import Communities
+from hustings.bot.engine.setup.communities import Communities
 from hustings.storage import codec
 from hustings.storage.backup import restore
-from hustings.storage.inspection import reading
+from hustings.storage.connection.inspection import reading
 from hustings.storage.keys import digest_of
 from hustings.storage.migrations.apply import upgrade
 from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
-from hustings.storage.results import Scope
+from hustings.storage.records.results import Scope
 from hustings.storage.store import open_store
 from tests.storage.fixtures.make import message
 from tests.support.commands import hustings

@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from hustings.bot.cli import app
+from hustings.bot.cli.app import app
 
 
 def hustings(*arguments):

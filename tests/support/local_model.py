@@ -2,7 +2,7 @@
 
 import platformdirs
 
-from hustings.adapters.models.local_files import LocalSetup, fetch
+from hustings.adapters.models.embedded.files import LocalSetup, fetch
 
 TINY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -5,10 +5,10 @@ import pytest
 
 from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
-from hustings.bot.engine.booking import book
-from hustings.bot.engine.requests import DebateRequest
-from hustings.bot.engine.seating import Asker
-from hustings.bot.engine.watching import page_path
+from hustings.bot.engine.setup.create_match import book
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.viewing.access import page_path
 
 
 class Site:

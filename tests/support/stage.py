@@ -7,21 +7,21 @@ from functools import partial
 import aiohttp
 
 from hustings.adapters.agents.roster import Roster
-from hustings.adapters.chat.desk import Desk
-from hustings.adapters.chat.gate import Gate
+from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.inbound.router import Desk
 from hustings.adapters.discord.client import DiscordSetup, run_discord
-from hustings.adapters.http.server import listen
+from hustings.adapters.http.server.runner import listen
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.adapters.telegram.client import TelegramSetup, run_telegram
 from hustings.adapters.web.room.room import Room
+from hustings.bot.app.config.settings import load_settings
 from hustings.bot.core.seats import Member
-from hustings.bot.engine.booking import book
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.requests import BrainstormRequest, DebateRequest
-from hustings.bot.engine.seating import Asker
-from hustings.bot.engine.supervisor import Supervisor
-from hustings.bot.serve import http_server
-from hustings.bot.settings import load_settings
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.supervisor import Supervisor
+from hustings.bot.engine.setup.create_match import book
+from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
+from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.run.serve import http_server
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN

@@ -2,12 +2,12 @@
 
 import pytest
 
-from hustings.bot.core import commands, rules
+from hustings.bot.core import commands, decide
+from hustings.bot.core.budget_stages import begins_stage
+from hustings.bot.core.format import Format, debate_plan
 from hustings.bot.core.outcomes import Ballot, Marks
-from hustings.bot.core.plan import Format, debate_plan
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
-from hustings.bot.core.stages import begins_stage
 from hustings.bot.core.terms import Terms
 from tests.support.rest import SPEECH
 
@@ -47,16 +47,16 @@ class Table:
 
     def __init__(self, *args, **options):
         self.now = 1000.0
-        self.log, self.state = rules.create(terms(*args, **options), self.now)
+        self.log, self.state = decide.create(terms(*args, **options), self.now)
 
     @property
     def turn(self):
         return self.state.baton[0]
 
     def do(self, command, *args):
-        events, state = rules.decide(self.state, command(self.now, *args))
+        events, state = decide.decide(self.state, command(self.now, *args))
         if self.shortfall and begins_stage(self.state, state):
-            events, state = rules.decide(self.state, command(self.now, *args), self.shortfall)
+            events, state = decide.decide(self.state, command(self.now, *args), self.shortfall)
         self.state = state
         self.log += events
         return events

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from hustings.adapters.http import schemas, views
-from hustings.adapters.http.bodies import parse_json, validated
 from hustings.adapters.http.errors import DEFAULT_RETRY_SECONDS, ERRORS, ProtocolError, echoed
-from hustings.bot.engine.lobby import Joined
+from hustings.adapters.http.protocol import schemas, views
+from hustings.adapters.http.protocol.bodies import parse_json, validated
+from hustings.bot.engine.players.lobby import Joined
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -2,13 +2,13 @@
 
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.websocket import messages
-from hustings.adapters.http.websocket.briefing import Briefing
-from hustings.adapters.http.websocket.line import Goodbye, Line
+from hustings.adapters.http.websocket.connection import Goodbye, Line
+from hustings.adapters.http.websocket.updates import Briefing
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.bot_turns import give_speech
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.lobby import Joined, Lobby
+from hustings.bot.engine.players.bot_turns import give_speech
+from hustings.bot.engine.players.lobby import Joined, Lobby
+from hustings.bot.engine.runtime.host import Host
 
 
 class Player:

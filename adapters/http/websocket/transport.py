@@ -11,7 +11,7 @@ from websockets.frames import Frame
 from websockets.http11 import Request
 from websockets.protocol import State
 
-from hustings.adapters.http.connection import LINGER_SECONDS, SLICE_BYTES
+from hustings.adapters.http.server.connection import LINGER_SECONDS, SLICE_BYTES
 
 EXTENSION = "hustings.socket"  # in the scope, where the application finds this
 MAX_FRAGMENTS = 4096  # small ones would take seconds to reach the limit on size, and empty ones never would

@@ -3,9 +3,9 @@
 import asyncio
 import secrets
 
-from hustings.bot.engine.passes import ADMIN_LINK, Passes
-from hustings.storage.facts import Facts
+from hustings.bot.engine.setup.one_time_codes import ADMIN_LINK, Passes
 from hustings.storage.keys import digest_of
+from hustings.storage.records.metadata import Facts
 
 SECRET = "room_secret"
 ADDRESS = "room_address"  # as the host last had it, which its flags may have set

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from fastapi import Request
 from pydantic import BaseModel
 
-from hustings.bot.engine.bodies import MAX_DEPTH, TooDeep, read_json
+from hustings.bot.engine.players.json_limits import MAX_DEPTH, TooDeep, read_json
 from hustings.bot.engine.ports import Clock
 
 M = TypeVar("M", bound=BaseModel)

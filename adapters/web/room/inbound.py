@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from hustings.adapters.chat.command_line import TypedCommand, read_command, read_options, read_settings
-from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.inbound.parser import TypedCommand, read_command, read_options, read_settings
+from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS, Desk
 from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, RepliedTo, Visit
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
@@ -16,12 +16,12 @@ from hustings.adapters.web.room.outbound import reply_in
 from hustings.adapters.web.room.own_turns import HeldBack, held_back
 from hustings.adapters.web.room.people import ADMIN, PLATFORM, People
 from hustings.adapters.web.room.timeline import Timeline
-from hustings.bot.core import limits
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.text import clean, one_line, shorten
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
-from hustings.bot.core.text import clean, one_line, shorten
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.seating import tidy
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.setup.seating import tidy
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80

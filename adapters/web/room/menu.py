@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hustings.adapters.chat.desk import OPTIONS, PLAIN_COMMANDS
-from hustings.adapters.chat.settings import SETTINGS
-from hustings.bot.core.plan import Format
+from hustings.adapters.chat.commands.settings import SETTINGS
+from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS
+from hustings.bot.core.format import Format
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import LANGUAGES, Words
 

@@ -9,7 +9,7 @@ from hustings.adapters.web.room.messages import CHAT, Content, Message, thread_u
 from hustings.adapters.web.room.people import PLATFORM, People
 from hustings.adapters.web.room.timeline import Thread, Timeline
 from hustings.bot.core.refusals import Refusal
-from hustings.storage.room import RoomMessages
+from hustings.storage.records.room import RoomMessages
 
 HISTORY_MESSAGES = 500
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from hustings.adapters.chat.batons import speech_form
 from hustings.adapters.chat.port import Form
+from hustings.adapters.chat.render.turn_cards import speech_form
 from hustings.adapters.web.room.messages import COMMUNITY
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.engine.host import Host
+from hustings.bot.engine.runtime.host import Host
 
 
 @dataclass(frozen=True, slots=True)

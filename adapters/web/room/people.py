@@ -4,11 +4,11 @@ import asyncio
 
 from hustings.adapters.web.room.admin_keys import AdminKeys, new_token
 from hustings.adapters.web.room.guard import TurnedAway
-from hustings.bot.core import limits
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.text import one_line
 from hustings.bot.core.seats import Member
-from hustings.bot.core.text import one_line
-from hustings.bot.engine.seating import keyword
-from hustings.bot.engine.watching import ROOM_PLATFORM
+from hustings.bot.engine.setup.seating import keyword
+from hustings.bot.engine.viewing.access import ROOM_PLATFORM
 from hustings.storage.keys import digest_of
 from hustings.storage.store import Store
 from hustings.storage.tables import RoomMemberRow

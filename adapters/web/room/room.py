@@ -1,7 +1,7 @@
 """The room's parts, put together."""
 
-from hustings.adapters.chat.desk import Desk
-from hustings.adapters.chat.gate import Gate
+from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.inbound.router import Desk
 from hustings.adapters.web.room.admin_keys import ADDRESS, new_admin_link
 from hustings.adapters.web.room.inbound import Inbound
 from hustings.adapters.web.room.messages import COMMUNITY
@@ -9,8 +9,8 @@ from hustings.adapters.web.room.outbound import RoomPort
 from hustings.adapters.web.room.people import People, identity
 from hustings.adapters.web.room.timeline import Timeline
 from hustings.adapters.web.room.vacancies import Vacancies
-from hustings.bot.engine.host import Host
 from hustings.bot.engine.policy import Address
+from hustings.bot.engine.runtime.host import Host
 
 
 class Room:

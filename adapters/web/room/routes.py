@@ -20,12 +20,12 @@ from hustings.adapters.web.room.stream import follow
 from hustings.adapters.web.room.timeline import PAGE_MESSAGES
 from hustings.adapters.web.room.vacancies import can_go_on_without, side_that_admin_resigns
 from hustings.adapters.web.room.views import View
+from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
-from hustings.bot.core.text import shorten
-from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.passes import VALID_MINUTES
-from hustings.bot.engine.standings import rename
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.one_time_codes import VALID_MINUTES
+from hustings.bot.engine.viewing.standings import rename
 from hustings.bot.locales import Words, catalogue
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from hustings.adapters.chat.port import MessageGone, MessageRefused, PlaceGone
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, Message, anchor_of
-from hustings.bot.engine.host import Host
+from hustings.bot.engine.runtime.host import Host
 from hustings.storage.tables import RoomMessageRow
 
 PAGE_MESSAGES = 50

@@ -5,19 +5,19 @@ from functools import partial
 
 from hustings.adapters.web.room import people
 from hustings.bot.core.commands import Command, GiveUpTurn, Reassign, Resign, Stop
+from hustings.bot.core.format import Task
+from hustings.bot.core.judging.rating import is_rated
+from hustings.bot.core.judging.stop_rights import both_have_spoken, side_of
+from hustings.bot.core.meeting.reassigning import other_owners
 from hustings.bot.core.outcomes import Cause, Status
-from hustings.bot.core.plan import Task
-from hustings.bot.core.rating import is_rated
-from hustings.bot.core.reassigning import other_owners
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Role
-from hustings.bot.core.stakes import both_have_spoken, side_of
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
-from hustings.bot.engine.host import Host
-from hustings.bot.engine.live import LiveMatch
-from hustings.bot.engine.outages import despite_outage
-from hustings.bot.engine.tasks import Tasks
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.runtime.outages import despite_outage
+from hustings.bot.engine.runtime.tasks import Tasks
 
 
 def can_go_on_without(state: Match, identity: str) -> bool:

@@ -25,14 +25,14 @@ from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.timeline import Thread
 from hustings.adapters.web.room.times import with_times
-from hustings.bot.core import brevity
+from hustings.bot.core.format import StepKind, Task
+from hustings.bot.core.judging.voting import own_stances
+from hustings.bot.core.meeting import brevity
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.plan import StepKind, Task
 from hustings.bot.core.state import Match
-from hustings.bot.core.voting import own_stances
-from hustings.bot.engine.watching import page_path
+from hustings.bot.engine.viewing.access import page_path
 from hustings.bot.locales import Words
-from hustings.bot.report.activity import activity
+from hustings.bot.report.narration.activity import activity
 
 _MARK = re.compile(r"&lt;(?:t:(?P<deadline>\d+)|#(?P<place>t\d+))&gt;")  # a stored deadline, or a `link_to`
 _PASSING_CHARACTERS = 70

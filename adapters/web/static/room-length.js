@@ -1,4 +1,4 @@
-// A speech's length against its limits, as bot/core/brevity.py and text.py count it. The host has the last word.
+// A speech's length against its limits, as bot/core/meeting/brevity.py and text.py count it. The host has the last word.
 
 import { say } from "./room-base.js";
 

@@ -1,0 +1,75 @@
+"""`/pause` and `/resume`, and the card on which a debater's opponent agrees to a pause."""
+
+from dataclasses import replace
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.port import Card
+from hustings.adapters.chat.render.cards import Cards
+from hustings.bot.core import events
+from hustings.bot.core.commands import AnswerPause, AskPause, Pause, Resume
+from hustings.bot.core.judging import pauses, stop_rights
+from hustings.bot.core.outcomes import Choice
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Member, opponent
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.report.narration.passages import Passage
+from hustings.bot.report.text.markdown import literal
+
+
+async def pause(errand: Errand) -> None:
+    live, visit, now = await errand.match_here(), errand.visit, errand.host.clock.now()
+    at_stake = stop_rights.is_rated_and_begun(live.state)
+    side = stop_rights.side_of(live.state, visit.ids) if at_stake else None
+    if side is None:
+        stop_rights.check_may_interfere(live.state, visit.ids, is_admin=visit.is_admin, at_stake=at_stake)
+    await live.submit(AskPause(now, side) if side else Pause(now), update=visit.update)
+    errand.say("answer.paused" if live.state.paused else "pausing.asked")
+
+
+async def resume(errand: Errand) -> None:
+    """Either debater may, or a starter who is behind could leave any pause to stand."""
+    live = await errand.match_here()
+    if stop_rights.side_of(live.state, errand.visit.ids) is None:
+        errand.in_charge_of(live)
+    await live.submit(Resume(errand.host.clock.now()), update=errand.visit.update)
+    errand.say("answer.resumed")
+
+
+async def answer(errand: Errand, live: LiveMatch, action: Action) -> None:
+    side, agreed = stop_rights.side_of(live.state, errand.visit.ids), action.choice == Choice.YES
+    if live.state.ended or side is None or not action.target.isdecimal():
+        raise Refusal(Code.ENDED if live.state.ended else Code.NOT_YOURS_TO_ANSWER)
+    await live.submit(
+        AnswerPause(errand.host.clock.now(), side, int(action.target), agreed), update=errand.visit.update
+    )
+    errand.say("answer.paused" if agreed else "pausing.declined")
+
+
+async def show_request(outlet: Outlet, live: LiveMatch) -> None:
+    """Put up the card of the latest request to pause, or close it, if the event being told calls for that."""
+    event = live.events[outlet.cursor.seq]
+    if not isinstance(event, events.PauseAsked | events.PauseDeclined | events.MatchPaused | events.MatchEnded):
+        return
+    number = sum(isinstance(each, events.PauseAsked) for each in live.events[: outlet.cursor.seq + 1])
+    if number:
+        asks = isinstance(event, events.PauseAsked) and pauses.is_open(live.state, number)
+        await (outlet.put if asks else outlet.amend)(f"pause request {number}", _request(outlet.cards, number))
+
+
+def timed_notice(cards: Cards, seconds: float) -> Card:
+    return cards.notice("paused", cards.words("pausing.timed", time=cards.words.duration(seconds)))
+
+
+def _request(cards: Cards, number: int) -> Card:
+    state, words = cards.state, cards.words
+    side = state.pauses_asked[number - 1]
+    asker, other, heading = literal(state.seats[side].name), state.seats[opponent(side)], words("pausing.heading")
+    if not pauses.is_open(state, number):
+        return cards.of(Passage(heading, words("pausing.closed", asker=asker)))
+    body = words("pausing.question", asker=asker, other=literal(other.name), time=words.duration(pauses.PAUSE_SECONDS))
+    answers = {"pausing.agree": Choice.YES, "pausing.decline": Choice.NO}
+    buttons = tuple(cards.button(label, actions.PAUSE, number, choice) for label, choice in answers.items())
+    return replace(cards.of(Passage(heading, body)), buttons=buttons, ping=Member(other.identity, other.name))

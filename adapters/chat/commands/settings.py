@@ -1,0 +1,168 @@
+"""`/settings`: what a community's admins may choose, how each choice is read, and how they are shown."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from hustings.adapters.chat.inbound.chinese_names import with_chinese
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.port import Refused
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.languages import AUTO
+from hustings.bot.core.input.spelling import nearest
+from hustings.bot.core.input.text import shorten
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Role
+from hustings.bot.engine.ports import Models
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.setup.communities import Preferences
+from hustings.bot.engine.setup.language_variants import language_tag
+from hustings.bot.engine.setup.seating import NO_JUDGE, keyword, tidy
+from hustings.bot.engine.setup.time_zones import zone_name, zone_named
+from hustings.bot.report.narration.passages import paragraphs
+from hustings.bot.report.text.markdown import literal
+from hustings.bot.report.text.money import exactly
+
+_SEATS = ("pro", "con", "judge", "strategist", "executor", "chair")
+_RIGHTS = {"start": "members_may_start", "any_bot": "members_may_go_public"}
+_BUDGETS = ("match_budget", "member_budget", "community_budget")
+SETTINGS = ("language", "timezone", *_SEATS, *_RIGHTS, *_BUDGETS)
+
+_ANY_BOT = "any-bot"
+_SITTERS = {"me": "me", "open": "open", "bot": "bot", _ANY_BOT: _ANY_BOT, "anybot": _ANY_BOT}
+_DEFAULT = ("default", "reset", "默认", "默認", "預設")
+_ANYONE = ("anyone", "everyone", "all", "members", "所有人", "成员")
+_ADMINS = ("admins", "admin", "管理员", "仅管理员")
+
+
+async def settings(errand: Errand, changes: Mapping[str, str]) -> None:
+    """Changes are as typed. Either all are made, or none."""
+    if not changes:
+        how = errand.words("settings.how" if errand.visit.is_admin else "settings.ask_an_admin")
+        errand.answers.append(paragraphs(errand.words("settings.heading"), _listed(errand, SETTINGS), how))
+        return
+    if not errand.visit.is_admin:
+        raise Refusal(Code.SETTINGS_NEED_ADMIN)
+    try:
+        await errand.host.communities.change(errand.visit.community, lambda old: _changed(old, changes, errand.host))
+    except Refusal as refusal:
+        unchanged = errand.words("settings.unchanged") if len(changes) > 1 else ""
+        errand.answers.append(Refused(paragraphs(errand.words.problem(refusal.problem, literal), unchanged)))
+        return
+    errand.choose_words()
+    changed = tuple(name for name in SETTINGS if name in changes)
+    errand.answers.append(paragraphs(errand.words("settings.saved"), _listed(errand, changed)))
+
+
+def is_withdrawn(seat: str, models: Models) -> bool:
+    try:
+        if seat not in (*_SITTERS, NO_JUDGE):
+            models.get_allowed(seat)
+    except Refusal:
+        return True
+    return False
+
+
+def _changed(chosen: Preferences, changes: Mapping[str, str], host: Host) -> Preferences:
+    seats = dict(chosen.seats)
+    fields: dict[str, Any] = {"seats": seats}
+    for name, typed in changes.items():
+        written, field = tidy(typed), _RIGHTS.get(name, name)
+        if name not in SETTINGS:
+            raise _unknown(shorten(name, limits.NAME_CHARACTERS))
+        if not written:
+            raise Refusal(Code.EMPTY, field=name)
+        to_default = keyword(written) in _DEFAULT
+        if name not in _SEATS:
+            fields[field] = getattr(Preferences(), field) if to_default else _value(name, written, host)
+        elif to_default:
+            seats.pop(Role(name), None)
+        else:
+            seats[Role(name)] = _seat(Role(name), written, host.models)
+    chosen = replace(chosen, **fields)
+    if _ANY_BOT in seats.values() and chosen.members_may_start and not chosen.members_may_go_public:
+        raise Refusal(Code.ANY_BOT_AS_DEFAULT)
+    return chosen
+
+
+def _unknown(name: str) -> Refusal:
+    if meant := nearest(name, with_chinese(SETTINGS)):
+        return Refusal(Code.MISTYPED_SETTING, name=name, field=meant)
+    return Refusal(Code.UNKNOWN_SETTING, name=name, known=", ".join(SETTINGS))
+
+
+def _value(name: str, written: str, host: Host) -> object:
+    if name in _BUDGETS:
+        return _budget(name, written, _operators(name, host))
+    if name == "timezone":
+        return zone_name(written)
+    if name not in _RIGHTS:
+        return language_tag(written)
+    if keyword(written) not in (*_ANYONE, *_ADMINS):
+        raise Refusal(Code.NOT_ONE_OF, field=name, choices="anyone, admins, default")
+    return keyword(written) in _ANYONE
+
+
+def _budget(name: str, written: str, operators: Decimal | None) -> Decimal | None:
+    amount = limits.amount_in_dollars(written)
+    if amount is None and keyword(written) != "none":
+        raise Refusal(Code.NOT_AN_AMOUNT, field=name)
+    if operators is not None and (amount is None or amount > operators):
+        raise Refusal(Code.ABOVE_THE_OPERATORS, field=name, limit=exactly(operators))
+    return amount
+
+
+def _operators(name: str, host: Host) -> Decimal | None:
+    limit: Decimal | None = getattr(host.policy.budgets, name.removesuffix("_budget"))
+    return limit
+
+
+def _seat(role: Role, written: str, models: Models) -> str:
+    others = {NO_JUDGE: NO_JUDGE} if role is Role.JUDGE else _SITTERS
+    if seat := others.get(keyword(written)):
+        return seat
+    if not models.is_model(written):
+        choices = [*models.offered(), *dict.fromkeys(others.values()), "default"]
+        raise Refusal(Code.NOT_ONE_OF, field=role.value, choices=", ".join(choices))
+    models.get_allowed(written)
+    return written
+
+
+def _listed(errand: Errand, names: tuple[str, ...]) -> str:
+    words = errand.words
+    return "\n".join(
+        words("settings.line", label=words(f"settings.{name}"), value=_shown(errand, name)) for name in names
+    )
+
+
+def _shown(errand: Errand, name: str) -> str:
+    words, chosen = errand.words, errand.preferences
+    if name in _SEATS:
+        return _shown_seat(errand, Role(name))
+    value = getattr(chosen, _RIGHTS.get(name, name))
+    if name in _RIGHTS:
+        return words("settings.anyone" if value else "settings.admins")
+    if name == "timezone":
+        shown = f"`{value or errand.host.policy.timezone or zone_named(None)}`"
+    elif name not in _BUDGETS:
+        language = value or errand.host.policy.language
+        shown = words("settings.auto") if language == AUTO else language
+    elif (operators := _operators(name, errand.host)) is None:
+        shown = words("spending.no_cap") if value is None else f"${exactly(value)}"
+    elif value is not None and value < operators:
+        return words("settings.up_to", amount=exactly(value), limit=exactly(operators))
+    else:
+        shown = f"${exactly(operators)}"
+    return words("settings.by_default", value=shown) if value is None else shown
+
+
+def _shown_seat(errand: Errand, role: Role) -> str:
+    words, models = errand.words, errand.host.models
+    if seat := errand.preferences.seats.get(role):
+        return words("settings.withdrawn", value=literal(seat)) if is_withdrawn(seat, models) else literal(seat)
+    try:
+        seat = models.default_judge() if role is Role.JUDGE else models.default_seat()
+    except Refusal:
+        return words("settings.no_model")
+    return words("settings.by_default", value=literal(seat))

@@ -1,0 +1,138 @@
+"""Starts a match as a member asks for it, with the community's settings for whatever they leave out."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.commands import seats, status
+from hustings.adapters.chat.commands.settings import is_withdrawn
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.port import Handover, Started, TopicWanted
+from hustings.bot.core.meeting.meeting_order import ADVISERS
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind, Mode
+from hustings.bot.engine.policy import Address
+from hustings.bot.engine.ports import Models
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.agent_roles import open_question, picks, roles_to_remember
+from hustings.bot.engine.setup.communities import Preferences
+from hustings.bot.engine.setup.create_match import book, empty_bot_seats, renew_invites
+from hustings.bot.engine.setup.rematch import rematch
+from hustings.bot.engine.setup.requests import DebateRequest, Request, names_both_agents
+from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+
+
+class Starting:
+    def __init__(self, gate: Gate, courier: Courier, address: Address) -> None:
+        self._gate = gate
+        self._courier = courier
+        self._address = address
+        self._rematching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def start(self, errand: Errand, request: Request, mentioned: Mapping[str, Member], chat: str) -> None:
+        visit, chosen = errand.visit, errand.preferences
+        await self._gate.check(replace(visit, chat=chat))
+        if not (visit.is_admin or chosen.members_may_start):
+            raise Refusal(Code.STARTING_NEEDS_ADMIN)
+        if visit.lacking:
+            names = (errand.words(f"permission.{name}") for name in visit.lacking)
+            raise Refusal(Code.MISSING_PERMISSIONS, permissions=errand.words("layout.list_separator").join(names))
+        if not request.topic.strip():
+            kind = Kind.DEBATE if isinstance(request, DebateRequest) else Kind.BRAINSTORM
+            question = errand.words.sentences(
+                errand.words(f"topic.{kind}"), errand.words("topic.by_command", command=kind)
+            )
+            errand.answers.append(TopicWanted(question))
+            return
+        origin = replace(visit.origin, chat=chat)
+        may_go_public = visit.is_admin or chosen.members_may_go_public
+        asker = Asker(
+            origin,
+            may_go_public=may_go_public,
+            mentioned=mentioned,
+            update=visit.update,
+            agent_roles=chosen.agent_roles,
+            own_judge=chosen.seats.get(Role.JUDGE),
+        )
+        booking = await book(errand.host, _with_defaults(request, chosen, errand.host.models), asker)
+        self._courier.follow(booking.live.id)
+        state = booking.live.state
+        waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
+        said = errand.words(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
+        errand.answers.append(Started(said, state.id))
+        with suppress(Refusal):  # the match is on, and the worst is being asked again
+            if names_both_agents(request):
+                await _remember_roles(errand, state)
+        if booking.invites and not visit.answered_privately:
+            _hand_over(errand, state.id)
+        else:
+            errand.answers += status.invitations(state, booking.invites, self._address)
+
+    async def rematch(self, errand: Errand) -> None:
+        """It starts where the first leg did, so that it gets a thread of its own."""
+        first = await errand.match_here()
+        async with self._rematching.setdefault(first.id, asyncio.Lock()):  # both debaters may ask at once
+            is_offer = first.state.terms.first_leg and first.state.status is Status.WAITING
+            if offered := first if is_offer else seats.rematch_of(errand.host, first):
+                await seats.join_rematch(errand, offered)
+                return
+            request, asker = rematch(first.state, Asker())
+            origin = first.state.terms.origin
+            await self.start(errand, request, asker.mentioned, origin.chat if origin else errand.visit.chat)
+            started = next(each for each in errand.answers if isinstance(each, Started))
+            errand.meant = await errand.host.find(started.match_id)
+
+    async def pick_agent(self, errand: Errand, live: LiveMatch, action: Action) -> None:
+        state = errand.in_charge_of(live).state
+        role = next((role for role in state.seats if role == action.target), None)
+        name = {str(index): name for index, name in enumerate(state.terms.candidates)}.get(action.choice)
+        if role is None or name is None:
+            raise Refusal(Code.STALE_BUTTON)
+        for command in picks(state, role, name, errand.host.clock.now()):
+            await live.submit(command)
+        await _remember_roles(errand, live.state)
+        errand.say("answer.noted")
+
+    async def invite(self, errand: Errand, live: LiveMatch) -> None:
+        errand.in_charge_of(live)
+        if errand.visit.answered_privately:
+            errand.answers += status.invitations(live.state, await renew_invites(errand.host, live), self._address)
+        else:
+            empty_bot_seats(live)
+            _hand_over(errand, live.id)
+
+
+async def _remember_roles(errand: Errand, state: Match) -> None:
+    if (roles := roles_to_remember(state)) and roles != errand.preferences.agent_roles:
+        await errand.host.communities.change(errand.visit.community, lambda old: replace(old, agent_roles=roles))
+
+
+def _hand_over(errand: Errand, match_id: str) -> None:
+    errand.answers.append(
+        Handover(errand.words("answer.invite_privately"), errand.words("answer.get_invite"), match_id)
+    )
+
+
+def _with_defaults(request: Request, chosen: Preferences, models: Models) -> Request:
+    defaults: dict[str, Any] = {"language": tidy(request.language) or chosen.language}
+    mode = keyword(getattr(request, "mode", None))
+    for role, seat in chosen.seats.items():
+        left_out = hasattr(request, role) and not tidy(getattr(request, role))
+        # Asking for a mode is asking for agents, models or people in the seats that are left out.
+        against_mode = mode == (Mode.MANUAL if models.is_model(seat) else Mode.SIMULATED)
+        against_mode |= mode == Mode.AGENTS and role in ADVISERS
+        if left_out and not against_mode:
+            if is_withdrawn(seat, models):
+                allowed = ", ".join(models.offered()) or "-"
+                raise Refusal(Code.DEFAULT_WITHDRAWN, field=role.value, seat=seat, allowed=allowed)
+            defaults[role.value] = seat
+    return replace(request, **defaults)

@@ -1,0 +1,87 @@
+"""`/stop`, and whatever else would end a debate that its member is losing."""
+
+from functools import partial
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.port import Button, Outcome, Question
+from hustings.adapters.chat.render.cards import reference
+from hustings.bot.core.commands import Resign, Stop
+from hustings.bot.core.judging import stop_rights
+from hustings.bot.core.judging.rating import is_anonymous, is_rated
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Role, opponent
+from hustings.bot.core.state import Match
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.locales import Words
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.text.markdown import literal
+
+
+async def stop(errand: Errand) -> None:
+    live, words = await errand.match_here(), errand.words
+    state = live.state
+    if side := _side_that_resigns(errand, state):
+        sides = {"loser": _side_named(state, side, words), "winner": _side_named(state, opponent(side), words)}
+        text = words.sentences(words("resigning.question", **sides), words("resigning.rated") * is_rated(state))
+        _ask(errand, live, text, words("resigning.button"), side)
+    elif is_anonymous(errand.visit.member.id) and stop_rights.both_have_spoken(state) and is_rated(state):
+        # They may be a debater, and a press names its user.
+        _ask(errand, live, words("resigning.anonymous"), words("resigning.anonymous_button"), "")
+    else:
+        await _end(errand, live, None)
+        errand.say("answer.stopped")
+
+
+async def confirm(errand: Errand, live: LiveMatch, action: Action) -> None:
+    """The button names the side that it resigns, so nobody else's press can cost either side the debate."""
+    if not live.state.ended:
+        side = _side_that_resigns(errand, live.state)
+        if (side or "") != action.target:
+            raise Refusal(Code.NOT_YOURS_TO_ANSWER)
+        await _end(errand, live, side)
+    errand.answers.append(Outcome(_ending(live.state)))
+
+
+def warning_before_erasing(errand: Errand, state: Match) -> str:
+    """Raises Refusal if this member may not end it."""
+    if state.ended or not is_rated(state):
+        return ""
+    _side_that_resigns(errand, state)
+    return errand.words("resigning.by_erasing")
+
+
+async def resign_before_erasing(errand: Errand, live: LiveMatch) -> None:
+    if is_rated(live.state) and not live.state.ended and (side := _side_that_resigns(errand, live.state)):
+        await live.submit(Resign(errand.host.clock.now(), side))
+
+
+def _side_that_resigns(errand: Errand, state: Match) -> Role | None:
+    return stop_rights.side_that_resigns(state, errand.visit.ids, is_admin=errand.visit.is_admin)
+
+
+async def _end(errand: Errand, live: LiveMatch, resigning: Role | None) -> None:
+    now, visit = errand.host.clock.now(), errand.visit
+    await live.submit(Resign(now, resigning) if resigning else Stop(now, by=visit.member.name), update=visit.update)
+
+
+def _ask(errand: Errand, live: LiveMatch, text: str, label: str, side: str) -> None:
+    button = Button(label, str(Action(actions.STOP, live.id, side)))
+    errand.answers.append(Question(text, button, partial(_once_ended, errand.host, live)))
+
+
+async def _once_ended(host: Host, live: LiveMatch) -> str | None:
+    while not (live.state.ended or host.closing):
+        await live.committed.next().wait()
+    return _ending(live.state) if live.state.ended else None
+
+
+def _ending(state: Match) -> str:
+    """It may follow an erasure, so it has the match's id and not its topic."""
+    return f"{reference(state)} · {narrator_for(state).result(state.verdict) if state.verdict else ''}"
+
+
+def _side_named(state: Match, side: Role, words: Words) -> str:
+    return words("resigning.side", role=words(f"role.{side}"), name=literal(state.seats[side].name))

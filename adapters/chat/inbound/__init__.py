@@ -1,0 +1,1 @@
+"""Reads commands and presses, and passes each on."""

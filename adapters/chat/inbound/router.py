@@ -1,0 +1,298 @@
+"""What members ask for, by command, button or form. Each gets some answers, for that member."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from datetime import tzinfo
+from functools import partial
+from typing import Any
+
+from hustings.adapters.chat import actions
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.commands import pausing, seats, status, stopping, watch_links
+from hustings.adapters.chat.commands.records import Records
+from hustings.adapters.chat.commands.settings import settings
+from hustings.adapters.chat.commands.spending import spend
+from hustings.adapters.chat.commands.standings import standings
+from hustings.adapters.chat.commands.start import Starting
+from hustings.adapters.chat.inbound import buttons, match_finder
+from hustings.adapters.chat.inbound.chinese_names import in_english
+from hustings.adapters.chat.inbound.parser import STRAY
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.stray_options import refusal_of
+from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, Refused, RepliedTo, Reply, Started, Visit
+from hustings.adapters.chat.render import vote_card
+from hustings.adapters.chat.render.split import fenced
+from hustings.adapters.chat.render.turn_cards import speech_form
+from hustings.adapters.chat.speaking import draft_buttons
+from hustings.adapters.chat.times import zone_of
+from hustings.bot.core.commands import Stop
+from hustings.bot.core.format import StepKind
+from hustings.bot.core.input.languages import guess_language
+from hustings.bot.core.input.limits import NAME_CHARACTERS
+from hustings.bot.core.input.spelling import nearest
+from hustings.bot.core.input.text import shorten
+from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.seats import Member
+from hustings.bot.core.terms import Kind, Origin
+from hustings.bot.engine.players.human_input import command_for
+from hustings.bot.engine.policy import Address
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
+from hustings.bot.engine.setup.seating import is_any_bot
+from hustings.bot.engine.viewing.standings import note_name
+from hustings.bot.locales import Words
+
+log = logging.getLogger(__name__)
+
+# The commands that start a match, with their options besides the topic.
+OPTIONS = {
+    "debate": ("rounds", "pro", "con", "judge", "seconds", "language", "format", "vote", "rated"),
+    "brainstorm": ("rounds", "strategist", "executor", "chair", "mode", "deliver", "context", "seconds", "language"),
+}
+# Those that act on one match, which they may name.
+MATCH_COMMANDS = ("rematch", "status", "report", "pause", "resume", "stop", "forget", "invite")
+PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend")
+_PRESSES = {actions.VOTE: vote_card.cast, actions.STOP: stopping.confirm, actions.PAUSE: pausing.answer}
+COMMANDS = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
+
+
+class Desk:
+    def __init__(self, host: Host, gate: Gate, address: Address, port: ChatPort) -> None:
+        self.courier = Courier(host, port)
+        self.clock = host.clock
+        self._host = host
+        self._gate = gate
+        self._address = address
+        self._platform = port.platform
+        self._starting = Starting(gate, self.courier, address)
+        self._records = Records(port, self.courier)
+        self._being_answered: set[tuple[str, str]] = set()
+        self._plain: dict[str, Callable[[Errand], Awaitable[None]]] = {
+            "rematch": self._starting.rematch,
+            "status": self._status,
+            "standings": partial(self._if_allowed, standings),
+            "report": self._records.report,
+            "pause": pausing.pause,
+            "resume": pausing.resume,
+            "stop": stopping.stop,
+            "forget": self._records.ask_to_forget,
+            "invite": self._invite,
+            "spend": partial(self._if_allowed, spend),
+        }
+
+    def zone_of(self, community: str) -> tzinfo:
+        return zone_of(self._host, community)
+
+    def words_for(self, visit: Visit) -> Words:
+        return Errand(self._host, self._platform, visit).words
+
+    async def start(
+        self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
+    ) -> list[Answer]:
+        """`options` are as `read_options` gives them. `mentioned` is by how each mention is written."""
+        given = {name: in_english(name, value) for name, value in options.items() if name != STRAY}
+        request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **given)
+        async with self._answering(visit) as errand:
+            errand.choose_words(request)
+            if STRAY in options:
+                raise refusal_of(options[STRAY], kind, OPTIONS[kind], errand.words.language)
+            await self._starting.start(errand, request, mentioned, visit.chat)
+        return errand.answers
+
+    async def obey(self, name: str, visit: Visit, typed: str = "", replied_to: RepliedTo | None = None) -> list[Answer]:
+        """One of PLAIN_COMMANDS and what follows it. There may be no answer, if the chat can see the result."""
+        async with self._answering(visit) as errand:
+            meant = await match_finder.match_meant(errand, name, typed, replied_to) if name in MATCH_COMMANDS else None
+            if isinstance(meant, Choices):
+                return [meant]
+            errand.meant = meant
+            await self._plain[name](errand)
+        return errand.answers
+
+    async def settings(self, visit: Visit, changes: Mapping[str, str]) -> list[Answer]:
+        async with self._answering(visit) as errand:
+            await self._gate.check(visit)
+            await settings(errand, {name: in_english(name, value) for name, value in changes.items()})
+        return errand.answers
+
+    async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
+        async with self._answering(visit) as errand:
+            errand.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
+        return errand.answers
+
+    async def help(self, visit: Visit) -> list[Answer]:
+        async with self._answering(visit) as errand:
+            offered = errand.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
+            errand.say("help.text", models=offered or errand.words("help.no_models"))
+        return errand.answers
+
+    def no_such_command(self, name: str, visit: Visit) -> list[Answer]:
+        words, meant = self.words_for(visit), nearest(name, COMMANDS)
+        cure = words("typed.nearest", name=meant) if meant else words("typed.see_help")
+        return [Refused(words.sentences(words("typed.unknown", name=shorten(name, NAME_CHARACTERS)), cure))]
+
+    async def offer(self, name: str, visit: Visit, typed: str, replied_to: RepliedTo | None) -> list[Answer]:
+        """For a command that came as text where only a slash command or a button tells who is an admin."""
+        if name not in COMMANDS:
+            return self.no_such_command(name, visit)
+        async with self._answering(visit) as errand:
+            if name in MATCH_COMMANDS:
+                meant = await match_finder.match_meant(errand, name, typed, replied_to)
+                return [meant if isinstance(meant, Choices) else match_finder.choices(errand, name, [meant])]
+            errand.say("typed.as_text", name=name)
+        return errand.answers
+
+    async def origin_of(self, reference: str) -> Origin | None:
+        """Where a handover comes from, so that the platform can tell whether the member is an admin there."""
+        live = await self._host.find(reference)
+        return live.state.terms.origin if live else None
+
+    async def hand_over(self, visit: Visit, reference: str) -> list[Answer]:
+        """In private. `visit.is_admin` is about the match's own community."""
+        async with self._answering(visit) as errand:
+            await self._starting.invite(errand, errand.about(await self._host.find(reference), Code.NOT_FOUND))
+        return errand.answers
+
+    async def removed_from(self, community: str) -> None:
+        for live in list(self._host.live.values()):
+            if live.state.terms.origin and live.state.terms.origin.community == community:
+                with suppress(Refusal):
+                    await live.submit(Stop(self._host.clock.now(), Reason.CHAT_GONE))
+
+    def opens_form(self, action: str) -> bool:
+        return Action.read(action).verb == actions.SPEAK
+
+    def picks_a_match(self, action: str) -> bool:
+        """Its answers are a command's, and take the place of the question."""
+        return Action.read(action).verb == actions.OBEY
+
+    def awaits(self, visit: Visit, written: str) -> bool:
+        """Whether this form's turn is open, and is this member's."""
+        action = Action.read(written)
+        if live := self._host.live.get(action.match_id):
+            with suppress(Refusal):
+                return bool(buttons.turn_of(live.state, visit, action))
+        return False
+
+    def needs_rights(self, written: str, community: str) -> bool:
+        """Whether a press depends on who is an admin. Votes come in crowds, and looking that up takes a call."""
+        action = Action.read(written)
+        live = self._host.live.get(action.match_id)
+        held = live.state.seats.values() if live else ()
+        return action.verb != actions.VOTE or any(seat.identity == community for seat in held)
+
+    def start_needs_rights(self, options: Mapping[str, str], community: str) -> bool:
+        """Likewise for starting a match."""
+        chosen = self._host.communities.get(community)
+        return not chosen.members_may_start or any(is_any_bot(in_english(*each)) for each in options.items())
+
+    async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
+        action = Action.read(written)
+        async with self._answering(visit) as errand:
+            if action.verb == actions.FORGET:
+                await self._records.forget(errand, action.match_id)
+                return errand.answers
+            if action.verb == actions.OBEY and action.target in MATCH_COMMANDS:
+                errand.meant = await errand.match_named(action.match_id, Code.ALREADY_ERASED)
+                await self._plain[action.target](errand)
+                errand.answers += [] if errand.answers else [errand.words("answer.noted")]
+                return errand.answers
+            live = await errand.match_named(
+                action.match_id, Code.ALREADY_ERASED if action.target else Code.STALE_BUTTON
+            )
+            if action.verb == actions.SPEAK:
+                turn = buttons.turn_of(live.state, visit, action)
+                if live.state.paused:
+                    raise Refusal(Code.PAUSED)
+                return speech_form(live.state, turn, self._host.clock.now())
+            if action.verb in draft_buttons.VERBS:
+                await draft_buttons.press(errand, live, action, await self.courier.drafting_in(live.id))
+                return errand.answers
+            if handle := seats.press if action.verb in seats.VERBS else _PRESSES.get(action.verb):
+                await handle(errand, live, action)
+                return errand.answers
+            if action.verb == actions.AFTERWARDS:
+                await self._afterwards(errand, live, action.target)
+                return errand.answers
+            if action.verb == actions.WITHDRAW:
+                await watch_links.withdraw(errand, live, self.courier)
+                return errand.answers
+            if action.verb == actions.CAST:
+                await self._starting.pick_agent(errand, live, action)
+                return errand.answers
+            command = buttons.command_for_press(live.state, visit, action, self._host)
+            await live.submit(command, update=visit.update)
+            errand.say("answer.noted")
+        return errand.answers
+
+    async def hear(self, reply: Reply, language: str | None = None) -> list[Answer]:
+        """The answer, if it is addressed to us and no match has taken it."""
+        if await self.courier.hear(reply) or not reply.to_us or reply.edited or reply.member.is_bot:
+            return []
+        return [Words(language or guess_language(reply.text))("reply.no_match")]
+
+    async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
+        action = Action.read(written)
+        async with self._answering(visit) as errand:
+            live = await errand.match_named(action.match_id)
+            turn = buttons.turn_of(live.state, visit, action)
+            if turn.step.kind is StepKind.DECIDE:
+                await draft_buttons.offer_as_reason(errand, turn, text, await self.courier.drafting_in(live.id))
+                return errand.answers
+            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()), update=visit.update)
+            errand.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
+        if errand.refused and text.strip():  # the form has closed, and took the text with it
+            errand.answers.append(f"{errand.words('answer.your_text')}\n{fenced('', text)}")
+        return errand.answers
+
+    async def _status(self, errand: Errand) -> None:
+        address = self._address if errand.may_be_sent_links else None
+        live = await errand.match_here()
+        errand.answers.append(watch_links.with_button(errand, live, await status.status(self._host, live, address)))
+
+    async def _invite(self, errand: Errand) -> None:
+        await self._starting.invite(errand, await errand.match_here())
+
+    async def _if_allowed(self, answer: Callable[[Errand], Awaitable[None]], errand: Errand) -> None:
+        await self._gate.check(errand.visit)
+        await answer(errand)
+
+    async def _afterwards(self, errand: Errand, live: LiveMatch, name: str) -> None:
+        """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""
+        buttons.check_is_sponsor(live.state, errand.visit)
+        origin = live.state.terms.origin
+        if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
+            raise Refusal(Code.STALE_BUTTON)
+        if (live.id, name) in self._being_answered:
+            raise Refusal(Code.ALREADY_ANSWERED)
+        self._being_answered.add((live.id, name))
+        try:
+            if await self.courier.has_noted(live, name):
+                raise Refusal(Code.ALREADY_ANSWERED)
+            if name == actions.FOLLOW_UP:
+                await self._starting.start(errand, *buttons.follow_up(live.state), origin.chat)
+            else:
+                errand.say("answer.noted")
+            started = next((each.match_id for each in errand.answers if isinstance(each, Started)), None)
+            await self.courier.note(live, name, started)
+        finally:
+            self._being_answered.discard((live.id, name))
+
+    @asynccontextmanager
+    async def _answering(self, visit: Visit) -> AsyncIterator[Errand]:
+        """The one place where a failure becomes an answer."""
+        errand = Errand(self._host, self._platform, visit)
+        note_name(self._host, visit.community, visit.member)
+        try:
+            yield errand
+        except Refusal as refusal:
+            errand.refuse(refusal.problem)
+        except Exception:
+            log.exception("A chat command failed.")
+            errand.refuse(Problem(Code.INTERNAL, {}))
+        errand.name_the_match()

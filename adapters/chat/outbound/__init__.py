@@ -1,0 +1,1 @@
+"""Posts matches to their chats."""

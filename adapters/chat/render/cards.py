@@ -1,0 +1,191 @@
+"""The cards of a match: its passages, with the buttons and files that only a chat has."""
+
+from dataclasses import replace
+from datetime import UTC, tzinfo
+
+from hustings.adapters.chat import actions, times
+from hustings.adapters.chat.actions import Action
+from hustings.adapters.chat.port import Button, Card, ChatPort, File
+from hustings.bot.core import events
+from hustings.bot.core.format import Task
+from hustings.bot.core.input.text import shorten
+from hustings.bot.core.meeting.decisions import can_overrule
+from hustings.bot.core.outcomes import Choice, Reason, Status
+from hustings.bot.core.seat_changes import can_be_left
+from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind, short_id
+from hustings.bot.engine.setup.agent_roles import open_question
+from hustings.bot.locales import Words
+from hustings.bot.report.documents.minutes import minutes
+from hustings.bot.report.narration import deliveries
+from hustings.bot.report.narration.brainstorm import BrainstormNarrator
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.narration.passages import Passage, paragraphs
+from hustings.bot.report.narration.rated import rated_or_not
+from hustings.bot.report.text.markdown import literal
+
+_FOOTER_TOPIC_CHARACTERS = 60
+
+
+def reference(state: Match) -> str:
+    return reference_to(state.id)
+
+
+def reference_to(match_id: str) -> str:
+    return "#" + short_id(match_id)
+
+
+def named(state: Match, words: Words) -> str:
+    """How an answer says which match it is about, in Markdown."""
+    title = literal(shorten(state.terms.title, _FOOTER_TOPIC_CHARACTERS))
+    return words("which.match", title=title, reference=reference(state))
+
+
+class Cards:
+    def __init__(
+        self, state: Match, port: ChatPort, *, in_own_thread: bool, page: str | None = None, zone: tzinfo = UTC
+    ) -> None:
+        self.narrator = narrator_for(state)
+        self.words = self.narrator.words
+        self.state = state
+        self.port = port
+        self._in_own_thread = in_own_thread
+        self._page = page
+        self._zone = zone
+
+    def of(self, passage: Passage) -> Card:
+        # Where several matches share a place, each card says whose it is.
+        about = f"{shorten(self.state.terms.title, _FOOTER_TOPIC_CHARACTERS)} · {reference(self.state)}"
+        footer = "" if self._in_own_thread else about
+        return Card(passage.heading, passage.body, passage.role, footer=footer, language=self.words.language)
+
+    def button(self, label_key: str, verb: str, target: object, choice: str = "", **values: object) -> Button:
+        return Button(self.words(label_key, **values), str(Action(verb, self.state.id, str(target), choice)))
+
+    def clock(self, deadline: float | None, left: float, now: float) -> str:
+        """With no deadline, the clock starts when this card is delivered."""
+        if self.state.paused:
+            return self.words("baton.paused", left=self.words.duration(left))
+        return self.words("baton.ends", when=self.time(deadline or now + left, now))
+
+    def time(self, at: float, now: float) -> str:
+        return times.mark(at, now, self._zone, self.words)
+
+    def notice(self, name: str, body: str | None = None) -> Card:
+        return self.of(Passage(self.words(f"notice.{name}_heading"), body or self.words(f"notice.{name}")))
+
+    def opening(self) -> Card:
+        terms, opening = self.state.terms, self.narrator.opening()
+        waiting = self.state.status is Status.WAITING
+        starter = terms.origin.starter if terms.origin and Role.SPONSOR not in self.state.seats else None
+        remarks = [
+            self.words("opening.started_by", name=literal(starter.name)) if starter else "",
+            self.words("opening.waiting") if waiting else "",
+            self.words("opening.public") if terms.public else "",
+            self.words("facts.how") if terms.kind is Kind.BRAINSTORM else "",
+        ]
+        buttons = self._seat_buttons() if waiting else ()
+        body = paragraphs(opening.body, self._terms_for_people(), self.words.sentences(*remarks))
+        if question := open_question(self.state):
+            body = paragraphs(opening.body, self.narrator.who_plays(*question))
+            buttons += tuple(self._agent_button(question[0], name) for name in question[1])
+        body = paragraphs(body, self._page and self.words("page.link", url=self._page))
+        card = replace(self.of(opening), body=body, footer=reference(self.state), buttons=buttons)
+        heading = " · ".join(filter(None, (terms.label, opening.heading)))
+        return replace(card, heading=heading, ping=next((seat.reserved_for for seat in self._invited()), None))
+
+    def further_invitations(self) -> dict[Role, Card]:
+        """A card pings one member, so the opening card can't call them all."""
+        return {
+            seat.role: replace(
+                self.notice("invited", self.words("notice.invited", role=self.narrator.role(seat.role))),
+                footer=reference(self.state),
+                ping=seat.reserved_for,
+            )
+            for seat in self._invited()[1:]
+        }
+
+    def of_event(self, event: events.Event, passage: Passage) -> Card:
+        return replace(
+            self.of(passage), buttons=self.buttons_for(event), is_ending=isinstance(event, events.MatchEnded)
+        )
+
+    def for_the_chat(self, ending: Card, thread: str | None) -> Card:
+        note = self.words("verdict.read_in", place=self.port.link_to(thread)) if thread else ""
+        return replace(ending, note=note, footer=reference(self.state))
+
+    def task_board(self) -> Card | None:
+        if not deliveries.was_approved(self.state):
+            return None
+        return self.of(Passage(self.words("title.board"), deliveries.board(self.narrator)))
+
+    def minutes(self, log: list[events.Event]) -> Card | None:
+        if self.state.terms.kind is not Kind.BRAINSTORM or not self.state.speeches:
+            return None
+        card = self.of(Passage(self.words("title.minutes"), self.words("minutes.attached")))
+        return replace(card, file=File(f"minutes-{reference(self.state)[1:]}.md", minutes(self.state, log)))
+
+    def buttons_for(self, event: events.Event) -> tuple[Button, ...]:
+        match event:
+            case events.Decided(decision=decision) if decision.task is Task.CHECK:
+                return self._overrule(decision.assignment or 0, decision.turn, accept=decision.choice is not Choice.YES)
+            case events.TurnMissed(miss=miss) if self.state.step_of(miss.turn).task is Task.CHECK:
+                return self._overrule(miss.assignment or 0, miss.turn, accept=True)
+            case events.FactAdded(fact=fact) if fact.source and not self.state.ended:
+                number = BrainstormNarrator(self.state).number_of(fact)
+                stands = bool(self.state.all_facts[number - 1].text)
+                return (self.button("draft.take_back", actions.DROP_FACT, number),) * stands
+            case events.PermissionAsked(permission=request):
+                answers = (Choice.YES, Choice.NO)
+                return tuple(
+                    self.button(f"choice.permit_{each}", actions.PERMIT, request.number, each) for each in answers
+                )
+            case events.MatchEnded(verdict=verdict) if Role.SPONSOR in self.state.seats:
+                names = (actions.CONFIRM, actions.FOLLOW_UP) if verdict.reason is Reason.COMPLETED else ()
+                return tuple(self.button(f"choice.{name}", actions.AFTERWARDS, name) for name in names)
+            case _:
+                return ()
+
+    def _overrule(self, assignment: int, check: int, *, accept: bool) -> tuple[Button, ...]:
+        choice = Choice.YES if accept else Choice.NO
+        button = self.button(f"choice.overrule_{choice}", actions.OVERRULE, f"{assignment}-{check}", choice)
+        return (button,) * can_overrule(self.state, assignment, check, accept=accept)
+
+    def _agent_button(self, role: Role, name: str) -> Button:
+        index, label = self.state.terms.candidates.index(name), self.narrator.role(role)
+        return self.button("casting.button", actions.CAST, role, str(index), role=label, name=name)
+
+    def _invited(self) -> list[Seat]:
+        """The first empty seat that is kept for each member but the starter."""
+        state, origin = self.state, self.state.terms.origin
+        kept = [seat for seat in state.terms.seats if not state.seats[seat.role].occupant and not state.ended]
+        first: dict[str, Seat] = {}
+        for seat in kept:
+            if seat.reserved_for and not (origin and seat.reserved_for.id == origin.starter.id):
+                first.setdefault(seat.reserved_for.id, seat)
+        return list(first.values())
+
+    def _terms_for_people(self) -> str:
+        """What someone should know before taking a seat, besides the rounds and the judge."""
+        seats = (seat for seat in self.state.seats.values() if seat.role is not Role.SPONSOR)
+        seconds = min((seat.turn_seconds for seat in seats if seat.kind is SeatKind.PERSON), default=None)
+        if seconds is None:
+            return ""
+        clock = self.words("seats.clock", time=self.words.duration(seconds))
+        return self.words.sentences(clock, "" if self.state.ended else rated_or_not(self.state, self.words))
+
+    def _seat_buttons(self) -> tuple[Button, ...]:
+        seats = [seat for seat in self.state.seats.values() if seat.kind is SeatKind.PERSON]
+        free = [seat for seat in seats if not seat.occupant]
+        decline = self.button("seats.decline", actions.DECLINE_SEAT, "seat")
+        leave = self.button("seats.leave", actions.LEAVE_SEAT, "seat")
+        return (
+            *map(self._seat_button, free),
+            *([decline] if any(seat.reserved_for for seat in free) else []),
+            *([leave] if any(map(can_be_left, seats)) else []),
+        )
+
+    def _seat_button(self, seat: Seat) -> Button:
+        label = "opening.accept_seat" if seat.admission is Admission.NAMED else "opening.take_seat"
+        return self.button(label, actions.TAKE_SEAT, seat.role, role=self.narrator.role(seat.role))

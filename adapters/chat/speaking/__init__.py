@@ -1,0 +1,1 @@
+"""Takes speeches and facts from what is said in a chat."""

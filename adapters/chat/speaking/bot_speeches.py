@@ -1,0 +1,74 @@
+"""Hears another chat bot on its turn, and hands in its speech once it has finished."""
+
+import math
+
+from hustings.adapters.chat import slots
+from hustings.adapters.chat.outbound.message_store import Board, is_later
+from hustings.adapters.chat.port import Reply
+from hustings.adapters.chat.speaking.bot_relay import Relay
+from hustings.adapters.chat.speaking.notices import Notice, Notices
+from hustings.adapters.chat.speaking.saved_replies import Heard
+from hustings.bot.core.commands import Speak
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.runtime.tasks import Tasks
+
+
+class BotSpeeches:
+    def __init__(
+        self, live: LiveMatch, board: Board, heard: Heard, notices: Notices, clock: Clock, tasks: Tasks
+    ) -> None:
+        self.heard_from: set[Role] = set()  # the bots whose words do reach us
+        self._live = live
+        self._board = board
+        self._heard = heard
+        self._notices = notices
+        self._clock = clock
+        self._tasks = tasks
+        self._wait_for_the_rest()
+
+    def close(self) -> None:
+        self._clock.disarm(f"{self._live.id}/relay")
+
+    async def hear(self, reply: Reply, turn: Turn) -> bool:
+        """Returns False if the turn's card is not on record yet."""
+        self.heard_from.add(turn.role)
+        card, heard = self._board.message_in(slots.baton(turn.id)), self._heard
+        if card is None:
+            return False
+        if heard.relay.turn != turn.id:
+            heard.relay = Relay(turn.id)
+        addressed = slots.turn_addressed_by(self._board.slot_of(reply.to or ""))
+        if (reply.to is None or addressed == turn.id or heard.relay.has(reply.to)) and is_later(reply.id, card):
+            heard.relay.take(reply.id, reply.text)
+            self._wait_for_the_rest()
+            await heard.save()
+        return True
+
+    def _wait_for_the_rest(self) -> None:
+        relay, now = self._heard.relay, self._clock.now()
+        turn, wait = self._live.state.open_turn(relay.turn), relay.quiet_seconds
+        self.close()
+        if turn is None or wait is None:
+            return
+
+        def ring() -> None:
+            self._tasks.spawn(self._hand_in(relay, turn.role))
+
+        at = min(now + wait, (turn.deadline or math.inf) - 1)  # what it has by then is its speech
+        if at <= now:
+            ring()
+        else:
+            self._clock.arm(f"{self._live.id}/relay", at, ring)
+
+    async def _hand_in(self, relay: Relay, role: Role) -> None:
+        text = relay.speech
+        try:
+            await self._live.insist(lambda now: Speak(now, relay.turn, role, text))
+        except Refusal as refusal:
+            if self._live.state.open_turn(relay.turn) and relay.start_again():
+                slot = slots.notice(relay.turn, f"correction-{relay.corrections}")
+                self._notices.add(Notice(slot, refusal.problem, to_bot=role))

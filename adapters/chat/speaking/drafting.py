@@ -1,0 +1,153 @@
+"""Gathers a person's replies into a draft, and hands it in on Done, after a quiet spell, or at the deadline."""
+
+import asyncio
+import math
+from contextlib import suppress
+
+from hustings.adapters.chat import slots
+from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.speaking.reply_draft import Ending, ReplyDraft
+from hustings.adapters.chat.speaking.saved_replies import Heard
+from hustings.bot.core.decide import decide
+from hustings.bot.core.format import StepKind
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.state import Turn
+from hustings.bot.engine.players.human_input import command_for
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.runtime.tasks import Tasks
+
+QUIET_SECONDS = 10
+_BEFORE_THE_DEADLINE = 1
+_CARD_ON_ITS_WAY_SECONDS = 1
+
+
+class Drafting:
+    def __init__(self, host: Host, live: LiveMatch, board: Board, heard: Heard, tasks: Tasks) -> None:
+        self.least_length = host.policy.min_speech_length  # anything shorter may be a remark, and waits
+        self._live = live
+        self._board = board
+        self._heard = heard
+        self._tasks = tasks
+        self._clock = host.clock
+        self._quiet_since: float | None = None  # None while the clock is not running
+        self._following: asyncio.Task[None] | None = None
+        self._arm()
+
+    def close(self) -> None:
+        self._clock.disarm(f"{self._live.id}/draft")
+        if self._following:
+            self._following.cancel()
+
+    def of(self, turn_id: int) -> ReplyDraft:
+        return self._heard.drafts.get(turn_id) or ReplyDraft()
+
+    def turn_with(self, message_id: str | None) -> int | None:
+        return next((turn for turn, draft in self._heard.drafts.items() if draft.has(message_id)), None)
+
+    def goes_in_when_quiet(self, turn: Turn) -> bool:
+        draft = self.of(turn.id)
+        return turn.step.kind is not StepKind.DECIDE and draft.on_the_card and len(draft.text) >= self.least_length
+
+    def problem_with(self, turn: Turn) -> Problem | None:
+        state = self._live.state._replace(paused_at=None)
+        try:
+            decide(state, command_for(state, turn.id, self.of(turn.id).text, self._clock.now()))
+        except Refusal as refusal:
+            return refusal.problem
+        return None
+
+    async def take(self, turn: Turn, message_id: str, text: str, *, on_the_card: bool, may_go_on: bool = False) -> None:
+        draft = self._heard.drafts.setdefault(turn.id, ReplyDraft())
+        if draft.take(message_id, text, on_the_card=on_the_card):
+            draft.may_go_on = may_go_on
+            await self._changed()
+
+    async def remove(self, message_id: str) -> None:
+        turn_id = self.turn_with(message_id) or 0
+        if self._live.state.open_turn(turn_id) and self.of(turn_id).remove(message_id):
+            await self._changed()
+
+    def standing(self, turn: Turn, number: str) -> ReplyDraft:
+        """The draft that a button is under, if that is still the turn's."""
+        draft = self.of(turn.id)
+        if not draft.messages or str(draft.number) != number:
+            raise Refusal(Code.DRAFT_GONE)
+        return draft
+
+    async def end(self, turn: Turn, ending: Ending) -> None:
+        self.of(turn.id).end(ending)
+        await self._changed()
+
+    async def hand_in(self, turn: Turn, update: str | None) -> None:
+        live = self._live
+        await live.submit(command_for(live.state, turn.id, self.of(turn.id).text, self._clock.now()), update=update)
+
+    async def _changed(self) -> None:
+        self._quiet_since = None
+        self._arm()
+        self._live.changed.fire()
+        await self._heard.save()
+
+    def _open_turn(self) -> Turn | None:
+        """Only a blind step has several, and it takes no replies."""
+        spoken = (turn for turn in self._live.state.baton if turn.step.kind is not StepKind.DECIDE)
+        return next((turn for turn in spoken if self.of(turn.id).messages), None)
+
+    def _arm(self) -> None:
+        name, turn, now = f"{self._live.id}/draft", self._open_turn(), self._clock.now()
+        self._clock.disarm(name)
+        if turn is None:
+            return
+        if self._following is None:
+            self._following = self._tasks.spawn(self._follow_the_clock())
+        running = turn.ticking and not self._live.state.paused
+        self._quiet_since = (self._quiet_since or now) if running else None
+        at = math.inf if self._live.state.paused else _last_moment(turn)
+        if self._quiet_since and self.goes_in_when_quiet(turn):
+            at = min(at, self._quiet_since + QUIET_SECONDS)
+        if at <= now:
+            self._ring()
+        elif at < math.inf:
+            self._clock.arm(name, at, self._ring)
+
+    def _ring(self) -> None:
+        self._tasks.spawn(self._hand_in_if_due())
+
+    async def _follow_the_clock(self) -> None:
+        while self._open_turn():
+            await self._live.committed.next().wait()
+            self._arm()
+        self._following = None
+
+    async def _hand_in_if_due(self) -> None:
+        turn = self._open_turn()
+        if turn is None or self._live.state.paused:
+            return
+        draft = self.of(turn.id)
+        number, text = draft.number, draft.text
+        if self._clock.now() < _last_moment(turn) and not await self._could_take_it_back(turn):
+            return
+        if (draft.number, draft.text) != (number, text):
+            return
+        try:
+            await self._live.insist(lambda now: command_for(self._live.state, turn.id, text, now))
+        except Refusal as refusal:
+            if self._live.state.open_turn(turn.id) and (draft.number, draft.text) == (number, text):
+                await self.end(turn, refusal.problem)
+
+    async def _could_take_it_back(self, turn: Turn) -> bool:
+        """A slow chat may not have shown the button yet. Then the quiet starts again."""
+        slot = slots.draft(turn.id, self.of(turn.id).number)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CARD_ON_ITS_WAY_SECONDS):
+                while not self._board.message_in(slot):
+                    await self._board.recorded.next().wait()
+            return True
+        self._quiet_since = None
+        self._arm()
+        return False
+
+
+def _last_moment(turn: Turn) -> float:
+    return (turn.deadline or math.inf) - _BEFORE_THE_DEADLINE

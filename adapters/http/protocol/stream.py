@@ -1,0 +1,85 @@
+"""A match as server-sent events. An event's id is its place in the log, so a reader can resume."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+
+from pydantic_core import to_json
+from starlette.responses import Response, StreamingResponse
+
+from hustings.adapters.http.errors import ProtocolError
+from hustings.adapters.http.protocol import views
+from hustings.bot.core import events
+from hustings.bot.core.state import Match
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.viewing.access import Viewer, until_withdrawn
+from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS, STREAM_HEADERS, STREAMS_PER_HOST, STREAMS_PER_MATCH
+
+
+def open_stream(host: Host, live: LiveMatch, after: int, token: str | None) -> Response:
+    if live.state.ended and after >= len(live.events):
+        return Response(status_code=204)  # tells a browser to stop reconnecting
+    if not host.streams.has_room(live.id):
+        limits = f"{STREAMS_PER_MATCH} a debate and {STREAMS_PER_HOST:,} a host"
+        raise ProtocolError("RATE_LIMITED", f"Too many streams are open: the limits are {limits}. Try again later.")
+    viewer = Viewer.of(host, live.state.terms, token)
+    stream = until_withdrawn(
+        host, live.state.terms, token if viewer.has_token else None, _follow(host, live, after, viewer)
+    )
+    return StreamingResponse(stream, media_type="text/event-stream", headers=STREAM_HEADERS)
+
+
+async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncGenerator[bytes, None]:
+    with host.streams.counting(live.id):
+        seq = min(seq, len(live.events))
+        while True:
+            while seq < len(live.events):
+                event, seq = live.events[seq], seq + 1
+                if viewer.sees(live.state, event) and (message := _message(live.state, event, viewer)):
+                    yield b"id: %d\nevent: %b\ndata: %b\n\n" % (seq, message[0].encode(), to_json(message[1]))
+            if live.state.ended or host.closing:
+                return
+            try:
+                async with asyncio.timeout(KEEPALIVE_SECONDS):
+                    await live.committed.next().wait()
+            except TimeoutError:
+                yield b": keep-alive\n\n"
+
+
+def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:  # noqa: C901 (a flat table)
+    match event:
+        case events.MatchCreated(terms=terms):
+            return "debate_created", {"debate_id": terms.id, "topic": terms.topic, "total_rounds": terms.rounds}
+        case events.SeatTaken(occupant=occupant):
+            side = views.SIDE_NAMES[event.role]
+            return "seat_taken", {"side": side, "bot_name": occupant.name, "bot_identifier": occupant.identifier}
+        case events.SeatFreed():
+            return "seat_freed", {"side": views.SIDE_NAMES[event.role]}
+        case events.MatchStarted():
+            return "debate_started", views.sides(state)
+        case events.TurnOpened():
+            round_number = state.terms.plan[event.step].round
+            return "turn", {"turn": event.turn, "round": round_number, "speaker": views.speaker(state, event.role)}
+        case events.SpeechGiven():
+            return "speech", views.log_entry(state, event.speech)
+        case events.SpeechSealed(speech=speech):
+            who = {"speaker": views.speaker(state, speech.role), "side": views.SIDE_NAMES[speech.role]}
+            return "speech_sealed", {"round": speech.round, **who}
+        case events.VoteOpened():
+            return "vote_opened", {"vote": event.number}
+        case events.VoteClosed(number=number, swing=swing):
+            audience = swing and views.audience(swing)
+            return "vote_closed", {"vote": number, "voters": state.turnout(number), "audience": audience}
+        case events.TurnMissed():
+            return "miss", views.miss_entry(state, event.miss)
+        case events.RoundScored():
+            return "scorecard", views.round_score(event.scorecard)
+        case events.ModelAwaited():
+            return "waiting", {"turn": event.turn}
+        case events.MatchPaused() | events.MatchResumed():
+            return "paused" if isinstance(event, events.MatchPaused) else "resumed", {}
+        case events.MatchEnded(verdict=verdict):
+            result = views.record_result(state, viewer.verdict_of(verdict))
+            return "debate_ended", {"status": state.status, "result": result}
+        case _:
+            return None

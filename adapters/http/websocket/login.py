@@ -1,0 +1,109 @@
+"""The `/debate` route: who may connect, and logging in."""
+
+from weakref import WeakValueDictionary
+
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+
+from hustings.adapters.http.access import HttpSetup, check_may_connect
+from hustings.adapters.http.errors import ProtocolError
+from hustings.adapters.http.server.rate_limit import Allowances
+from hustings.adapters.http.websocket import messages
+from hustings.adapters.http.websocket.connection import Goodbye, Line
+from hustings.adapters.http.websocket.player import Player
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Role
+from hustings.bot.engine.players.lobby import Joined, Lobby
+from hustings.bot.engine.runtime.host import Host
+
+PATH = "/debate"
+MAX_AWAITING_LOGIN = 4096  # the others are bounded by the seats
+NAMELESS = "bot"
+_REASONS = {
+    "no_available_debate": "no_available_debate",
+    "DEBATE_NOT_FOUND": "debate_not_found",
+    "debate_full": "debate_full",
+    "DEBATE_ENDED": "debate_full",
+}
+
+
+def socket_routes(host: Host, lobby: Lobby, setup: HttpSetup, allowances: Allowances | None) -> list[BaseRoute]:
+    return [WebSocketRoute(PATH, Door(host, lobby, setup, allowances)), Route(PATH, _not_upgraded)]
+
+
+async def _not_upgraded(_request: Request) -> Response:
+    message = "This route takes a WebSocket. A proxy must pass on the Upgrade and Connection headers."
+    return ProtocolError("INVALID_MESSAGE_FORMAT", message).response()
+
+
+class Door:
+    def __init__(self, host: Host, lobby: Lobby, setup: HttpSetup, allowances: Allowances | None) -> None:
+        self._host = host
+        self._lobby = lobby
+        self._setup = setup
+        self._allowances = allowances
+        self._awaiting_login: set[Line] = set()
+        self._lines: WeakValueDictionary[tuple[str, Role], Line] = WeakValueDictionary()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()  # the request to connect
+        try:
+            check_may_connect(self._setup, HTTPConnection(scope).headers)
+            if len(self._awaiting_login) >= MAX_AWAITING_LOGIN:
+                raise ProtocolError("RATE_LIMITED", "Too many sockets have yet to log in. Try again later.")
+        except ProtocolError as refused:
+            await refused.response()(scope, receive, send)
+            return
+        line = Line(scope, receive, send, self._host.clock, self._allowances)
+        self._awaiting_login.add(line)
+        try:
+            await line.hold(self._converse)
+        finally:
+            self._awaiting_login.discard(line)
+
+    async def _converse(self, line: Line) -> None:
+        try:
+            if first := await line.receive():
+                await self._log_in(line, first)
+        except ProtocolError as failure:
+            await line.tell("error", messages.error(failure, fatal=True))
+        line.hang_up(Goodbye.REFUSED)  # or the peer has gone, and hears nothing
+
+    async def _log_in(self, line: Line, first: messages.Envelope) -> None:
+        if first.kind != "bot_login":
+            raise ProtocolError("INVALID_MESSAGE_TYPE", "The first message must have the type `bot_login`.")
+        login = first.holding(messages.Login)
+        wanted = (login.debate_id or "").strip()
+        try:
+            joined = await self._lobby.join((login.bot_name or "").strip() or NAMELESS, login.bot_uuid, wanted)
+        except Refusal as refusal:
+            await line.tell("login_rejected", await self._rejection(refusal, wanted))
+        else:
+            await self._seat(line, joined).play(wanted)
+
+    async def _rejection(self, refusal: Refusal, wanted: str) -> dict[str, object]:
+        failure = ProtocolError.of(refusal.problem)
+        if failure.code == "INVALID_MESSAGE_FORMAT":
+            raise failure
+        reason = _REASONS.get(failure.code, "internal_error")
+        if refusal.code is Code.ENDED and await self._never_started(wanted):
+            reason = "debate_not_ready"
+        return messages.login_rejected(reason, failure.message, wanted)
+
+    async def _never_started(self, id_or_invite: str) -> bool:
+        try:
+            live, _ = await self._lobby.locate(id_or_invite)
+        except Refusal:  # erased meanwhile
+            return False
+        return not live.state.turn_roles
+
+    def _seat(self, line: Line, joined: Joined) -> Player:
+        """The newer socket wins: the older is most likely dead, and two would each answer the same turn."""
+        self._awaiting_login.discard(line)
+        seat = (joined.live.id, joined.role)
+        if older := self._lines.get(seat):
+            older.hang_up(Goodbye.REPLACED)
+        self._lines[seat] = line
+        return Player(self._host, self._lobby, line, joined)

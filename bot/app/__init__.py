@@ -1,0 +1,1 @@
+"""Puts a process together: its settings, log, event loop and host."""

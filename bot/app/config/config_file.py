@@ -1,0 +1,96 @@
+"""Reads `hustings.toml`. Each fault names its place and its cure, and quotes no value: it may be a key."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+from hustings.bot.app.config.env_file import read_text
+from hustings.bot.core.refusals import SetupError
+
+T = TypeVar("T")
+
+# What a line that isn't TOML looks like, and how to mend it.
+_HINTS = (
+    ("[“”‘’]", 'Use straight quotes ("), not curly ones.'),
+    ("[\u00a0\u3000\u200b\ufeff＝，［］｛｝]", "Type its spaces and punctuation again as plain ASCII."),
+    (r'"[^"]*\\', "Put a path with backslashes in single quotes."),
+    (r"^\s*\[.*[^\w\s\[\].\"'-]", 'Put a name with other than ASCII letters in quotes, as in [models."名字"].'),
+    (r"=\s*(?:True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
+    (r"=\s*\d+,\d", "Write a number with a decimal point, as in 0.5."),
+)
+
+
+class Table:
+    """Remembers what was asked for, so that a misspelt key is an error and not a silent default."""
+
+    def __init__(self, path: Path | None, place: tuple[str, ...], values: dict[str, Any]) -> None:
+        self._path = path
+        self._place = place
+        self._values = values
+        self._known: list[str] = []
+
+    @property
+    def name(self) -> str:
+        return self._place[-1]
+
+    def error(self, complaint: str) -> SetupError:
+        keys = (key if re.fullmatch(r"[\w-]+", key, re.ASCII) else f'"{key}"' for key in self._place)
+        return SetupError(f"{self._path}{f', under [{place}]' if (place := '.'.join(keys)) else ''}: {complaint}")
+
+    def read(self, key: str, parse: Callable[[Any], T]) -> T | None:
+        """`parse` raises ValueError with what the value must be."""
+        self._known.append(key)
+        try:
+            return parse(self._values[key]) if key in self._values else None
+        except ValueError as error:
+            raise self.error(f"{key} must be {error}.") from None
+
+    def table(self, key: str) -> "Table | None":
+        values = self.read(key, _table)
+        return None if values is None else Table(self._path, (*self._place, key), values)
+
+    def tables(self, key: str) -> Iterator["Table"]:
+        """Each `[key.NAME]`."""
+        if outer := self.table(key):
+            for name, values in outer._values.items():
+                if not isinstance(values, dict):
+                    raise outer.error(f"each entry needs a heading with its name, as in [{key}.NAME].")
+                yield Table(self._path, (*outer._place, name), values)
+
+    def refuse_the_rest(self) -> None:
+        for key in sorted(self._values.keys() - set(self._known)):
+            if close := difflib.get_close_matches(key.casefold(), self._known, 1, 0.7):
+                raise self.error(f"{key} is not known. Did you mean {close[0]}?")
+            if len(self._place) == 2 and isinstance(self._values[key], dict):
+                raise self.error(f'put a name with a dot in quotes, as in [{self._place[0]}."{self.name}.{key}"].')
+            raise self.error(f"{key} is not known. Use {', '.join(self._known)}. Keys and other settings go in .env.")
+
+
+def read_config(path: Path | None) -> Table:
+    content = read_text(path) if path else ""
+    try:
+        return Table(path, (), tomllib.loads(content, parse_float=Decimal))
+    except (ValueError, RecursionError) as error:
+        lines = content.rstrip("\n").split("\n")
+        number = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else len(lines)
+        line = lines[min(number, len(lines)) - 1]
+        hints = (hint for sign, hint in _HINTS if re.search(sign, line, re.ASCII))
+        twice = "It is given twice: keep one." if re.search("twice|overwrite|Duplicate", str(error)) else None
+        cure = twice or next(hints, 'Write it as name = "text", name = 1.5 or [heading], and close any quote.')
+        raise SetupError(f"Line {number} of {path} can't be read. {cure}") from None
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError("text in quotes, and not empty")
+    return value.strip()
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("a table: a [heading] in single brackets, or { name = value }")
+    return value

@@ -1,0 +1,108 @@
+"""Holds each case as a real match with its speeches ready written, so the judge and the budgets are a match's own."""
+
+import asyncio
+import uuid
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from hustings.bot.audit.cases import Case
+from hustings.bot.core.commands import Speak
+from hustings.bot.core.format import Step, StepKind, Task
+from hustings.bot.core.outcomes import Cause, Scorecard
+from hustings.bot.core.refusals import Problem, Refusal
+from hustings.bot.core.seats import SIDES, Admission, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.money.caps import SHORTFALLS
+from hustings.bot.engine.ports import Model
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.seating import MIN_JUDGE_SECONDS
+from hustings.storage.records.ledger import Spend
+
+AT_ONCE = 4
+FAILURES_IN_A_ROW = 5  # of the provider, before the rest is given up
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    case: Case
+    cards: tuple[Scorecard, ...]
+
+
+@dataclass(slots=True)
+class Sitting:
+    host: Host
+    judge: Model
+    on_round: Callable[[], object]
+    judged: list[Judged] = field(default_factory=list)
+    problem: Problem | None = None  # why it stopped early
+    _match_ids: list[str] = field(default_factory=list)
+    _workers: int = 0
+
+    @property
+    def provider_down(self) -> bool:
+        causes = [card.unjudged for each in self.judged for card in each.cards]
+        return causes[-FAILURES_IN_A_ROW:] == [Cause.PROVIDER] * FAILURES_IN_A_ROW
+
+    async def hear(self, cases: Sequence[Case]) -> None:
+        waiting, self._workers = deque(cases), 1 if self.judge.small else AT_ONCE
+        await asyncio.gather(*(self._work(waiting) for _ in range(self._workers)))
+
+    async def spend(self) -> Spend:
+        return Spend.of([call for each in self._match_ids for call in await self.host.store.ledger.calls(each)])
+
+    async def _work(self, waiting: deque[Case]) -> None:
+        while waiting and not (self.problem or self.provider_down):
+            case = waiting.popleft()
+            try:
+                live = await self.host.create(self._terms(case))
+            except Refusal as refusal:
+                if refusal.code in SHORTFALLS and self._workers > 1:  # the others may be holding what it lacks
+                    waiting.appendleft(case)
+                else:
+                    self.problem = refusal.problem
+                break
+            self._match_ids.append(live.id)
+            await self._hold(live, case)
+            if live.state.verdict and live.state.verdict.problem:
+                self.problem = live.state.verdict.problem
+            if len(live.state.scorecards) == case.rounds:
+                self.judged.append(Judged(case, live.state.scorecards))
+        self._workers -= 1
+
+    async def _hold(self, live: LiveMatch, case: Case) -> None:
+        speeches, counted = iter(case.speeches), 0
+        while True:
+            committed, state = live.committed.next(), live.state
+            for _ in state.scorecards[counted:]:
+                counted += 1
+                self.on_round()
+            if state.ended:
+                return
+            if (turn := state.baton[0]).role in SIDES:
+                await live.submit(Speak(self.host.clock.now(), turn.id, turn.role, next(speeches).text))
+            else:
+                await committed.wait()
+
+    def _terms(self, case: Case) -> Terms:
+        policy, name = self.host.policy, self.judge.name
+        seconds, longest = max(MIN_JUDGE_SECONDS, policy.turn_seconds), max(len(each.text) for each in case.speeches)
+        seated = {side: (SeatKind.PERSON, Occupant(side, side, side)) for side in SIDES}
+        seated[Role.JUDGE] = (SeatKind.MODEL, Occupant(Role.JUDGE, name, name, demo=self.judge.small))
+        seats = (Seat(role, kind, Admission.FIXED, seconds, 1, longest, who) for role, (kind, who) in seated.items())
+        plan = []
+        for number in range(1, case.rounds + 1):
+            spoken = (each for each in case.speeches if each.round == number)
+            plan += [Step(StepKind.SPEAK, number, (each.side,), Task.OPEN) for each in spoken]
+            plan.append(Step(StepKind.JUDGE, number, (Role.JUDGE,)))
+        return Terms(
+            id=f"audit-{uuid.uuid4().hex}",
+            topic=case.topic,
+            rounds=case.rounds,
+            plan=tuple(plan),
+            seats=tuple(seats),
+            lobby_seconds=policy.lobby_seconds,
+            language=case.language,
+            readings=policy.judge_readings,
+        )

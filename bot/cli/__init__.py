@@ -1,0 +1,1 @@
+"""The `hustings` command: its arguments and exit codes."""

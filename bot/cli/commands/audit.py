@@ -1,0 +1,64 @@
+"""`hustings audit`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hustings.bot.app.signals import INTERRUPTED, leave_at_once, on_interrupt
+from hustings.bot.cli.commands.common import FAILED, Verbose, plain_errors
+from hustings.bot.cli.commands.matches import BaseUrl
+from hustings.bot.cli.commands.records import AsJson
+from hustings.bot.locales import MODEL_FORMS
+
+commands = typer.Typer()
+
+
+@commands.command()
+def audit(
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The model to test. [default: the one that judges matches]")
+    ] = None,
+    debates: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also compare it with people's votes on these debates, in JSON Lines."),
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="N", help="Use only the first N test motions, and N debates. [default: all]")
+    ] = None,
+    estimate: Annotated[bool, typer.Option("--estimate", help="Say what it would cost, and call no model.")] = False,
+    base_url: BaseUrl = None,
+    as_json: AsJson = False,
+    verbose: Verbose = False,
+) -> None:
+    """Test a judge for bias, and for tricks that sway it."""
+    on_interrupt(leave_at_once)
+    with plain_errors():
+        from hustings.adapters.models.catalogue import Catalogue
+        from hustings.bot.app.logs import configure_logging
+        from hustings.bot.app.model_flags import with_model_flags
+        from hustings.bot.app.wiring import prepare
+        from hustings.bot.audit import run
+        from hustings.bot.core.input.limits import NAME_CHARACTERS, whole_number
+        from hustings.bot.core.input.text import one_line, shorten
+        from hustings.bot.core.refusals import SetupError
+        from hustings.bot.engine.setup.seating import tidy
+
+        options = run.Options(
+            debates, None if size is None else whole_number(size, "--size", 100_000), as_json, estimate
+        )
+        level = logging.INFO if verbose else logging.WARNING
+        settings = prepare({}, level, timestamps=False)
+        models = Catalogue(settings.models)
+        name = tidy(judge) or models.default_judge()
+        if not models.is_model(name):
+            raise SetupError(
+                f'--judge can\'t be "{shorten(one_line(name), NAME_CHARACTERS)}". '
+                f"Use {MODEL_FORMS} or a name from hustings.toml."
+            )
+        settings = with_model_flags(settings, name, base_url, ())
+        configure_logging(level, timestamps=False, secrets=settings.secrets)  # the URL may have brought a password
+        done = run.audit(settings, options)
+    if not done:
+        raise typer.Exit(INTERRUPTED if done is None else FAILED)

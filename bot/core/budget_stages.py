@@ -1,0 +1,36 @@
+"""What is paid for as one: a round, or in a delivery the plan or one task with its check."""
+
+from hustings.bot.core.format import Step, Task
+from hustings.bot.core.seats import Role
+from hustings.bot.core.state import Match
+
+# What each step of a delivery commits the match to.
+_FOLLOWED_BY: dict[Task | None, tuple[Task, ...]] = {
+    Task.PLAN: (),
+    Task.APPROVE: (),
+    Task.WORK: (Task.CHECK, Task.DELIVER),
+    Task.CHECK: (Task.DELIVER,),
+    Task.REVIEW: (Task.DELIVER,),
+    Task.DELIVER: (),
+}
+
+
+def begins_stage(before: Match, after: Match) -> bool:
+    """The first round is no new stage: it is paid for when the match is created."""
+    opened = [turn.step for turn in after.baton if turn.id > len(before.turn_roles)]
+    return any(
+        step.task in (Task.PLAN, Task.WORK) or (step.round > before.round and not step.concludes) for step in opened
+    )
+
+
+def turns_to_come(state: Match) -> list[tuple[Role, Step]]:
+    """After the open ones: the rest of this stage, and the ending."""
+    plan, current = state.terms.plan, state.terms.plan[max(state.step, 0)]
+    later = plan[state.step + 1 :]
+    if current.task in _FOLLOWED_BY:
+        steps = [step for step in later if step.task in _FOLLOWED_BY[current.task]]
+    else:
+        steps = [
+            step for step in later if step.task not in _FOLLOWED_BY and (step.concludes or step.round == state.round)
+        ]
+    return [(role, step) for step in steps for role in step.roles]

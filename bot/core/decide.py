@@ -1,0 +1,240 @@
+"""The one place that decides what a command does, whoever sends it.
+
+Invariants:
+- Only the seats of one step hold the baton, and rounds run forwards, so no turn opens past the round cap.
+- A command for a turn names it, so a late answer cannot land in a later turn.
+- Every event passes through `seals`, so a secret is kept however it came about.
+- Nothing follows MatchEnded.
+- No text in a speech has any effect but its length.
+"""
+
+import math
+from functools import reduce
+
+from hustings.bot.core import clocks, commands, events, next_step, seat_changes, visibility
+from hustings.bot.core.fold import apply, replay
+from hustings.bot.core.format import BRIEF_TASKS, StepKind
+from hustings.bot.core.input.limits import MAX_SPEECH_CHARACTERS, RAW_CHARACTERS
+from hustings.bot.core.input.text import clean
+from hustings.bot.core.judging import pauses, voting
+from hustings.bot.core.meeting import brevity, decisions, permissions, reassigning
+from hustings.bot.core.outcomes import (
+    MAX_SCORE,
+    Cause,
+    Closing,
+    Miss,
+    Reason,
+    Scorecard,
+    Speech,
+    Status,
+    Verdict,
+    Winner,
+)
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.seats import Role, SeatKind, opponent
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind, Terms
+
+Decision = tuple[list[events.Event], Match]
+
+
+def create(terms: Terms, at: float) -> Decision:
+    created = events.MatchCreated(at, terms)
+    following, state = _settle(replay([created]), [], at)
+    return [created, *following], state
+
+
+def decide(state: Match, command: commands.Command, close_for: Problem | None = None) -> Decision:
+    """The events that a command causes and the state after them. Raises Refusal if the rules forbid it.
+
+    With `close_for`, the ending follows in place of any further round or task.
+    """
+    if state.ended:
+        raise Refusal(Code.ENDED)
+    effects = _direct_effects(state, command)
+    if state.open_permission and not reduce(apply, effects, state).open_turn(state.open_permission.turn):
+        effects[:0] = permissions.lapsed(state, command.at)
+    if close_for:
+        effects.append(events.ClosedEarly(command.at, Closing(state.round, close_for)))
+    return _settle(state, effects, command.at)
+
+
+def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
+    happened: list[events.Event] = []
+    while True:
+        for effect in effects:
+            logged = visibility.applied(state, effect)
+            state = reduce(apply, logged, state)
+            happened += logged
+        if state.sealed_speeches:
+            given = visibility.speeches_due(state, at)
+            state = reduce(apply, given, state)
+            happened += given
+        if not (effects := next_step.what_follows(state, at)):
+            return happened, state
+
+
+def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:  # noqa: C901 (a flat table)
+    at = command.at
+    match command:
+        case commands.TakeSeat():
+            return [seat_changes.taken(state, command)]
+        case commands.LeaveSeat():
+            return [seat_changes.left(state, command)]
+        case commands.DeclineSeat():
+            return [seat_changes.declined(state, command)]
+        case commands.FreeSeat():
+            return _free_seat(state, command)
+        case commands.StartClock():
+            return clocks.started(state, _open_turn(state, command.turn), at)
+        case commands.HoldClocks():
+            return clocks.held(state, at)
+        case commands.AwaitModel():
+            return clocks.model_awaited(state, _open_turn(state, command.turn), at, command.problem)
+        case commands.Speak():
+            return [_speak(state, command)]
+        case commands.GiveUpTurn():
+            return [_missed(state, _open_turn(state, command.turn), command.cause, at)]
+        case commands.Score():
+            return [_score(state, command)]
+        case commands.SumUp():
+            _open_turn(state, command.turn, StepKind.SUM_UP)
+            return [next_step.completion(state, at, command.summary)]
+        case commands.Decide():
+            return [decisions.decided(state, _open_turn(state, command.turn, StepKind.DECIDE), command)]
+        case commands.Propose():
+            _open_turn(state, command.turn, StepKind.PROPOSE)
+            return [decisions.proposed(state, command)]
+        case commands.Reassign():
+            return [reassigning.reassigned(state, _open_turn(state, command.turn), command)]
+        case commands.Overrule():
+            _require_running(state)
+            return [decisions.overruled(state, command)]
+        case commands.AddFact():
+            return decisions.fact_added(state, command)
+        case commands.ChangeFact():
+            return decisions.fact_changed(state, command)
+        case commands.AskPermission():
+            return [permissions.asked(state, _open_turn(state, command.turn), command)]
+        case commands.AnswerPermission():
+            _require_running(state)
+            return [permissions.answered(state, command)]
+        case commands.StartVote():
+            return voting.started(state, command)
+        case commands.CastVote():
+            return voting.cast(state, command)
+        case commands.Expire():
+            return _expire(state, at)
+        case commands.Pause():
+            _require_running(state)
+            return [events.MatchPaused(at, command.problem)]
+        case commands.AskPause():
+            _require_running(state)
+            return pauses.asked(state, command)
+        case commands.AnswerPause():
+            return [pauses.answered(state, command)]
+        case commands.Resign():
+            return [events.MatchEnded(at, Verdict(Reason.RESIGNED, Winner(opponent(command.side))))]
+        case commands.Resume():
+            if state.paused_at is None:
+                raise Refusal(Code.NOT_PAUSED)
+            return clocks.resumed(state, at, state.paused_at)
+        case commands.Recover():
+            lapsed = permissions.lapsed(state, at) if command.restarted else []
+            return [*lapsed, *clocks.recovered(state, at, command.last_alive, restarted=command.restarted)]
+        case commands.Stop():
+            return [events.MatchEnded(at, Verdict(command.reason, problem=command.problem, stopped_by=command.by))]
+
+
+def _require_running(state: Match) -> None:
+    if state.paused:
+        raise Refusal(Code.PAUSED)
+
+
+def _open_turn(state: Match, turn_id: int, kind: StepKind | None = None) -> Turn:
+    turn = state.open_turn(turn_id)
+    if turn is None:
+        raise Refusal(Code.TURN_OVER if 0 < turn_id <= len(state.turn_roles) else Code.NOT_YOUR_TURN)
+    _require_running(state)
+    if kind and turn.step.kind is not kind:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    return turn
+
+
+def _free_seat(state: Match, command: commands.FreeSeat) -> list[events.Event]:
+    seat = state.seats[command.role]
+    in_lobby = state.status is Status.WAITING and not state.paused
+    if in_lobby and seat.kind is SeatKind.BOT and seat.occupant and seat.identifier == command.identifier:
+        return [events.SeatFreed(command.at, command.role)]
+    return []
+
+
+def _speak(state: Match, command: commands.Speak) -> events.Event:
+    turn = _open_turn(state, command.turn, StepKind.SPEAK)
+    if turn.role is not command.role:
+        raise Refusal(Code.NOT_YOUR_TURN)
+    seat, text = state.seats[turn.role], as_recorded(state, turn.role, command.text)
+    if len(text) > seat.max_length:
+        raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
+    if state.terms.kind is Kind.BRAINSTORM:
+        _check_brevity(text, state.terms.brief_length if turn.step.task in BRIEF_TASKS else None)
+    if len(text) < seat.min_length:
+        raise Refusal(Code.TOO_SHORT, length=len(text), limit=seat.min_length)
+    return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
+
+
+def as_recorded(state: Match, speaker: Role, text: str) -> str:
+    """A text that will be too long whatever is taken out is spared the work."""
+    text = clean(text) if len(text) <= RAW_CHARACTERS else text
+    has_marks = state.terms.kind is Kind.BRAINSTORM and len(text) <= MAX_SPEECH_CHARACTERS
+    return brevity.without_marks(text, speaker) if has_marks else text
+
+
+def _check_brevity(text: str, limit: int | None) -> None:
+    if brevity.is_acknowledgement(text):
+        raise Refusal(Code.ACKNOWLEDGEMENT)
+    if limit and (over := brevity.weight(text) - limit) > 0:
+        words, over_words = brevity.in_words(limit), math.ceil(over / brevity.WORD_WEIGHT)
+        raise Refusal(Code.TOO_WORDY, limit=limit, over=over, words=words, over_words=over_words)
+    if limit and brevity.points(text) > brevity.MAX_POINTS:
+        raise Refusal(Code.TOO_MANY_POINTS, points=brevity.points(text), limit=brevity.MAX_POINTS)
+
+
+def _score(state: Match, command: commands.Score) -> events.Event:
+    round_number = _open_turn(state, command.turn, StepKind.JUDGE).step.round
+    speakers = sorted(speech.role for speech in state.speeches_in(round_number))
+    valid = all(
+        sorted(marks.role for marks in ballot.marks) == speakers
+        and all(0 <= score <= MAX_SCORE for marks in ballot.marks for score in marks.scores)
+        for ballot in command.ballots
+    )
+    if not (command.ballots and valid):
+        raise Refusal(Code.BAD_BALLOT)
+    return events.RoundScored(command.at, state.step, Scorecard(round_number, command.ballots))
+
+
+def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
+    match turn.step.kind:
+        case StepKind.JUDGE:
+            return events.RoundScored(at, state.step, Scorecard(turn.step.round, unjudged=cause))
+        case StepKind.SUM_UP:
+            return next_step.completion(state, at, None)
+        case _:
+            return events.TurnMissed(at, Miss(turn.id, turn.step.round, turn.role, cause, turn.assignment))
+
+
+def _expire(state: Match, at: float) -> list[events.Event]:
+    if state.paused_at is not None:
+        over = state.paused_until is not None and at >= state.paused_until
+        return clocks.resumed(state, at, state.paused_at) if over else []
+    if state.status is Status.WAITING and at >= state.lobby_deadline:
+        return [events.MatchEnded(at, Verdict(Reason.LOBBY_EXPIRED))]
+    if state.vote and at >= state.vote.deadline:
+        return [voting.closed(state, state.vote, at)]
+    happened: list[events.Event] = []
+    for turn in state.baton:
+        if turn.deadline is not None and at >= turn.deadline:
+            happened.append(_missed(state, turn, clocks.cause_of_expiry(state, turn), at))
+        elif turn.remind_at is not None and at >= turn.remind_at:
+            happened.append(events.Reminded(at, turn.id))
+    return happened

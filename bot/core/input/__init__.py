@@ -1,0 +1,1 @@
+"""Checks and cleans what people and models write."""

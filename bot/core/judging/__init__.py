@@ -1,0 +1,1 @@
+"""How debates are scored, voted on and rated."""

@@ -1,0 +1,1 @@
+"""Calls a model, despite its faults."""

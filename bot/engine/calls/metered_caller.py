@@ -1,0 +1,189 @@
+"""Calls to one model for one turn: queued, held during a pause, and each entered in the ledger."""
+
+import asyncio
+import uuid
+from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from hustings.bot.core.commands import StartClock
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.calls.answer_cache import KeptAnswers
+from hustings.bot.engine.calls.caller import Caller
+from hustings.bot.engine.calls.known_models import KnownModels
+from hustings.bot.engine.calls.model_waits import ModelWait
+from hustings.bot.engine.money.budget import Budget
+from hustings.bot.engine.money.estimates import Amount, amount_of
+from hustings.bot.engine.money.payments import Payment
+from hustings.bot.engine.money.widths import FULL
+from hustings.bot.engine.ports import Answer, Clock, Model, Prompt, ProviderError, Usage
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.runtime.outages import despite_outage
+from hustings.bot.engine.turns.drafts import Draft
+from hustings.storage.records.ledger import PICODOLLARS, Ledger
+from hustings.storage.tables import FAILED, AnswerRow, CallRow
+
+
+@dataclass(frozen=True, slots=True)
+class CallServices:
+    """What the calls of all a host's matches share."""
+
+    ledger: Ledger
+    budget: Budget
+    known: KnownModels
+    clock: Clock
+
+
+class MatchCaller(Caller):
+    """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
+
+    def __init__(self, live: LiveMatch, turn: Turn, model: Model, services: CallServices, kept: KeptAnswers) -> None:
+        super().__init__(turn, model, services.known.of(model), services.clock)
+        self.has_token_limit = live.state.seats[turn.role].kind is SeatKind.MODEL
+        self._live = live
+        self._ledger = services.ledger
+        self._budget = services.budget
+        self._kept = kept
+        self._wait = ModelWait(live, turn, model.name, self._known.backoff, services.clock)
+        self._slot: AsyncExitStack | None = None
+        self._draft = live.drafts[turn.id] = Draft(loading=not model.loaded)
+        live.changed.fire()
+
+    @property
+    def state(self) -> Match:
+        return self._live.state
+
+    @property
+    def seconds_left(self) -> float:
+        return self.state.seconds_left(self.state.open_turn(self.turn.id) or self.turn, self._clock.now())
+
+    @property
+    def readings(self) -> int:
+        is_free = not amount_of(self.model, Usage(1, 1))
+        return (FULL if is_free else self._budget.width_of(self.state.id)).readings_of(self.state)
+
+    async def aclose(self) -> None:
+        slot, self._slot = self._slot, None
+        if slot:
+            await slot.aclose()
+
+    def show(self, text: str) -> None:
+        self._draft.begin(text, may_be_reasoning=False)
+        self._live.changed.fire()
+
+    async def restart_clock(self) -> None:
+        await self._wait.hold_clock()
+
+    async def wait_out(self, error: ProviderError, seconds: float) -> None:
+        await self.aclose()
+        await self._wait.until_callable(seconds)
+
+    async def call(self, prompt: Prompt, following: str | None) -> Answer:
+        if recalled := self._kept.recall(prompt):
+            return recalled
+        await self._wait_for_slot()
+        while self._known.backoff.seconds_to_wait:
+            await self.aclose()
+            await self._wait.until_callable()
+            await self._wait_for_slot()
+        self._known.backoff.take_turn()
+        with self._budget.paying(self.state, self.turn, self.model, prompt) as payment:
+            call, kept, cancelled = await self._begin(payment.most), None, False
+            call.outcome, began = FAILED, self._clock.now()
+            try:
+                answer = await self._stream(payment, following)
+                call.outcome, kept = answer.finish.value, self._kept.row(call, prompt, answer)
+            except ProviderError as error:
+                self._note_fault(error, began)
+                raise
+            except asyncio.CancelledError:
+                cancelled = True
+                raise
+            finally:
+                call.duration_ms = round((self._clock.now() - began) * 1000)
+                await self._enter_cost(call, payment, kept, may_wait=not cancelled)
+        return answer
+
+    async def _stream(self, payment: Payment, following: str | None) -> Answer:
+        prompt, usage = payment.prompt, payment.usage
+        chunks: list[str] = []
+        watched = following is not None and not self.turn.step.blind  # so no reader has a blind draft to keep secret
+
+        def on_text(chunk: str) -> None:
+            chunks.append(chunk)
+            if not watched:
+                return
+            if len(chunks) == 1:  # until now, any draft of an earlier try has stood
+                in_doubt = self._known.may_begin_with_reasoning(self.model, prompt)
+                self._draft.begin(following or "", may_be_reasoning=in_doubt)
+            self._draft.chunks = chunks
+            self._live.changed.fire()
+
+        has_provider = self.has_token_limit and not self.model.small
+        async with self._wait.unless_silent(usage) if has_provider else nullcontext():
+            try:
+                finish = await self.model.stream(prompt, usage, on_text)
+            except asyncio.CancelledError:
+                if payment.most and not usage.tokens:  # the request has gone, though nothing has come back
+                    usage.input_tokens, usage.estimated = prompt.likely_tokens, True
+                raise
+        answer = self._answer(prompt, following, "".join(chunks), finish, usage)
+        payment.answer = answer
+        return answer
+
+    async def _enter_cost(self, call: CallRow, payment: Payment, kept: AnswerRow | None, *, may_wait: bool) -> None:
+        cost = self.model.cost(payment.usage)
+        call.sqlmodel_update(asdict(payment.usage))
+        call.picodollars = None if cost is None else round(cost * PICODOLLARS)
+        if payment.broke_off:
+            call.sqlmodel_update(_most_columns(payment.taken))
+        finish_row = partial(self._ledger.finish, call, kept)
+        with suppress(Refusal):  # nothing that is cancelled may wait, so its row stays unfinished
+            await (despite_outage(self._clock, finish_row) if may_wait else finish_row())
+
+    async def _begin(self, most: Amount) -> CallRow:
+        async def enter() -> CallRow:
+            await self._wait_for_slot()
+            await self._live.submit(StartClock(self._clock.now(), self.turn.id))
+            await self._ledger.begin(call := self._new_call(most))
+            return call
+
+        while True:
+            try:
+                call = await despite_outage(self._clock, enter)
+            except Refusal as refusal:
+                if refusal.code is not Code.PAUSED:
+                    raise
+            else:
+                await self._wait_for_slot()  # a pause may have been committed meanwhile
+                return call
+
+    async def _wait_for_slot(self) -> None:
+        while self.state.paused or self._slot is None:
+            if self.state.paused:
+                await self.aclose()  # other matches need the model meanwhile
+                await self._live.unpaused()
+            slot = AsyncExitStack()
+            await slot.enter_async_context(self.model.slot())
+            self._slot, self._draft.loading = slot, False
+
+    def _new_call(self, most: Amount) -> CallRow:
+        origin = self.state.terms.origin
+        return CallRow(
+            id=uuid.uuid4().hex,
+            match_id=self.state.id,
+            community=origin.community if origin else None,
+            member=origin.starter.id if origin else None,
+            role=self.turn.role.value,
+            round=self.state.round,
+            model=self.model.name,
+            started_at=self._clock.now(),
+            **_most_columns(most),
+        )
+
+
+def _most_columns(most: Amount) -> dict[str, Any]:
+    return {"most_picodollars": None if most.tokens else round(most.usd * PICODOLLARS), "most_tokens": most.tokens}

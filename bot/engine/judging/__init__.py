@@ -1,0 +1,1 @@
+"""Gets ballots out of a judge."""

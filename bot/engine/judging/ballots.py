@@ -1,0 +1,132 @@
+"""The shapes that the judge is asked for, and how its answers are read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from hustings.bot.core.input.text import one_line, shorten
+from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
+from hustings.bot.core.seats import Role
+from hustings.bot.engine.calls.json_recovery import (
+    blanked,
+    is_placeholder,
+    objects_in,
+    string_by_pattern,
+    strings_by_pattern,
+)
+from hustings.bot.engine.judging.loose_ballots import TEXTS, Section, sections
+from hustings.bot.engine.judging.scores import score_from
+
+REASON_CHARACTERS = 600
+QUOTE_CHARACTERS = 300
+SUMMARY_CHARACTERS = 1200
+POINT_CHARACTERS = 300
+SHORTEST_POINT = 30
+MAX_POINTS = 4
+
+_LISTS = ("pro_strengths", "con_strengths", "key_moments")
+
+
+def ballot_schema(labels: Iterable[str], *, bounded: bool) -> dict[str, Any]:
+    """Providers enforce an enum but not a range, and only a local grammar enforces lengths."""
+    score = {"type": "integer", "enum": list(range(MAX_SCORE + 1))}
+    texts = {"quote": text_schema(QUOTE_CHARACTERS // 3, bounded), "reason": text_schema(REASON_CHARACTERS, bounded)}
+    return object_schema(dict.fromkeys(labels, object_schema(texts | dict.fromkeys(DIMENSIONS, score))))
+
+
+def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str, Any]:
+    points: dict[str, Any] = {"type": "array", "items": text_schema(POINT_CHARACTERS, bounded)}
+    if bounded:
+        points |= {"minItems": 1, "maxItems": 1}
+        points["items"]["minLength"] = SHORTEST_POINT  # or a small model stops after its opening words
+    return object_schema({"summary": text_schema(SUMMARY_CHARACTERS // 2, bounded), **dict.fromkeys(lists, points)})
+
+
+def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def text_schema(limit: int, bounded: bool) -> dict[str, Any]:
+    return {"type": "string", "maxLength": limit} if bounded else {"type": "string"}
+
+
+def read_marks(text: str, labels: Mapping[Role, str]) -> tuple[Marks, ...] | None:
+    """Marks for each of these sides, or None unless every score is there, whole and in range. Quotes are unchecked.
+
+    Where two scores disagree, either may be a draft or be quoted from a speech, so neither is taken.
+    A last line of prose that ends in a bare score may have been cut off, unless a line break follows it.
+    """
+    sides = {label.casefold(): side for side, label in labels.items()}
+    whole = [(found, place) for found, place in objects_in(text) if _is_ballot(found, sides)]
+    loose = list(sections(blanked(text, (place for _, place in whole)), list(sides)))
+    if any(each.left_open and (whole or not each.scores) for each in loose):  # it was starting again
+        return None
+    if len(loose) == 1 and len(sides) == 1:  # a speech that is judged alone needs no label
+        loose = [replace(loose[0], label=next(iter(sides)))]
+    marks = []
+    for label, side in sides.items():
+        given = [_marks(side, found[label]) for found, _ in whole]
+        given = given or [_loose_marks(side, each) for each in loose if each.label == label and each.scores]
+        if not (given and given[0]) or any(each is None or each.scores != given[0].scores for each in given):
+            return None
+        marks.append(given[0])
+    by_label = dict(zip(sides, marks, strict=True))
+    return None if any(_contradicts(each, by_label) for each in loose) else tuple(marks)
+
+
+def _is_ballot(found: Mapping[str, Any], labels: Iterable[str]) -> bool:
+    given = [found.get(label) for label in labels]
+    return all(
+        isinstance(each, dict) and not is_placeholder(each) and not is_placeholder(each.get(DIMENSIONS[0]))
+        for each in given
+    )
+
+
+def _marks(side: Role, given: Mapping[str, Any]) -> Marks | None:
+    places = [given, given["scores"]] if isinstance(given.get("scores"), dict) else [given]
+    scores = []
+    for dimension in DIMENSIONS:
+        values = {score_from(place[dimension]) for place in places if dimension in place}
+        if len(values) != 1 or (score := values.pop()) is None:
+            return None
+        scores.append(score)
+    logic, evidence, persuasion, rebuttal = scores
+    texts = {**given, **places[-1]}
+    reason, quote = _line(texts.get("reason"), REASON_CHARACTERS), _line(texts.get("quote"), QUOTE_CHARACTERS)
+    if is_placeholder(reason) and not any(scores):  # the shape, with zeros for its blanks
+        return None
+    return Marks(side, logic, evidence, persuasion, rebuttal, reason, quote)
+
+
+def _loose_marks(side: Role, section: Section) -> Marks | None:
+    return _marks(side, {**section.scores, **{name: string_by_pattern(section.text, name) for name in TEXTS}})
+
+
+def _contradicts(section: Section, marks: Mapping[str, Marks]) -> bool:
+    """A score under no label must at least be one that some side has."""
+    meant = [each for label, each in marks.items() if section.label in (None, label)]
+    return bool(meant) and any(
+        all(getattr(each, dimension) != score for each in meant) for dimension, score in section.scores.items()
+    )
+
+
+def read_summary(text: str) -> Summary | None:
+    whole = [(found, place) for found, place in objects_in(text) if "summary" in found]
+    fields = next((found for found, _ in whole if not is_placeholder(found["summary"])), None)
+    if fields is None:
+        rest = blanked(text, (place for _, place in whole))
+        fields = {name: strings_by_pattern(rest, name) for name in _LISTS}
+        fields["summary"] = string_by_pattern(rest, "summary")
+    summary = _line(fields["summary"], SUMMARY_CHARACTERS)
+    if not summary.strip(".…"):
+        return None
+    return Summary(summary, *(_points(fields.get(name)) for name in _LISTS))
+
+
+def _points(given: object) -> tuple[str, ...]:
+    lines = (_line(item, POINT_CHARACTERS) for item in (given if isinstance(given, list) else [given]))
+    return tuple(dict.fromkeys(filter(None, lines)))[:MAX_POINTS]
+
+
+def _line(given: object, limit: int) -> str:
+    return shorten(one_line(given), limit) if isinstance(given, str) else ""

@@ -1,0 +1,1 @@
+"""Keeps spending under its caps."""

@@ -1,0 +1,246 @@
+"""Keeps spending under every cap, however many matches run at once.
+
+A match holds money for its round and its ending, and a call is sent only once the most that it can take is held.
+Nothing is held unless it fits beside all that is spent and held already, and no step here waits.
+As money runs short its calls narrow, a round at a time, so that both sides are treated alike.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from hustings.bot.core.budget_stages import turns_to_come
+from hustings.bot.core.refusals import Code, Problem, Refusal
+from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.money.caps import Account, Cap, Payer, caps_for
+from hustings.bot.engine.money.estimates import Amount, MeasurementsByModel, largest, shares_for_turns
+from hustings.bot.engine.money.measurements import Measurements
+from hustings.bot.engine.money.payments import Payment, payments_for
+from hustings.bot.engine.money.widths import FULL, MEASURED, NARROWEST, WIDTHS, Width
+from hustings.bot.engine.policy import Budgets
+from hustings.bot.engine.ports import Clock, Model, Models, Prompt
+from hustings.bot.engine.setup.communities import Communities
+from hustings.storage.records.ledger import Ledger
+
+DAY_SECONDS = 24 * 3600
+_OWN_CAPS = (Code.MATCH_BUDGET, Code.MATCH_TOKENS)
+
+
+class Unfunded(Exception):
+    """A call could only be paid for out of the ending's money."""
+
+
+@dataclass(frozen=True, slots=True)
+class Balance:
+    """One cap as it stands, in its own unit."""
+
+    cap: Cap
+    spent: Decimal
+    held: Decimal
+
+
+@dataclass(slots=True)
+class _Purse:
+    payer: Payer
+    free: Amount  # held, and not out with a call
+    paused: bool = False
+    width: Width = FULL  # of this stage's calls
+    least: Amount = field(default_factory=Amount)  # that would see the stage and the ending through
+    measurements: MeasurementsByModel = field(default_factory=lambda: defaultdict(Measurements))
+
+
+@dataclass(frozen=True, slots=True)
+class _Needs:
+    ending: Amount
+    to_come: Amount  # all the turns that have yet to open, the ending's too
+    in_all: Amount  # with the open ones
+
+
+class Budget:
+    def __init__(self, models: Models, clock: Clock, budgets: Budgets, communities: Communities) -> None:
+        self._models = models
+        self._clock = clock
+        self._budgets = budgets
+        self._communities = communities
+        self._purses: dict[str, _Purse] = {}
+        self._spent: defaultdict[Account, Amount] = defaultdict(Amount)
+        self._held: defaultdict[Account, Amount] = defaultdict(Amount)
+        self._day = self._today()
+
+    async def restore(self, ledger: Ledger, matches: Sequence[Match]) -> None:
+        self._day = self._today()
+        self._purses = {state.id: _Purse(_payer(state.terms), Amount()) for state in matches}
+        for debit in await ledger.debits(self._day * DAY_SECONDS, list(self._purses)):
+            payer = Payer(debit.match_id, debit.community, debit.member)
+            self._spend(payer, Amount(debit.usd, debit.unpriced_tokens), today=debit.recent)
+        # A call that died with the host counts in full, so there may no longer be enough for all. Endings come first.
+        self._refill([state for state in matches if not state.paused_indefinitely])
+
+    def admit(self, state: Match) -> Problem | None:
+        """Hold enough for a new match's first round and its ending, or say which limit is in the way.
+
+        It is better refused than begun on what others will need, or with a lesser debate than was asked for.
+        """
+        purse = _Purse(_payer(state.terms), Amount())
+        if not any(seat.kind is SeatKind.MODEL for seat in state.seats.values()):
+            self._purses[state.id] = purse
+            return None
+        shortfall = self._hold_widest(purse, state, [FULL])
+        if shortfall and shortfall.code in _OWN_CAPS:
+            return self._hold_widest(purse, state, [MEASURED])
+        return shortfall
+
+    def reserve(self, state: Match) -> Problem | None:
+        """Likewise for a later stage, whose calls are as wide as there is money for."""
+        purse = self._purses[state.id]
+        shortfall = self._hold_widest(purse, state, WIDTHS)
+        if shortfall and shortfall.code not in _OWN_CAPS:  # no match closes for money that another only might use
+            for other in self._purses.values():
+                self._set_free(other, other.free - other.free.beyond(other.least))
+            return self._hold_widest(purse, state, WIDTHS)
+        return shortfall
+
+    def width_of(self, match_id: str) -> Width:
+        return purse.width if (purse := self._purses.get(match_id)) else FULL
+
+    def pause(self, match_id: str) -> None:
+        """A pause may last for ever, so it holds nothing."""
+        if purse := self._purses.get(match_id):
+            purse.paused = True
+            self._set_free(purse, Amount())
+
+    def resume(self, state: Match) -> None:
+        """Raises Refusal if the day's money is short, since waiting cures that. It can't cure the match's own."""
+        shortfall = self.reserve(state)
+        if shortfall and shortfall.code not in _OWN_CAPS:
+            raise Refusal(shortfall.code, **shortfall.values)
+        self._purses[state.id].paused = False
+        self._refill([state])
+
+    def release(self, match_id: str) -> None:
+        if purse := self._purses.pop(match_id, None):
+            self._set_free(purse, Amount())
+            self._spent.pop(purse.payer.match_account, None)
+
+    @contextmanager
+    def paying(self, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Iterator[Payment]:
+        """Around one call, which sends the payment's prompt and fills in its usage and answer."""
+        purse, day = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount()), self._today()
+        payment = self._hold_for_call(purse, state, turn, model, prompt)
+        purse.free -= payment.most
+        try:
+            yield payment
+        finally:
+            taken = payment.taken
+            payment.measure()
+            purse.free += payment.most
+            self._set_free(
+                purse, purse.free.beyond(taken if state.id in self._purses and not purse.paused else purse.free)
+            )
+            self._spend(purse.payer, taken, today=day == self._today())
+
+    def balances(self, payer: Payer) -> list[Balance]:
+        self._turn_the_day()
+        nothing = Amount()
+        return [
+            Balance(cap, *(cap.measure(book.get(cap.account, nothing)) for book in (self._spent, self._held)))
+            for cap in self._caps(payer)
+        ]
+
+    def _hold_widest(self, purse: _Purse, state: Match, widths: Sequence[Width]) -> Problem | None:
+        for width in widths:
+            needed = self._needs(purse, state, width).in_all
+            if not (shortfall := self._shortfall(purse, needed)):
+                self._purses[state.id], purse.width = purse, width
+                purse.least = self._needs(purse, state, NARROWEST).in_all
+                self._set_free(purse, needed)
+                break
+        return shortfall
+
+    def _hold_for_call(self, purse: _Purse, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Payment:
+        measured = purse.measurements[model.name]
+        if state.seats[turn.role].kind is not SeatKind.MODEL:  # an agent pays with a key of its own
+            return Payment(model, prompt, measured)
+        ends, least = turn.step.concludes, self._needs(purse, state, NARROWEST)
+        # Calls take far less than their most, so the turns to come may lend theirs. The ending lends only to itself.
+        for kept_back in (least.to_come, Amount() if ends else least.ending):
+            for payment in payments_for(state, turn, model, prompt, measured, FULL if ends else purse.width):
+                if not payment.most:
+                    return next(payments_for(state, turn, model, prompt, measured, FULL))
+                if self._top_up(purse, payment.most + kept_back):
+                    return payment
+        raise Unfunded
+
+    def _refill(self, matches: Sequence[Match]) -> None:
+        """First every ending, then the least that each stage can do with, and only then any more."""
+        purses = [(self._purses[state.id], state) for state in matches]
+        least = [self._needs(purse, state, NARROWEST) for purse, state in purses]
+        for amounts in zip(*((each.ending, each.to_come, each.in_all) for each in least), strict=True):
+            for (purse, _), amount in zip(purses, amounts, strict=True):
+                self._top_up(purse, amount)
+        for purse, state in purses:
+            if self._hold_widest(purse, state, WIDTHS):
+                purse.width, purse.least = NARROWEST, purse.free
+
+    def _needs(self, purse: _Purse, state: Match, width: Width) -> _Needs:
+        turns = [*((turn.role, turn.step) for turn in state.baton), *turns_to_come(state)]
+        shares, margins = shares_for_turns(self._models, state, turns, width, purse.measurements)
+        calls_at_once = 2 if any(step.blind for _, step in turns) else 1
+
+        def total(places: Sequence[int], at_once: int = 1) -> Amount:
+            margin = largest([margins[place] for place in places])
+            return sum([*(shares[place] for place in places), *[margin] * at_once], Amount())
+
+        later = range(len(state.baton), len(turns))
+        ending = [place for place in later if turns[place][1].concludes]
+        return _Needs(total(ending), total(later), total(range(len(turns)), calls_at_once))
+
+    def _top_up(self, purse: _Purse, needed: Amount) -> bool:
+        if missing := needed.beyond(purse.free):
+            if self._shortfall(purse, purse.free + missing):
+                return False
+            self._set_free(purse, purse.free + missing)
+        return True
+
+    def _shortfall(self, purse: _Purse, wanted: Amount) -> Problem | None:
+        """If the purse were to hold this much instead."""
+        self._turn_the_day()
+        for cap in self._caps(purse.payer) if wanted else ():
+            taken = self._spent.get(cap.account, Amount()) + self._held.get(cap.account, Amount()) - purse.free
+            if shortfall := cap.shortfall(wanted, taken):
+                return shortfall
+        return None
+
+    def _set_free(self, purse: _Purse, free: Amount) -> None:
+        for account in purse.payer.accounts:
+            self._held[account] += free - purse.free
+            if not self._held[account]:
+                del self._held[account]
+        purse.free = free
+
+    def _spend(self, payer: Payer, amount: Amount, *, today: bool) -> None:
+        self._turn_the_day()
+        if payer.match_id in self._purses:
+            self._spent[payer.match_account] += amount
+        for account in payer.daily_accounts if today else ():
+            self._spent[account] += amount
+
+    def _caps(self, payer: Payer) -> list[Cap]:
+        return caps_for(payer, self._budgets, self._communities.get(payer.community or ""))
+
+    def _today(self) -> int:
+        return int(self._clock.now() // DAY_SECONDS)
+
+    def _turn_the_day(self) -> None:
+        if self._day < self._today():
+            self._day = self._today()
+            kept = {purse.payer.match_account for purse in self._purses.values()}
+            self._spent = defaultdict(Amount, {account: self._spent[account] for account in kept})
+
+
+def _payer(terms: Terms) -> Payer:
+    return Payer(terms.id, terms.origin.community, terms.origin.starter.id) if terms.origin else Payer(terms.id)

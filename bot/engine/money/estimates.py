@@ -1,0 +1,158 @@
+"""The most that a call can take, and what the turns still to come should be given."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from hustings.bot.core.format import BRIEF_TASKS, Step, StepKind, Task
+from hustings.bot.core.input.languages import ENGLISH, UNSPACED
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind
+from hustings.bot.engine.money.measurements import PROVIDER_TOKENS, Measurements, size_of
+from hustings.bot.engine.money.widths import FULL, Width
+from hustings.bot.engine.ports import Model, Models, Prompt, Usage
+from hustings.bot.engine.turns import debate_prompts, meeting_prompts
+
+OUR_PROMPT_BYTES = 3500  # the instructions, task and schema of any turn
+_TASK_BYTES = 1500  # the part of those that changes from turn to turn
+_BYTES_A_BRIEF_CHARACTER = 4  # brevity counts a word as less than its letters
+_TIGHT_JUDGE_TOKENS = 900
+_TIGHT_DECISION_TOKENS = 300
+_TIGHT_LONG_TOKENS = 1400
+# A broken stream's text is only estimated, and a little more was on its way.
+_ESTIMATE_ERROR, _TOKENS_IN_FLIGHT = 2, 100
+
+MeasurementsByModel = defaultdict[str, Measurements]
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    usd: Decimal = Decimal(0)
+    tokens: int = 0  # of the calls whose price is unknown
+
+    def __add__(self, other: "Amount") -> "Amount":
+        return Amount(self.usd + other.usd, self.tokens + other.tokens)
+
+    def __sub__(self, other: "Amount") -> "Amount":
+        return Amount(self.usd - other.usd, self.tokens - other.tokens)
+
+    def __bool__(self) -> bool:
+        return bool(self.usd or self.tokens)
+
+    def beyond(self, other: "Amount") -> "Amount":
+        return Amount(max(self.usd - other.usd, Decimal(0)), max(self.tokens - other.tokens, 0))
+
+
+def amount_of(model: Model, usage: Usage) -> Amount:
+    cost = model.cost(usage)
+    return Amount(tokens=usage.tokens) if cost is None else Amount(cost)
+
+
+def most_for_call(model: Model, prompt: Prompt, measured: Measurements | None = None) -> Amount:
+    return _most(model, (measured or Measurements()).most_input_tokens(prompt), prompt.output_tokens)
+
+
+def most_for_broken_call(model: Model, prompt: Prompt, usage: Usage, measured: Measurements | None = None) -> Amount:
+    """What the stream had reported stands. Only what it left unsaid counts at its worst."""
+    seen = usage.output_tokens * _ESTIMATE_ERROR + _TOKENS_IN_FLIGHT
+    written = min(seen, prompt.output_tokens) if usage.all_output_seen else prompt.output_tokens
+    written = max(written, usage.output_tokens)
+    if usage.input_reported:
+        return amount_of(model, replace(usage, output_tokens=written))
+    return _most(model, (measured or Measurements()).most_input_tokens(prompt), written)
+
+
+def answer_tokens(state: Match, role: Role, step: Step, width: Width) -> int:
+    if state.terms.kind is Kind.BRAINSTORM:
+        usual = meeting_prompts.answer_tokens(state, step.task)
+        if step.task in BRIEF_TASKS:
+            tight = _TIGHT_DECISION_TOKENS + state.terms.brief_length
+        elif step.task in (Task.WORK, Task.DELIVER):  # cut short, they would be of no use
+            tight = usual
+        else:
+            tight = _TIGHT_DECISION_TOKENS if step.kind is StepKind.DECIDE else _TIGHT_LONG_TOKENS
+    elif step.kind is StepKind.SPEAK:
+        usual = debate_prompts.speech_tokens(state.seats[role])
+        tight = usual * 2 // 5 if state.terms.language == ENGLISH else usual
+    else:
+        usual, tight = debate_prompts.JUDGE_TOKENS, _TIGHT_JUDGE_TOKENS
+    return min(usual, tight) if width.tight else usual
+
+
+def shares_for_turns(
+    models: Models,
+    state: Match,
+    turns: Sequence[tuple[Role, Step]],
+    width: Width = FULL,
+    measurements: MeasurementsByModel | None = None,
+) -> tuple[list[Amount], list[Amount]]:
+    """For each turn, if every speech is as long as it may be: what it can take, and what more it must hold meanwhile.
+
+    The first counts a prompt's tokens at the rate seen so far, and the second at the strict bound of `most_for_call`.
+    """
+    measurements = defaultdict(Measurements) if measurements is None else measurements
+    fixed = OUR_PROMPT_BYTES + size_of(state.terms.topic, state.terms.context, *(each.text for each in state.facts))
+    speeches = [size_of(speech.text) for speech in state.speeches]
+    shares, margins = [], []
+    for role, step in turns:
+        share = most = Amount()
+        if model := _model_in(models, state, role):
+            measured = measurements[model.name]
+            size = fixed + sum(_speeches_shown(state, step, speeches, width)) + _size_of_reasons(state, step)
+            likely = round(size * measured.tokens_a_byte)
+            # It has counted all but the last round, unless the prompt is one that it has never seen.
+            uncounted = _TASK_BYTES + sum(speeches[-2:]) + _size_of_reasons(state, step)
+            strict = min(size, likely + uncounted) if measured.has_counts else size
+            written = answer_tokens(state, role, step, width) + measured.reasoning_tokens(width)
+            for _ in range(width.readings_of(state) if step.kind is StepKind.JUDGE else 1):
+                share += _most(model, likely + PROVIDER_TOKENS, written)
+                most += _most(model, strict + PROVIDER_TOKENS, written)
+        shares.append(share)
+        margins.append(Amount() if width == FULL else most.beyond(share))  # all that room for reasoning is margin
+        if step.kind is StepKind.SPEAK and step.task is not Task.DELIVER:
+            speeches.append(_longest_speech(state, role, step))
+    return shares, margins
+
+
+def largest(amounts: Sequence[Amount]) -> Amount:
+    return Amount(max((each.usd for each in amounts), default=Decimal(0)), max((0, *(each.tokens for each in amounts))))
+
+
+def _model_in(models: Models, state: Match, role: Role) -> Model | None:
+    seat = state.seats[role]
+    try:
+        return models.get(seat.identity) if seat.kind is SeatKind.MODEL else None
+    except Refusal:  # no longer set up, so it won't be called
+        return None
+
+
+def _speeches_shown(state: Match, step: Step, sizes: list[int], width: Width) -> list[int]:
+    is_meeting = state.terms.kind is Kind.BRAINSTORM
+    if width.spare_turns is None or (is_meeting and not meeting_prompts.can_do_without_old_turns(step)):
+        return sizes
+    in_a_debate = {StepKind.SPEAK: 2 if step.blind else 1, StepKind.JUDGE: 2}.get(step.kind, 0)
+    needed = meeting_prompts.NEEDED_TURNS if is_meeting else in_a_debate
+    return sizes[max(0, len(sizes) - needed - width.spare_turns) :]
+
+
+def _size_of_reasons(state: Match, step: Step) -> int:
+    """The judge sums up from its own reasons, and those of the round to come are like the longest so far."""
+    cards = state.scorecards if step.kind is StepKind.SUM_UP else ()
+    sizes = [size_of(*{marks.reason for ballot in card.ballots for marks in ballot.marks}) + 50 for card in cards]
+    return sum(sizes) + max(sizes, default=0)
+
+
+def _longest_speech(state: Match, role: Role, step: Step) -> int:
+    if step.task in BRIEF_TASKS:
+        return state.terms.brief_length * _BYTES_A_BRIEF_CHARACTER
+    language = state.terms.language
+    longest = state.seats[role].max_length * (1 if language == ENGLISH else 3 if language in UNSPACED else 2)
+    return min(longest, meeting_prompts.LONG_TOKENS) if step.task in (Task.ACTIONS, Task.WRAP_UP) else longest
+
+
+def _most(model: Model, read: int, written: int) -> Amount:
+    either = (Usage(input_tokens=read, output_tokens=written), Usage(cache_write_tokens=read, output_tokens=written))
+    return max((amount_of(model, usage) for usage in either), key=lambda amount: amount.usd)

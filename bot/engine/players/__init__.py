@@ -1,0 +1,1 @@
+"""Seats people, outside bots and agents, and takes what they say."""

@@ -1,0 +1,1 @@
+"""Keeps live matches running."""

@@ -1,0 +1,71 @@
+"""Opens a match on the host, with the invites for its `bot` seats."""
+
+from dataclasses import dataclass, replace
+
+from hustings.bot.core.input.languages import AUTO
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.terms import Mode, Terms
+from hustings.bot.engine.players.agent_access import agent_name, serves
+from hustings.bot.engine.players.credentials import issue, with_key
+from hustings.bot.engine.ports import Agents, Models
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.setup.requests import BrainstormRequest, Request, terms_for
+from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+from hustings.storage.keys import Purpose
+
+
+@dataclass(frozen=True, slots=True)
+class Booking:
+    live: LiveMatch
+    invites: dict[Role, str]
+
+
+async def book(host: Host, request: Request, asker: Asker) -> Booking:
+    terms = terms_for(request, await with_agents(asker, request, host.agents), host.models, host.policy)
+    await check_language(host.models, terms)
+    invited = [seat.role for seat in terms.seats if seat.admission is Admission.INVITE]
+    invites = {role: issue(role, Purpose.INVITE, host.clock.now()) for role in invited}
+    live = await host.create(terms, tuple(key for _, key in invites.values()), asker.update)
+    return Booking(live, {role: code for role, (code, _) in invites.items()})
+
+
+async def check_language(models: Models, terms: Terms) -> None:
+    for seat in terms.seats:
+        if seat.kind is SeatKind.MODEL:
+            await models.get(seat.identity).check_language(terms.language)
+
+
+async def with_agents(asker: Asker, request: Request, agents: Agents) -> Asker:
+    """Looking for them runs programs, so it is done only for somebody who may seat one, and might."""
+    origin = asker.origin
+    seats = {role: tidy(getattr(request, role)) for role in Role if hasattr(request, role)}
+    named = {name for written in seats.values() if (name := agent_name(written))}
+    by_mode = isinstance(request, BrainstormRequest) and keyword(request.mode) in ("", AUTO, Mode.AGENTS)
+    allowed = {name for name, agent in agents.configured.items() if origin and serves(agent, origin)}
+    if not ((asker.operator or allowed) and (named or (by_mode and not all(seats.values())))):
+        return asker
+    found = await agents.found()
+    if missing := sorted((named & allowed) - found.keys()):
+        raise Refusal(Code.UNKNOWN_AGENT, name=missing[0])
+    return replace(asker, agents={name: agent for name, agent in found.items() if asker.operator or name in allowed})
+
+
+def empty_bot_seats(live: LiveMatch) -> list[Role]:
+    seats = live.state.seats.values()
+    roles = [seat.role for seat in seats if seat.admission is Admission.INVITE and not seat.occupant]
+    if live.state.ended or not roles:
+        raise Refusal(Code.NO_EMPTY_BOT_SEAT)
+    return roles
+
+
+async def renew_invites(host: Host, live: LiveMatch) -> dict[Role, str]:
+    """Fresh invites for the empty `bot` seats. Their old ones stop working."""
+    return {role: await _renew_invite(host, live, role) for role in empty_bot_seats(live)}
+
+
+async def _renew_invite(host: Host, live: LiveMatch, role: Role) -> str:
+    code, key = issue(role, Purpose.INVITE, host.clock.now())
+    await live.submit(None, lambda keys: with_key(keys, key))
+    return code

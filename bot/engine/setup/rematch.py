@@ -1,0 +1,49 @@
+"""Asks for an ended debate again, with the sides exchanged."""
+
+from dataclasses import replace
+
+from hustings.bot.core.input.languages import AUTO
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import SIDES, Member, Role, Seat, SeatKind
+from hustings.bot.core.state import Match
+from hustings.bot.core.terms import Kind, Unrated
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seating import NO_JUDGE, Asker
+
+
+def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
+    """What to pass to `book`, which checks the seats and the budget as for any debate that this asker starts.
+
+    A member other than the asker must accept their seat. An outside bot gets an invite, even if it came by
+    `any-bot`, since nothing else puts it on a given side. Raises Refusal unless this is a debate that was held.
+    """
+    terms = first.terms
+    if terms.kind is not Kind.DEBATE or not all(seat.occupant for seat in first.seats.values()):
+        raise Refusal(Code.NOTHING_TO_REMATCH)
+    if not first.ended:
+        raise Refusal(Code.REMATCH_TOO_SOON)
+    seats = [first.seats[side] for side in SIDES]
+    members = {
+        _written(seat): Member(seat.identity, seat.name, is_bot=seat.kind is SeatKind.CHAT_BOT)
+        for seat in seats
+        if seat.kind.gets_a_card
+    }
+    request = DebateRequest(
+        terms.topic,
+        terms.rounds,
+        pro=_written(first.seats[Role.CON]),
+        con=_written(first.seats[Role.PRO]),
+        judge=first.seats[Role.JUDGE].identity if Role.JUDGE in first.seats else NO_JUDGE,
+        language=terms.language_tag if terms.language_chosen else AUTO,
+        format=terms.format,
+        vote=terms.vote_seconds > 0,
+        rated=terms.unrated is not Unrated.CASUAL,
+        first_leg=first,
+    )
+    return request, replace(asker, mentioned=members)
+
+
+def _written(seat: Seat) -> str:
+    if seat.kind.gets_a_card:
+        return f"@{seat.role}"
+    return "bot" if seat.kind is SeatKind.BOT else seat.identity

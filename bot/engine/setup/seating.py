@@ -1,0 +1,131 @@
+"""The one grammar of seats, for every route."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from hustings.bot.core.input import limits
+from hustings.bot.core.input.text import normalised, one_line, shorten
+from hustings.bot.core.refusals import Code, Refusal
+from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.terms import Origin
+from hustings.bot.engine.players.agent_access import agent_as_occupant, agent_name, check_allowed
+from hustings.bot.engine.players.credentials import member_as_occupant, new_identifier
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.ports import Agent, Models
+
+YES, NO = ("true", "yes", "on", "1", "y", "是", "要", "开"), ("false", "no", "off", "0", "n", "否", "不", "不要", "关")
+NO_JUDGE = "none"
+# The turn length is chosen for the debaters, and a short one must not starve the judge.
+MIN_JUDGE_SECONDS = 120
+
+_BOT_SEATS = {"bot": Admission.INVITE, "any-bot": Admission.ANY_BOT, "anybot": Admission.ANY_BOT}
+
+
+@dataclass(frozen=True, slots=True)
+class Asker:
+    """Who asks, and so which seats they may name."""
+
+    origin: Origin | None = None
+    operator: Member | None = None  # at the terminal: any model, but no server for bots to reach
+    may_go_public: bool = True
+    mentioned: Mapping[str, Member] = field(default_factory=dict)  # by how the mention is written
+    field_names: Mapping[str, str] = field(default_factory=dict)  # where this route has its own
+    update: str | None = None  # the chat update that asks
+    agents: Mapping[str, Agent] = field(default_factory=dict)  # those within their reach, once looked for
+    agent_roles: Mapping[Role, str] = field(default_factory=dict)  # as they had them last time
+    own_judge: str | None = None  # their community's, if it has set one
+
+    @property
+    def member(self) -> Member | None:
+        return self.origin.starter if self.origin else self.operator
+
+
+def tidy(written: object) -> str:
+    return "" if written is None else one_line(normalised(str(written))).strip("\"'“”‘’`")
+
+
+def keyword(written: object) -> str:
+    return tidy(written).casefold().replace("_", "-").replace(" ", "-")
+
+
+def is_any_bot(written: object) -> bool:
+    return _BOT_SEATS.get(keyword(written)) is Admission.ANY_BOT
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    models: Models
+    policy: Policy
+    asker: Asker
+    seconds: int | None
+    min_length: int
+    max_length: int
+
+    def seat(self, role: Role, written: str) -> Seat:
+        word = keyword(written)
+        if word in _BOT_SEATS:
+            return self._bot(role, _BOT_SEATS[word])
+        if word in ("me", "open") or written in self.asker.mentioned or written.startswith(("@", "<@")):
+            return self._member(role, written)
+        if name := agent_name(written):
+            return self._agent(role, name)
+        if not self.models.is_model(written):
+            raise Refusal(Code.UNKNOWN_SEAT, field=role.value, seat=shorten(written, limits.NAME_CHARACTERS))
+        return self._model(role, written, self.seconds or self.policy.turn_seconds)
+
+    def judge(self, written: str) -> Seat | None:
+        if keyword(written) == NO_JUDGE:
+            return None
+        if not self.models.is_model(written):
+            raise Refusal(Code.JUDGE_NOT_MODEL, seat=shorten(written, limits.NAME_CHARACTERS))
+        return self._model(Role.JUDGE, written, max(MIN_JUDGE_SECONDS, self.policy.turn_seconds))
+
+    def to_be_picked(self, role: Role) -> Seat:
+        seconds = self.seconds or self.policy.turn_seconds
+        return Seat(role, SeatKind.AGENT, Admission.PICKED, seconds, self.min_length, self.max_length)
+
+    def _agent(self, role: Role, name: str) -> Seat:
+        asker, agent = self.asker, self.asker.agents.get(name)
+        if asker.member is None:
+            raise Refusal(Code.AGENT_OVER_HTTP)
+        if asker.origin:  # first, so that a chat learns nothing of the agents that it may not use
+            check_allowed(agent or Agent(name), asker.origin)
+        if agent is None:
+            raise Refusal(Code.UNKNOWN_AGENT, name=name)
+        return replace(self.to_be_picked(role), admission=Admission.FIXED, occupant=agent_as_occupant(agent.name))
+
+    def _model(self, role: Role, written: str, seconds: int) -> Seat:
+        model = self.models.get(written) if self.asker.operator else self.models.get_allowed(written)
+        identifier = new_identifier(model.name, "model")
+        occupant = Occupant(identifier, model.name, model.name, demo=model.small, model_id=model.model_id)
+        return Seat(role, SeatKind.MODEL, Admission.FIXED, seconds, self.min_length, self.max_length, occupant)
+
+    def _bot(self, role: Role, admission: Admission, member: Member | None = None) -> Seat:
+        if self.asker.operator:
+            raise Refusal(Code.NEEDS_SERVER)
+        if admission is Admission.ANY_BOT and not self.asker.may_go_public:
+            raise Refusal(Code.ANY_BOT_NEEDS_ADMIN)
+        kind, occupant = (SeatKind.CHAT_BOT, member_as_occupant(member)) if member else (SeatKind.BOT, None)
+        seconds = self.seconds or self.policy.turn_seconds
+        return Seat(role, kind, admission, seconds, self.min_length, self.max_length, occupant)
+
+    def _member(self, role: Role, written: str) -> Seat:
+        asking, word = self.asker.member, keyword(written)
+        if asking is None or (self.asker.operator and word != "me"):
+            raise Refusal(Code.NEEDS_CHAT, field=role.value)
+        member = asking if word == "me" else self.asker.mentioned.get(written)
+        if member is None and word != "open":
+            raise Refusal(Code.UNKNOWN_MEMBER, field=role.value)
+        if member and member.is_bot:
+            return self._bot(role, Admission.FIXED, member)
+        is_asker = member is not None and member.id == asking.id
+        return Seat(
+            role,
+            SeatKind.PERSON,
+            Admission.FIXED if is_asker else Admission.NAMED if member else Admission.OPEN,
+            self.seconds or self.policy.human_turn_seconds,
+            min(limits.PERSON_MIN_CHARACTERS, self.max_length),
+            self.max_length,
+            occupant=member_as_occupant(asking) if is_asker else None,
+            reserved_for=None if is_asker else member,
+        )

@@ -1,0 +1,1 @@
+"""Plays the turns of models and agents."""

@@ -1,0 +1,95 @@
+"""Builds each prompt of a brainstorm from its state. The words are in `bot/prompts`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from hustings.bot.core.format import BRIEF_TASKS, Step, Task
+from hustings.bot.core.input.languages import UNSPACED
+from hustings.bot.core.input.text import shorten
+from hustings.bot.core.meeting.assignments import MAX_ASSIGNMENTS
+from hustings.bot.core.meeting.brevity import MAX_POINTS, in_words
+from hustings.bot.core.meeting.decisions import possible_owners
+from hustings.bot.core.meeting.meeting_order import ADVISERS
+from hustings.bot.core.outcomes import Choice, Fact, Miss, Speech
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.ports import Effort, Prompt
+from hustings.bot.engine.turns.debate_prompts import common_context
+from hustings.bot.prompts import render
+
+BRIEF_TOKENS = 1000
+LONG_TOKENS = 6000
+SMALL_LONG_TOKENS = 500
+SENTENCE_TOKENS = 70
+SMALL_CONTEXT_CHARACTERS = 1200
+NEEDED_TURNS = 3  # the chair's last conclusion, and what was said since
+_AIM = 0.8  # of the limit, since models overshoot
+
+
+def prompt(state: Match, turn: Turn, schema: Mapping[str, Any] | None = None, *, small: bool = False) -> Prompt:
+    context = _context(state, turn)
+    tokens = SMALL_LONG_TOKENS if small else answer_tokens(state, turn.step.task)
+    transcript = _transcript(state, small)
+    task, effort = render(f"task_{turn.step.task}", **context), Effort.MEDIUM if schema else Effort.LOW
+    facts = frozenset(render("meeting_entry", entry=fact) for fact in state.facts)
+    spare = 0 if small or not can_do_without_old_turns(turn.step) else len(transcript) - 1 - len(state.facts)
+    spare = max(0, spare - NEEDED_TURNS)
+    return Prompt(render(turn.role, **context), transcript, task, tokens, schema, effort, spare=spare, facts=facts)
+
+
+def can_do_without_old_turns(step: Step) -> bool:
+    """The ending and the delivery speak for the whole meeting."""
+    return step.task in (*BRIEF_TASKS, Task.GO_ON)
+
+
+def answer_tokens(state: Match, task: Task | None) -> int:
+    if task in BRIEF_TASKS:
+        return BRIEF_TOKENS + 2 * state.terms.brief_length
+    return BRIEF_TOKENS if task in (Task.GO_ON, Task.CHECK) else LONG_TOKENS
+
+
+def amended(original: Prompt, name: str, state: Match, turn: Turn, draft: str) -> Prompt:
+    """The same again, with what was wrong with the last answer."""
+    return replace(original, task=f"{original.task}\n\n{render(name, **_context(state, turn), draft=draft)}")
+
+
+def question(state: Match, turn: Turn, field: str, answers: Mapping[str, str]) -> Prompt:
+    """One sentence of a small model's turn. It sees only what that sentence is about, or it would copy the rest."""
+    said = {task.value: shorten(speech.text, 700) for task in Task if (speech := state.speech_for(task))}
+    background = " ".join([state.terms.context, *(fact.text for fact in state.facts)]).strip()
+    context = _context(state, turn) | {"field": field, "answers": answers, "said": said}
+    instructions = render("small_adviser", **context, background=shorten(background, SMALL_CONTEXT_CHARACTERS))
+    return Prompt(instructions, (), render("small_question", **context), SENTENCE_TOKENS)
+
+
+def _context(state: Match, turn: Turn) -> dict[str, Any]:
+    limit, unspaced = state.terms.brief_length, state.terms.language in UNSPACED
+    allowed = limit if unspaced else in_words(limit)
+    changes = [each.remark for each in state.decisions if (each.task, each.choice) == (Task.APPROVE, Choice.NO)]
+    return common_context(state) | {
+        "role": turn.role,
+        "task": turn.step.task,
+        "round": turn.step.round,
+        "length": f"{round(allowed * _AIM)} {'characters' if unspaced else 'words'}",
+        "max_points": MAX_POINTS,
+        "max_tasks": MAX_ASSIGNMENTS,
+        "spoke": {speech.role for speech in state.speeches_in(turn.step.round)},
+        "absent": [role for role in ADVISERS if any(miss.role is role for miss in state.misses)],
+        "disagreement": next((each.remark for each in reversed(state.decisions) if each.task is Task.GO_ON), ""),
+        "owners": {role: state.seats[role].kind for role in possible_owners(state)},
+        "changes": changes,
+        "assignments": state.assignments,
+        "assignment": None if turn.assignment is None else state.assignments[turn.assignment],
+    }
+
+
+def _transcript(state: Match, small: bool) -> tuple[str, ...]:
+    """Results are left out: each prompt of a delivery quotes those that it needs."""
+    entries: list[Speech | Miss | Fact] = [*state.speeches, *state.misses, *state.facts]
+    blocks = [
+        render("meeting_entry", entry=entry)
+        for entry in sorted(entries, key=lambda entry: entry.turn)
+        if isinstance(entry, Fact) or state.step_of(entry.turn).task is not Task.WORK
+    ]
+    context = shorten(state.terms.context, SMALL_CONTEXT_CHARACTERS) if small else state.terms.context
+    return (render("topic", topic=state.terms.topic, context=context), *(blocks[-2:] if small else blocks))

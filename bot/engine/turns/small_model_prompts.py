@@ -1,0 +1,87 @@
+"""Prompts for a model of a billion or two parameters.
+
+Shown a whole speech, such a model copies it, and so changes sides. Its own speech is therefore written a
+paragraph at a time: one answers the opponent's main claim, and one makes a point without seeing any.
+"""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from hustings.bot.core.format import Task
+from hustings.bot.core.input.text import cut_at_sentence, first_sentence, one_line, shorten
+from hustings.bot.core.outcomes import Speech
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.engine.judging.ballots import ballot_schema, summary_schema
+from hustings.bot.engine.ports import Prompt
+from hustings.bot.engine.turns.debate_prompts import common_context
+from hustings.bot.prompts import render
+
+BALLOT_VERSION = "small-2"
+BALLOT_KEY = "speech"
+PARAGRAPH_TOKENS = 160
+PARAGRAPH_CHARACTERS = 350  # about what it writes
+JUDGE_TOKENS = 600
+CLAIM_CHARACTERS = 400
+# On a CPU it reads about as slowly as a person does.
+JUDGED_CHARACTERS = 2000
+_SUBSTANTIAL_CHARACTERS = 100
+# Quoted back, "I disagree" would be taken for the reader's own view.
+_STANCE = re.compile(r"^I (?:strongly )?(?:dis)?agree\b.*?\bbecause (?:I believe (?:that )?)?")
+
+
+def speech(state: Match, turn: Turn) -> list[Prompt]:
+    context = common_context(state) | {"side": turn.role}
+    tasks = []
+    if theirs := state.speech_to_answer(turn.role):
+        tasks.append(render("small_rebuttal", **context, claim=_main_claim(theirs)))
+    closing = turn.step.task is Task.CLOSE and state.last_speech(turn.role) is not None
+    paragraphs = max(2, -(-state.seats[turn.role].min_length // PARAGRAPH_CHARACTERS) + 1)
+    # Each argument takes the next angle, and each turn starts further on, or they would all be the same one.
+    first_angle = turn.id if turn.id > 1 else 0
+    angles = range(first_angle, first_angle + paragraphs - len(tasks) - closing)
+    tasks += [render("small_argument", **context, angle=angle) for angle in angles]
+    if closing:
+        tasks.append(render("small_closing", **context, claims=_claims(state, turn.role)))
+    return [Prompt(render("small_debater", **context), (), task, PARAGRAPH_TOKENS) for task in tasks]
+
+
+def ballot(state: Match, judged: Speech) -> Prompt:
+    step = state.turn_steps[judged.turn - 1]
+    before = [each for each in state.speeches if state.turn_steps[each.turn - 1] < step and each.role != judged.role]
+    task = render("small_ballot", speech=_excerpt(judged), claim=_main_claim(before[-1]) if before else None)
+    return _to_judge(state, task, ballot_schema([BALLOT_KEY], bounded=True))
+
+
+def summary(state: Match) -> Prompt:
+    task = render("small_summary", claims={side: _claims(state, side) for side in SIDES})
+    return _to_judge(state, task, summary_schema(["key_moments"], bounded=True))
+
+
+def strength(state: Match, side: Role) -> Prompt:
+    """Asked about both sides at once, it gives one side's points to the other."""
+    task = render("small_strength", side=side, claims=_claims(state, side))
+    return _to_judge(state, task, summary_schema([], bounded=True))
+
+
+def _to_judge(state: Match, task: str, schema: dict[str, Any]) -> Prompt:
+    return Prompt(render("small_judge", **common_context(state)), (), task, JUDGE_TOKENS, schema)
+
+
+def _claims(state: Match, side: Role) -> list[str]:
+    return [_main_claim(given) for given in state.speeches if given.role is side][:2]
+
+
+def _main_claim(speech: Speech) -> str:
+    """Rebuttal comes first in a speech, so its own point leads its last real paragraph."""
+    paragraphs = [one_line(text) for text in re.split(r"\n\s*\n", speech.text)]
+    substantial = [text for text in paragraphs if len(text) >= _SUBSTANTIAL_CHARACTERS] or [one_line(speech.text)]
+    claim = first_sentence(substantial[-1], _SUBSTANTIAL_CHARACTERS // 2)
+    return shorten(_STANCE.sub("", claim), CLAIM_CHARACTERS)
+
+
+def _excerpt(speech: Speech) -> Speech:
+    if len(speech.text) <= JUDGED_CHARACTERS:
+        return speech
+    return replace(speech, text=cut_at_sentence(speech.text, 1, JUDGED_CHARACTERS))

@@ -1,0 +1,1 @@
+"""Who may read a match, and what is kept ready for them."""

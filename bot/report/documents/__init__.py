@@ -1,0 +1,1 @@
+"""A whole match as a file or a picture."""

@@ -1,0 +1,104 @@
+"""Matches as JSON. The fields are public, so each is named here, and no member's id, digest or key is among them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from hustings.bot.core.judging.scoring import (
+    alone,
+    any_ballot,
+    dimension_score,
+    main_quote,
+    match_total,
+    round_total,
+    too_close_to_call,
+)
+from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Verdict
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match
+from hustings.bot.report.narration.families import kin_of_judge
+from hustings.bot.report.text.money import cost_usd
+from hustings.storage.appends import summarise
+from hustings.storage.archive import Listed
+from hustings.storage.records.ledger import Spend
+from hustings.storage.tables import CallRow
+
+Json = dict[str, Any]
+
+
+def outline(listed: Listed) -> Json:
+    row = listed.match
+    return {
+        "id": row.id,
+        "kind": row.kind,
+        "topic": row.topic,
+        "created_at": datetime.fromtimestamp(row.created_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "status": row.status,
+        "rounds": row.rounds,
+        "winner": None if row.winner == "none" else row.winner,
+        "cost_usd": cost_usd(listed.usd, listed.unpriced_calls),
+    }
+
+
+def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
+    spend = Spend.of(calls)
+
+    def turn(number: int, role: Role) -> Json:
+        step = state.step_of(number)
+        return {"turn": number, "round": step.round, "role": role, "task": step.task}
+
+    return outline(Listed(summarise(state), spend.usd, spend.unpriced_calls)) | {
+        "language": state.terms.language,
+        "format": state.terms.format,
+        "first_leg": state.terms.first_leg and state.terms.first_leg.id,
+        "audience": state.swing and {name: getattr(state.swing, name) for name in ("winner", "before", "after")},
+        "seats": {role: {"kind": seat.kind, "name": seat.name or None} for role, seat in state.seats.items()},
+        "speeches": [turn(speech.turn, speech.role) | {"text": speech.text} for speech in state.speeches],
+        "misses": [turn(miss.turn, miss.role) | {"cause": miss.cause} for miss in state.misses],
+        "scores": [_scores(card) for card in state.scorecards],
+        "verdict": state.verdict and _verdict(state, state.verdict),
+        "calls": [_call(call) for call in calls],
+    }
+
+
+def _scores(card: Scorecard) -> Json:
+    def sides(of: Scorecard) -> Json:
+        return {side: _marks(of, side) for side in SIDES}
+
+    ballots = [
+        {"model": each.model, "prompt_version": each.prompt or None, "first_label": each.first}
+        | {"turns_not_shown": each.omission.turns if each.omission else 0}
+        | sides(alone(card, each))
+        for each in card.ballots
+    ]
+    closeness = {"too_close": too_close_to_call(card), "ballots": ballots}
+    return {"round": card.round, "unjudged": card.unjudged, **sides(card), **closeness}
+
+
+def _marks(card: Scorecard, side: Role) -> Json | None:
+    if card.unjudged:
+        return None
+    return {
+        **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
+        "total": float(round_total(card, side)),
+        "reasons": [marks.reason for marks in card.marks_for(side) if marks.reason],
+        "quote": main_quote(card, side) or None,
+    }
+
+
+def _verdict(state: Match, verdict: Verdict) -> Json:
+    totals = {side: float(match_total(state.scorecards, side)) for side in SIDES}
+    return {
+        "reason": verdict.reason,
+        "problem": verdict.problem and verdict.problem.code,
+        "totals": totals if any_ballot(state.scorecards) else None,
+        "summary": verdict.summary and verdict.summary.text,
+        "same_family_as_judge": kin_of_judge(state),
+    }
+
+
+def _call(call: CallRow) -> Json:
+    spend = Spend.of([call])
+    tokens = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+    fields = ("role", "round", "model", "outcome", "duration_ms", *tokens, "estimated")
+    return {name: getattr(call, name) for name in fields} | {"cost_usd": cost_usd(spend.usd, spend.unpriced_calls)}

@@ -1,0 +1,84 @@
+"""The whole report of a match, as a Markdown file: the outcome first, then the record, then the statistics."""
+
+from collections.abc import Iterator, Sequence
+
+from hustings.bot.core.events import Event
+from hustings.bot.core.judging.scoring import dimension_score, round_total
+from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Match
+from hustings.bot.report.documents.minutes import minutes_parts, title, unfinished
+from hustings.bot.report.documents.statistics import statistics
+from hustings.bot.report.narration.debate import DebateNarrator
+from hustings.bot.report.narration.narrators import narrator_for
+from hustings.bot.report.narration.passages import paragraphs
+from hustings.bot.report.text.contained import contained, quoted
+from hustings.bot.report.text.markdown import literal
+from hustings.bot.report.text.tables import table
+from hustings.storage.tables import CallRow
+
+
+def report(state: Match, events: Sequence[Event], calls: Sequence[CallRow] | None) -> str:
+    """Of a match, ended or not. With None for `calls`, it has no statistics."""
+    return assembled(*record_parts(state, events), *statistics_parts(state, events, calls))
+
+
+def record_parts(state: Match, events: Sequence[Event]) -> Iterator[str]:
+    """Every speech is parsed, so the parts are made one by one, for a host to spread the work."""
+    narrator = narrator_for(state)
+    yield from _debate(narrator) if isinstance(narrator, DebateNarrator) else minutes_parts(state, events)
+
+
+def statistics_parts(state: Match, events: Sequence[Event], calls: Sequence[CallRow] | None) -> Iterator[str]:
+    if calls is not None:
+        yield statistics(narrator_for(state), events, calls)
+
+
+def assembled(*parts: str) -> str:
+    return paragraphs(*parts) + "\n"
+
+
+def _debate(narrator: DebateNarrator) -> Iterator[str]:
+    yield from (title(narrator), _outcome(narrator))
+    yield from (f"## {narrator.words('report.seats')}", narrator.seating(frozenset()))
+    for number in range(1, narrator.state.terms.rounds + 1):
+        yield from _round(narrator, number)
+
+
+def _outcome(narrator: DebateNarrator) -> str:
+    if narrator.state.verdict is None:
+        return paragraphs(f"## {narrator.words('report.no_verdict_yet')}", unfinished(narrator), narrator.standing())
+    passage = narrator.verdict(narrator.state.verdict)
+    return paragraphs(f"## {passage.heading}", contained(passage.body.removeprefix(narrator.motion()).strip()))
+
+
+def _round(narrator: DebateNarrator, number: int) -> Iterator[str]:
+    state, words = narrator.state, narrator.words
+    missed = (miss for miss in state.misses if miss.round == number and miss.role in SIDES)
+    turns: list[Speech | Miss] = [*state.speeches_in(number), *missed]
+    cards = [card for card in state.scorecards if card.round == number]
+    if turns or cards:
+        yield f"## {narrator.in_round('report.round', number)}"
+    for turn in sorted(turns, key=lambda each: each.turn):
+        yield f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}"
+        yield quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body
+    for card in cards:
+        yield from (f"### {words('report.scores')}", _scores(narrator, card))
+
+
+def _scores(narrator: DebateNarrator, card: Scorecard) -> str:
+    words = narrator.words
+    if card.unjudged:
+        return words(f"unjudged.{card.unjudged}")
+
+    def row(side: Role) -> list[str]:
+        scores = (
+            f"{float(dimension_score(card, side, name)):g}" if card.marks_for(side) else "–" for name in DIMENSIONS
+        )
+        return [narrator.role(side), *scores, f"**{round_total(card, side)}**"]
+
+    header = [words("report.side"), *(words(f"dimension.{name}") for name in DIMENSIONS), words("report.score")]
+    running = narrator.so_far(card.round) if card.round > 1 else None
+    return paragraphs(
+        table(header, [row(side) for side in SIDES]), narrator.caveat(card), narrator.ballots(card), running
+    )

@@ -1,0 +1,50 @@
+"""The list of matches, as plain text in columns."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from rich.cells import cell_len, set_cell_size
+
+from hustings.bot.core.input.text import one_line
+from hustings.bot.core.terms import short_id
+from hustings.bot.report.text.money import dollars
+from hustings.storage.archive import Listed
+
+_HEADER = ("ID", "DATE (UTC)", "KIND", "STATUS", "RESULT", "COST", "TOPIC")
+_RESULTS: dict[str | None, str] = {"pro": "pro won", "con": "con won", "draw": "draw"}
+_NARROWEST_TOPIC = 20
+_GAP = "  "
+
+
+def listing(matches: Sequence[Listed], width: int | None) -> str:
+    """With no width, as for a pipe, each match has one line and nothing is cut."""
+    rows = [_HEADER, *map(_cells, matches)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)][:-1]
+    if width and width - sum(widths) - len(_GAP) * len(widths) < _NARROWEST_TOPIC:
+        return "\n\n".join(_stacked(row, width) for row in rows[1:])
+    return "\n".join(_cut(_GAP.join([*map(str.ljust, row, widths), row[-1]]), width) for row in rows)
+
+
+def _cells(listed: Listed) -> tuple[str, ...]:
+    row, cost = listed.match, f"${dollars(listed.usd)}"
+    if listed.unpriced_calls:
+        cost = f"{cost}+?" if listed.usd else "unknown"
+    date = f"{datetime.fromtimestamp(row.created_at, UTC):%Y-%m-%d %H:%M}"
+    cells = (short_id(row.id), date, row.kind, row.status, _RESULTS.get(row.winner, "-"), cost, row.topic)
+    return tuple(map(one_line, cells))
+
+
+def _stacked(row: Sequence[str], width: int) -> str:
+    name, *facts, topic = row
+    lines = [""]
+    for fact in facts:
+        if fact == "-":
+            continue
+        if lines[-1] and len(lines[-1] + _GAP + fact) > width:
+            lines.append("")
+        lines[-1] += _GAP + fact
+    return "\n".join([_cut(name + _GAP + topic, width), *lines])
+
+
+def _cut(line: str, width: int | None) -> str:
+    return line if not width or cell_len(line) <= width else set_cell_size(line, width - 1).rstrip() + "…"

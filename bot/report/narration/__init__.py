@@ -1,0 +1,1 @@
+"""Each moment of a match in words."""

@@ -1,0 +1,25 @@
+"""Which models and agents are at work just now, and a line that says so."""
+
+from hustings.bot.core.format import StepKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.locales import Words
+
+
+def at_work(state: Match) -> list[Turn]:
+    if state.paused or state.awaited or state.open_permission:
+        return []
+    return [turn for turn in state.baton if state.seats[turn.role].kind.is_called]
+
+
+def activity(state: Match, words: Words) -> str:
+    """Plain text, and empty if none is."""
+    return words.sentences(
+        *(
+            words(
+                "activity.judging" if turn.step.kind is StepKind.JUDGE else "activity.writing",
+                role=words(f"role.{turn.role}"),
+                name=state.seats[turn.role].name,
+            )
+            for turn in at_work(state)
+        )
+    )

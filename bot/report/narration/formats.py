@@ -1,0 +1,167 @@
+"""What a format, an audience and a rematch add to the telling of a debate."""
+
+from dataclasses import replace
+
+from hustings.bot.core.events import Event, VoteClosed, VoteOpened
+from hustings.bot.core.format import Format, task_of_round
+from hustings.bot.core.judging.audience import BEFORE, Stance, Swing
+from hustings.bot.core.judging.scoring import match_total
+from hustings.bot.core.judging.two_legs import over_both_legs, same_debaters
+from hustings.bot.core.outcomes import Reason, Verdict, Winner
+from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.state import Turn
+from hustings.bot.core.terms import FirstLeg
+from hustings.bot.report.narration.debate import DebateNarrator
+from hustings.bot.report.narration.passages import Passage, paragraphs
+from hustings.bot.report.text.markdown import literal
+
+
+class FormatNarrator(DebateNarrator):
+    """`tell` has a passage for VoteOpened and VoteClosed, and none for what is sealed or for a vote cast."""
+
+    def tell(self, event: Event) -> Passage | None:
+        match event:
+            case VoteOpened():
+                return self.vote_opened(event.number)
+            case VoteClosed():
+                return self.vote_closed(event.number)
+            case _:
+                return super().tell(event)
+
+    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage:
+        passage = super().opening(offline)
+        return replace(passage, body=paragraphs(passage.body, self.rules()))
+
+    def rules(self) -> str:
+        """How this debate differs from a standard one, if it does."""
+        terms, words = self.state.terms, self.words
+        no_votes = terms.format is Format.OXFORD and terms.origin is None
+        return words.sentences(
+            words("legs.rematch") if terms.first_leg else "",
+            words(f"format.{terms.format}") if terms.format is not Format.STANDARD else "",
+            words("vote.rules") if terms.vote_seconds else words("vote.needs_a_chat") if no_votes else "",
+        )
+
+    def speech(self, role: Role, round_number: int, text: str) -> Passage:
+        passage = super().speech(role, round_number, text)
+        return passage if role is Role.JUDGE else replace(passage, heading=self.named(passage.heading, round_number))
+
+    def named(self, heading: str, round_number: int) -> str:
+        """With the round's name, if the format gives it one."""
+        if self.state.terms.format is not Format.OXFORD:
+            return heading
+        task = task_of_round(round_number, self.state.terms.rounds, Format.OXFORD)
+        return f"{heading} · {self.words(f'oxford.{task}')}"
+
+    def briefing(self, turn: Turn) -> str:
+        if self.state.terms.format is Format.OXFORD:
+            return self.words(f"oxford.brief_{turn.step.task}")
+        return self.words.sentences(super().briefing(turn), self.words("blind.brief") if turn.step.blind else "")
+
+    def standing(self) -> str:
+        state, words = self.state, self.words
+        return words.sentences(
+            super().standing(),
+            *(self.handed_in(role) for role in state.handed_in),
+            words("vote.scores_sealed") if state.scores_sealed and Role.JUDGE in state.seats else "",
+        )
+
+    def handed_in(self, role: Role) -> str:
+        return self.words("blind.handed_in", role=self.role(role))
+
+    def sealed(self, turn_id: int) -> Passage:
+        """That a blind speech is in, with none of its words."""
+        return self.of_turn(turn_id, f"*{self.handed_in(self.state.turn_roles[turn_id - 1])}*")
+
+    def vote_heading(self, number: int) -> str:
+        return self.words(f"vote.heading_{number}")
+
+    def vote_status(self, now: float) -> str:
+        """One line for the time when a vote is open, and nobody has the baton. Otherwise empty."""
+        if self.state.vote is None:
+            return ""
+        left = self.words.duration(self.state.vote_seconds_left(now))
+        return self.words("vote.status", vote=self.vote_heading(self.state.vote.number), left=left)
+
+    def vote_opened(self, number: int) -> Passage:
+        """The words of the vote's card. Its buttons are `stance.for` and so on, in the order of `Stance`."""
+        return Passage(self.vote_heading(number), paragraphs(self.motion(), self.words(f"vote.ask_{number}")))
+
+    def vote_closed(self, number: int) -> Passage:
+        """The first tells only how many voted. The second gives both tallies and who won the room."""
+        heading, swing = self.words("vote.closed", vote=self.vote_heading(number)), self.state.swing
+        if number == BEFORE or swing is None:
+            voters = self.state.turnout(number)
+            told = self.words("vote.turnout", votes=self.words.count("vote", voters))
+            return Passage(heading, told if voters else self.words("vote.nobody"))
+        return Passage(heading, self._room(swing))
+
+    def room_result(self, swing: Swing) -> str:
+        if swing.winner is Winner.NONE:
+            return self.words("swing.nobody_twice" if swing.voted_once else "swing.nobody")
+        gains = {side.value: _signed(swing.gain(side)) for side in SIDES}
+        if side := swing.winner.side:
+            return self.words("swing.wins", role=self.role(side), name=literal(self.state.seats[side].name), **gains)
+        return self.words("swing.level", **gains)
+
+    def result(self, verdict: Verdict) -> str:
+        if verdict.reason is Reason.FORFEIT and verdict.winner is Winner.NONE:
+            return self.words("blind.both_forfeit")
+        return super().result(verdict)
+
+    def verdict(self, verdict: Verdict) -> Passage:
+        """With the room's result and that of both legs straight under the judge's."""
+        passage, headline = super().verdict(verdict), f"\n### {self.result(verdict)}"
+        body = passage.body.replace(headline, paragraphs(headline, *self.other_results()), 1)
+        return replace(passage, body=body)
+
+    def other_results(self) -> list[str]:
+        """Of an ended debate: the room's and both legs', as far as it has them."""
+        state, results = self.state, []
+        if state.swing:
+            results.append(self._room(state.swing))
+        elif state.cast:
+            results.append(self.words("swing.unfinished"))
+        if state.terms.first_leg and state.turn_roles:
+            results.append(self._both_legs(state.terms.first_leg))
+        return results
+
+    def _room(self, swing: Swing) -> str:
+        return paragraphs(f"**{self.room_result(swing)}**", self._tallies(swing))
+
+    def _tallies(self, swing: Swing) -> str:
+        if not swing.voters:
+            return ""
+        words = self.words
+        lines = (
+            "- "
+            + words("swing.line", stance=words(f"stance.{each}"), before=swing.before[each], after=swing.after[each])
+            for each in Stance
+        )
+        once = words("swing.left_out", number=swing.voted_once) if swing.voted_once else ""
+        return paragraphs("\n".join(lines), words.sentences(words("swing.counted", number=swing.voters), once))
+
+    def _both_legs(self, first: FirstLeg) -> str:
+        state, totals = self.state, over_both_legs(self.state)
+        if totals is None or first.totals is None:
+            return self.words("legs.not_on_points" if same_debaters(state, first) else "legs.other_debaters")
+        names = {side: literal(state.seats[side].name) for side in SIDES}
+        if names[Role.PRO] == names[Role.CON]:
+            names = {side: self.words("legs.namesake", name=names[side], role=self.role(side)) for side in SIDES}
+        ahead, behind = sorted(SIDES, key=lambda side: -totals[side])
+        key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
+        lines = (
+            self.words(
+                f"legs.line_{side}",
+                name=names[side],
+                first=first.totals[side],
+                second=match_total(state.scorecards, side),
+            )
+            for side in (ahead, behind)
+        )
+        headline = self.words(key, name=names[ahead], high=totals[ahead], low=totals[behind])
+        return paragraphs(f"**{headline}**", self.words.sentences(*lines), self.words("legs.this_leg"))
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"

@@ -1,0 +1,119 @@
+"""Each moment of a match as a heading and some Markdown, the same in a chat, a terminal and a poll."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
+from hustings.bot.core.input.limits import PATIENCE_MINUTES
+from hustings.bot.core.outcomes import Cause, Miss, Reason, Verdict
+from hustings.bot.core.refusals import Problem
+from hustings.bot.core.seats import Role, Seat, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.locales import Words
+from hustings.bot.report.text.markdown import literal
+from hustings.bot.report.text.money import bill
+from hustings.storage.records.ledger import Spend
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    heading: str  # plain text
+    body: str  # Markdown
+    role: Role | None = None  # whose colour it takes
+
+
+def paragraphs(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+class Narrator(ABC):
+    roles: tuple[Role, ...]
+
+    def __init__(self, state: Match) -> None:
+        self.state = state
+        self.words = Words(state.terms.language)
+
+    def role(self, role: Role) -> str:
+        return self.words(f"role.{role}")
+
+    def in_round(self, key: str, round_number: int, **values: object) -> str:
+        return self.words(key, round=round_number, rounds=self.state.terms.rounds, **values)
+
+    def motion(self) -> str:
+        return f"**{literal(self.state.terms.topic)}**"
+
+    def tell(self, event: Event) -> Passage | None:
+        """The passage for an event that belongs in the record."""
+        match event:
+            case SpeechGiven(speech=speech):
+                return self.of_turn(speech.turn, speech.text)
+            case TurnMissed():
+                return self.miss(event.miss)
+            case MatchEnded():
+                return self.verdict(event.verdict)
+            case _:
+                return None
+
+    @abstractmethod
+    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage: ...
+
+    @abstractmethod
+    def of_turn(self, turn_id: int, text: str) -> Passage:
+        """This text under the turn's heading."""
+
+    @abstractmethod
+    def briefing(self, turn: Turn) -> str:
+        """What the turn is for, as its holder is told."""
+
+    @abstractmethod
+    def standing(self) -> str:
+        """How far the match has got, if there is anything to say."""
+
+    @abstractmethod
+    def verdict(self, verdict: Verdict) -> Passage: ...
+
+    @abstractmethod
+    def result(self, verdict: Verdict) -> str:
+        """The ending in one line."""
+
+    def why_it_ended(self, verdict: Verdict) -> str | None:
+        if verdict.stopped_by:
+            who = literal(verdict.stopped_by)
+            return self.words("seats.declined_by" if verdict.declined else "which.stopped_by", name=who)
+        early = verdict.reason is Reason.COMPLETED and (verdict.problem or self.state.closing)
+        key = "money.closed_early" if self.state.round < self.state.terms.rounds else "money.closed_before_delivery"
+        lead = self.in_round(key, self.state.round) if early else ""
+        cause = self.words.problem(verdict.problem, literal) if verdict.problem else ""
+        return self.words.sentences(lead, cause) or None
+
+    def waiting(self, problem: Problem) -> Passage:
+        what_next = self.words("waiting.body", minutes=PATIENCE_MINUTES)
+        body = self.words.sentences(self.words.problem(problem, literal), what_next)
+        return Passage(self.words("waiting.heading"), body)
+
+    def seating(self, offline: frozenset[Role]) -> str:
+        lines = []
+        for role in self.roles:
+            who = self._sitter(self.state.seats.get(role))
+            text = self.words("seat.offline", name=who) if role in offline else who
+            lines.append("- " + self.words("layout.labelled", label=self.role(role), text=text))
+        return "\n".join(lines)
+
+    def who_plays(self, role: Role, agents: list[str]) -> str:
+        names = self.words("layout.list_separator").join(map(literal, agents))
+        return self.words("casting.question", role=self.role(role), names=names)
+
+    def miss(self, miss: Miss) -> Passage:
+        of_agent = self.state.seats[miss.role].kind is SeatKind.AGENT and miss.cause in (Cause.UNUSABLE, Cause.REFUSED)
+        key = f"miss.agent_{miss.cause}" if of_agent else f"miss.{miss.cause}"
+        return self.of_turn(miss.turn, self.words(key, role=self.role(miss.role)))
+
+    def spend(self, spend: Spend) -> str:
+        return bill(spend, self.words)
+
+    def _sitter(self, seat: Seat | None) -> str:
+        if seat is None:
+            return self.words("seat.no_judge")
+        if seat.occupant:
+            return literal(seat.name)
+        return self.words(f"seat.{seat.admission}", name=literal(seat.reserved_for.name) if seat.reserved_for else "")

@@ -1,0 +1,101 @@
+"""The ratings that follow from a run of results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+from hustings.bot.core.outcomes import Winner
+from hustings.storage.records.results import MEMBER, Debater, Result
+
+CHANGES_KEPT = 200
+_RANKS: dict[str, tuple[float, float]] = {Winner.PRO: (1, 2), Winner.CON: (2, 1), Winner.DRAW: (1, 1)}
+_MODEL = PlackettLuce()
+_SIGMAS = 3
+
+
+class Standing(NamedTuple):
+    """All of it may be shown."""
+
+    name: str
+    kind: str
+    skill: float
+    uncertainty: float
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def rating(self) -> float:
+        """What their skill is almost surely above, so that a lucky start doesn't lead the table."""
+        return self.skill - _SIGMAS * self.uncertainty
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    debates: int = 0
+    rows: tuple[Standing, ...] = ()  # best first
+
+
+Change = tuple[Standing, Standing]  # before and after
+
+
+@dataclass(slots=True)
+class _Record:
+    """Changed in place, since making a Standing for each of a long run of results would take much of the time."""
+
+    debater: Debater
+    estimate: PlackettLuceRating
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    def count(self, own_rank: float, other_rank: float) -> None:
+        self.wins += own_rank < other_rank
+        self.draws += own_rank == other_rank
+        self.losses += own_rank > other_rank
+
+    def standing(self) -> Standing:
+        debater, estimate = self.debater, self.estimate
+        return Standing(debater.name, debater.kind, estimate.mu, estimate.sigma, self.wins, self.draws, self.losses)
+
+
+class Ratings:
+    def __init__(self, results: Sequence[Result] = ()) -> None:
+        self.last_id = 0
+        self.changes: dict[str, tuple[Change, Change]] = {}  # Pro's and Con's, in the latest debates
+        self._debates = 0
+        self._records: dict[tuple[str, str], _Record] = {}
+        self.add(results)
+
+    def add(self, results: Sequence[Result]) -> None:
+        for result in results[:-CHANGES_KEPT]:
+            self._rate(result)
+        for result in results[-CHANGES_KEPT:]:
+            pro, con = self._record_of(result.pro), self._record_of(result.con)
+            pro_before, con_before = pro.standing(), con.standing()
+            self._rate(result)
+            self.changes[result.match_id] = (pro_before, pro.standing()), (con_before, con.standing())
+        self.changes = dict(list(self.changes.items())[-CHANGES_KEPT:])
+
+    def table(self) -> Table:
+        rows = (record.standing() for record in self._records.values())
+        return Table(self._debates, tuple(sorted(rows, key=lambda row: (-row.rating, row.name))))
+
+    def names_of_members(self) -> dict[str, str]:
+        return {identity: each.debater.name for (kind, identity), each in self._records.items() if kind == MEMBER}
+
+    def _rate(self, result: Result) -> None:
+        pro, con, ranks = self._record_of(result.pro), self._record_of(result.con), _RANKS[result.winner]
+        (pro.estimate,), (con.estimate,) = _MODEL.rate([[pro.estimate], [con.estimate]], ranks=list(ranks))
+        pro.count(ranks[0], ranks[1])
+        con.count(ranks[1], ranks[0])
+        self.last_id, self._debates = result.id, self._debates + 1
+
+    def _record_of(self, debater: Debater) -> _Record:
+        """Under the name that they have now."""
+        if (record := self._records.get(debater[:2])) is None:
+            record = self._records[debater[:2]] = _Record(debater, _MODEL.rating())
+        record.debater = debater
+        return record

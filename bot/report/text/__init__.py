@@ -1,0 +1,1 @@
+"""Markdown, tables and figures as they are written out."""

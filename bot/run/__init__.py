@@ -1,0 +1,1 @@
+"""What each command and library function does, on a host of its own."""

@@ -1,0 +1,92 @@
+"""`hustings list`, `export` and `standings`: what a database holds, read without changing it."""
+
+import json
+import shutil
+import sys
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+from hustings.bot.app.database_flag import locate
+from hustings.bot.app.output_file import write
+from hustings.bot.core.fold import replay
+from hustings.bot.core.input.text import clean, one_line, shorten
+from hustings.bot.core.refusals import SetupError
+from hustings.bot.locales import Words
+from hustings.bot.report.documents.data import in_full, outline
+from hustings.bot.report.documents.document import report
+from hustings.bot.report.documents.listing import listing
+from hustings.bot.report.ranking.ratings import Ratings
+from hustings.bot.report.ranking.standings import as_columns, as_data
+from hustings.storage.archive import Archive, open_archive
+from hustings.storage.location import Location
+
+_MOST_CANDIDATES = 5
+
+
+def list_matches(database: str | None, limit: int | None, *, as_json: bool) -> None:
+    path = locate(database)
+    with open_archive(path) as archive:
+        matches, count = archive.newest(limit), archive.count()
+    if as_json:
+        print(_json([outline(each) for each in matches]), flush=True)
+    elif matches:
+        print(listing(matches, shutil.get_terminal_size().columns if sys.stdout.isatty() else None), flush=True)
+    if not count:
+        print(f"{path} holds no matches yet.", file=sys.stderr)
+    elif count > len(matches):
+        print(f"The newest {len(matches):,} of {count:,}. For more, use -n N or --all.", file=sys.stderr)
+
+
+def export_match(database: str | None, written_id: str, output: Path | None, *, as_json: bool) -> None:
+    path = locate(database)
+    with open_archive(path) as archive:
+        match_id = _find(archive, written_id, path)
+        events, calls = archive.events(match_id), archive.calls(match_id)
+    state = replay(events)
+    text = _json(in_full(state, calls)) if as_json else clean(report(state, events, calls))
+    if output is None or output == Path("-"):
+        print(text, flush=True)
+    else:
+        _save(text, output, path)
+
+
+def show_standings(database: str | None, *, as_json: bool) -> None:
+    path, words = locate(database), Words()
+    with open_archive(path) as archive:
+        tables = {name: Ratings(results).table() for name, results in archive.results().items()}
+    if as_json:
+        print(_json([{"community": name, **as_data(table)} for name, table in tables.items()]), flush=True)
+    elif tables:
+        parts = (
+            f"{one_line(name or 'Outside any chat')}, after {words.count('rated_debate', table.debates)}\n"
+            + as_columns(table)
+            for name, table in tables.items()
+        )
+        print("\n\n".join(parts), flush=True)
+    if not tables:
+        print(f"{path} holds no rated debate yet.", words("standings.what_counts"), file=sys.stderr)
+
+
+def _find(archive: Archive, written: str, path: Location) -> str:
+    prefix = one_line(unicodedata.normalize("NFKC", written)).strip("`'\" .#").casefold()
+    found = archive.ids_starting(prefix, _MOST_CANDIDATES + 1) if prefix else []
+    if not found:
+        raise SetupError(f'No match in {path} has an id that begins "{shorten(prefix, 60)}". See `hustings list`.')
+    if len(found) > 1:
+        shown = [*map(one_line, found[:_MOST_CANDIDATES]), *("…" for _ in found[_MOST_CANDIDATES:])]
+        raise SetupError("\n  ".join([f'More than one id begins "{prefix}". Give more of it:', *shown]))
+    return found[0]
+
+
+def _json(value: object) -> str:
+    return clean(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def _save(text: str, output: Path, database: Location) -> None:
+    parts = [f"{database.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")] if isinstance(database, Path) else []
+    for part in parts:
+        with suppress(OSError):  # either is not there
+            if output.samefile(part):
+                raise SetupError(f"{output} is the database itself. Give -o another file.")
+    write(output, text + "\n")

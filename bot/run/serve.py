@@ -1,0 +1,160 @@
+"""`hustings serve`: the host and its adapters on one loop, until a signal ends it."""
+
+import asyncio
+import logging
+import signal
+import socket
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from hustings.adapters.agents.roster import Roster
+from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.http.access import HttpSetup
+from hustings.adapters.http.app import build_app
+from hustings.adapters.http.metrics import metrics_routes
+from hustings.adapters.http.server.runner import HttpServer, listen
+from hustings.adapters.http.server.standby import standby_app
+from hustings.adapters.models.catalogue import Catalogue
+from hustings.adapters.web.pages import page_routes
+from hustings.adapters.web.room.room import Room
+from hustings.adapters.web.room.routes import room_routes
+from hustings.bot.app.config.settings import Settings
+from hustings.bot.app.gc_tuning import run_tuned
+from hustings.bot.app.signals import leave_in_time
+from hustings.bot.app.wiring import running_host
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.engine.runtime.host import Host
+from hustings.bot.engine.runtime.retention import retention
+from hustings.bot.engine.runtime.supervisor import Supervisor
+from hustings.bot.engine.setup.one_time_codes import VALID_MINUTES
+from hustings.bot.locales import Words
+from hustings.storage.connection.postgres import ServerError
+from hustings.storage.connection.server_link import Taken
+from hustings.storage.connection.standby import wait_for_lock
+from hustings.storage.location import Server
+
+log = logging.getLogger(__name__)
+
+announce = partial(print, flush=True)
+
+
+def serve(settings: Settings, *, new_link: bool = False) -> None:
+    models = Catalogue(settings.models)
+    _check_models(settings, models)
+    with listen(settings.http) as listener:
+        bound = replace(settings, http=replace(settings.http, port=listener.getsockname()[1]))
+        models.import_sdks()
+        ended_by = run_tuned(_serve(bound, listener, new_link))
+    if ended_by == signal.SIGINT:
+        raise KeyboardInterrupt
+
+
+def _check_models(settings: Settings, models: Catalogue) -> None:
+    """A model that the operator named must work. Having none at all still allows debates between bots."""
+    for written in (settings.models.default, settings.models.judge, *(settings.models.allowed or ())):
+        if written and models.is_model(written):
+            models.check_set_up(written)
+    try:
+        models.default_seat()
+    except Refusal as refusal:
+        log.warning("%s", Words().problem(refusal.problem))
+
+
+async def _serve(settings: Settings, listener: socket.socket, new_link: bool) -> int:
+    """Hosts whenever the database is this host's, each time with nothing left in memory from the last."""
+    ending, database = _next_signal(), settings.database
+    has_begun, last_complaint = False, ""
+    while not ending.done():
+        try:
+            models, agents = Catalogue(settings.models), Roster(settings.agents)
+            async with running_host(database, models, agents, settings.policy, lambda _: True, serving=True) as host:
+                room = await Room.open(host, settings.http.address, new_link=new_link)
+                has_begun, last_complaint, new_link = True, "", False
+                await _host(settings, host, room, listener, ending)
+        except (Taken, ServerError, Refusal) as error:
+            if not isinstance(database, Server) or not (has_begun or isinstance(error, Taken)):
+                raise
+            has_begun = True
+            if isinstance(error, Taken):
+                announce(f"Another Hustings is using {database}. This one is a standby on {settings.http.local_url}.")
+            elif isinstance(error, ServerError) and str(error) != last_complaint:
+                log.warning("%s This host waits as a standby.", last_complaint := str(error))
+            async with HttpServer(standby_app, settings.http).serving(listener.dup()):
+                await wait_for_lock(database, ending)
+    return ending.result()
+
+
+async def _host(
+    settings: Settings, host: Host, room: Room, listener: socket.socket, ending: asyncio.Future[int]
+) -> None:
+    supervisor, superseded = Supervisor(host.clock), host.store.superseded
+    # A server closes its socket when it stops, and the port must stay ours.
+    async with (
+        http_server(host, settings.http, supervisor, room).serving(listener.dup()),
+        retention(host, room.timeline.reload),
+    ):
+        announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
+        announce(f"Database: {settings.database or 'in memory'}")
+        await _start_chats(settings, host, supervisor)
+        announce(f"\nOpen your room. This link makes one browser the admin, within {VALID_MINUTES} minutes.")
+        announce(f"`hustings link` prints another.\n\n  {room.admin_link}\n")
+        try:
+            endings: list[asyncio.Future[Any]] = [ending, superseded]
+            await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+            if superseded.done():
+                log.warning("This host lets go of its matches and chats, and starts afresh: %s.", superseded.result())
+        finally:
+            host.begin_closing()
+            host.store.hurry()
+            await room.aclose()
+            await supervisor.aclose()
+
+
+def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
+    routers = [page_routes(host, setup.address, local=setup.is_local), room_routes(room, setup.port)]
+    routers.append(metrics_routes(host, setup, supervisor.states))
+    host.address = setup.address
+    return HttpServer(build_app(host, setup, supervisor.states, routers), setup)
+
+
+async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
+    gate = Gate(host, settings.allowed_chats, announce)
+    desk = partial(Desk, host, gate, settings.http.address)
+    if settings.discord_token:
+        from hustings.adapters.discord.client import DiscordSetup, run_discord
+
+        discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
+        supervisor.run("discord", partial(run_discord, discord, desk, announce))
+    else:
+        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
+    if settings.telegram_token:
+        from hustings.adapters.telegram.client import TelegramSetup, run_telegram
+
+        telegram = TelegramSetup(
+            settings.telegram_token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command
+        )
+        supervisor.run("telegram", partial(run_telegram, telegram, host, desk, announce))
+    else:
+        announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/telegram.md.")
+    if settings.discord_token or settings.telegram_token:
+        gate.announce_code()
+
+
+def _next_signal() -> asyncio.Future[int]:
+    loop = asyncio.get_running_loop()
+    received: asyncio.Future[int] = loop.create_future()
+
+    def on_signal(number: int) -> None:
+        with suppress(asyncio.InvalidStateError):  # a second signal
+            received.set_result(number)
+            leave_in_time(number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, on_signal, number)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda number, _frame: loop.call_soon_threadsafe(on_signal, number))
+    return received

@@ -1,0 +1,1 @@
+"""Opens a database, and stays connected to it."""

@@ -1,0 +1,266 @@
+"""What is rated, and the standings in a chat, on the command line and on their page."""
+
+import asyncio
+import json
+import random
+import re
+from dataclasses import replace
+
+import httpx
+import pytest
+from openskill.models import PlackettLuce
+from typer.testing import CliRunner
+
+from hustings.adapters.chat.commands.standings import standings
+from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.port import Visit
+from hustings.bot.cli.app import app
+from hustings.bot.core import commands
+from hustings.bot.core.judging.pauses import PAUSE_SECONDS
+from hustings.bot.core.outcomes import Cause
+from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
+from hustings.bot.core.terms import Origin
+from hustings.bot.engine.money.budget import DAY_SECONDS
+from hustings.bot.engine.policy import Address
+from hustings.bot.engine.viewing.standings import path_for, table_of
+from hustings.bot.report.ranking.ratings import Ratings
+from hustings.bot.report.ranking.standings import as_data
+from hustings.storage.records.results import PUBLIC, Debater, Result, Scope
+from tests.support.clock import until
+from tests.support.rooms import speak_in_turn
+from tests.support.table import Table, seat, terms
+
+CLUB = "discord:4242"
+ADA, BO, CY = (Occupant(f"{name}-1", name, f"discord:secret-{name}") for name in ("Ada", "Bo", "Cy"))
+
+
+def won(table):
+    table.play_round()
+    table.play_round()
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def drawn(table):
+    table.play_round()
+    table.play_round(pro=(6,) * 4, con=(8,) * 4)
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def stopped(table):
+    table.play_round()
+    table.do(commands.Stop)
+
+
+def half_judged(table):
+    table.play_round()
+    table.speak()
+    table.speak()
+    table.give_up(Cause.PROVIDER)
+    table.do(commands.SumUp, table.turn.id, None)
+
+
+def forfeited_by_con(table):
+    while not table.state.ended:
+        table.speak() if table.turn.role is Role.PRO else table.give_up(Cause.TIMEOUT)
+
+
+def nobody_spoke(table):
+    while not table.state.ended:
+        table.give_up(Cause.TIMEOUT) if table.turn.ticking else table.do(commands.StartClock, table.turn.id)
+
+
+@pytest.fixture
+def hold(stage):
+    """Stores a debate, each a second later than the last."""
+    numbers = iter(range(10**6))
+
+    async def hold(pro, con, course=won, community=CLUB, public=False, judge=CY, kind=SeatKind.BOT):
+        number, admission = next(numbers), Admission.ANY_BOT if public else Admission.OPEN
+        seats = (replace(seat(Role.PRO, SeatKind.PERSON), occupant=pro), seat(Role.CON, kind, admission))
+        if judge:
+            seats += (replace(seat(Role.JUDGE, SeatKind.MODEL), occupant=judge),)
+        origin = community and Origin("discord", community, "1", Member("m", "M"))
+        table = Table(id=f"debate-{number}", origin=origin, seats=seats, plan=terms(judged=bool(judge)).plan)
+        table.now += number
+        table.do(commands.TakeSeat, Role.CON, con)
+        course(table)
+        assert table.state.ended
+        await stage.host.store.log.append(table.state, 1, table.log)
+        return table.state.id
+
+    return hold
+
+
+async def records(stage, scope=None):
+    table = await table_of(stage.host, scope or Scope(CLUB))
+    return [(row.name, row.wins, row.draws, row.losses) for row in table.rows]
+
+
+async def asked(stage, **visit):
+    errand = Errand(stage.host, "discord", Visit(Member("m", "M"), CLUB, "1", **visit))
+    await standings(errand)
+    (answer,) = errand.answers
+    return answer
+
+
+def from_the_command(*flags):
+    return CliRunner().invoke(app, ["standings", *flags], catch_exceptions=False)
+
+
+async def test_a_first_win_gives_openskills_own_figures(stage, hold):
+    await hold(ADA, BO)
+    rows = (await table_of(stage.host, Scope(CLUB))).rows
+    assert [(row.name, row.kind, round(row.skill, 2), round(row.uncertainty, 2)) for row in rows] == [
+        ("Ada", "member", 27.64, 8.07),
+        ("Bo", "bot", 22.36, 8.07),
+    ]
+    assert round(rows[0].rating, 2) == 3.44
+
+
+async def test_draws_and_forfeits_count_and_a_member_keeps_their_record_under_a_new_name(stage, hold):
+    await hold(ADA, BO, drawn)
+    await hold(replace(ADA, name="Ada L."), BO, forfeited_by_con)
+    assert await records(stage) == [("Ada L.", 1, 1, 0), ("Bo", 0, 1, 1)]
+
+
+async def test_what_is_unrated(stage, hold):
+    await hold(ADA, ADA, public=True)
+    await hold(ADA, replace(BO, guest=True))
+    await hold(ADA, replace(BO, identity="function:bo"))
+    await hold(ADA, BO, stopped)
+    await hold(ADA, BO, half_judged)
+    await hold(ADA, BO, forfeited_by_con, judge=None)
+    await hold(replace(ADA, identity="telegram:-100"), BO)
+    await hold(ADA, BO, forfeited_by_con, kind=SeatKind.CHAT_BOT)
+    await hold(ADA, BO, judge=replace(CY, demo=True))
+    await hold(ADA, BO, nobody_spoke)
+    assert await records(stage) == []
+    assert "No debate has been rated" in await asked(stage)
+    shown = from_the_command("--json")
+    assert (json.loads(shown.stdout), "no rated debate" in shown.stderr) == ([], True)
+
+
+async def test_kept_ratings_equal_a_rebuild_and_outlive_an_erased_debate(stage, hold, monkeypatch):
+    for module in ("storage.results", "bot.engine.standings"):
+        monkeypatch.setattr(f"hustings.{module}.BATCH", 2)
+
+    async def check(debates):
+        kept = as_data(await table_of(stage.host, Scope(CLUB)))
+        assert json.loads(from_the_command("--json").stdout) == [{"community": CLUB, **kept}]
+        assert kept["debates"] == debates
+
+    first = await hold(CY, BO)
+    await check(1)
+    for course in (won, drawn, won, forfeited_by_con, drawn):
+        await hold(ADA, BO, course)
+    await check(6)
+    await stage.host.forget(await stage.host.find(first))
+    await stage.restart()
+    await check(6)
+    assert ("Cy", 1, 0, 0) in await records(stage)
+
+
+def test_the_ratings_are_openskills_over_a_long_run():
+    chance, model = random.Random(1), PlackettLuce()
+    theirs, results = {name: model.rating() for name in "abcdef"}, []
+    for number in range(500):
+        pro, con = chance.sample(list(theirs), 2)
+        winner, ranks = chance.choice([("pro", [1, 2]), ("con", [2, 1]), ("draw", [1, 1])][: 1 if pro == "a" else 3])
+        (theirs[pro],), (theirs[con],) = model.rate([[theirs[pro]], [theirs[con]]], ranks=ranks)
+        results.append(Result(number, str(number), winner, Debater("bot", pro, pro), Debater("bot", con, con)))
+    ratings = Ratings(results)
+    ours = {row.name: (row.skill, row.uncertainty) for row in ratings.table().rows}
+    (before, after), _ = ratings.changes["499"]
+    assert (len(ratings.changes), sum(after[4:]) - sum(before[4:]), after.skill) == (200, 1, ours[pro][0])
+    assert ours == {name: pytest.approx((each.mu, each.sigma), abs=1e-9) for name, each in theirs.items()}
+
+
+async def test_a_pairs_first_three_debates_of_a_day_count_across_sides_bursts_and_restarts(stage, clock):
+    async def debates():
+        return (await table_of(stage.host, Scope())).debates
+
+    clock.advance(DAY_SECONDS - clock.now() % DAY_SECONDS)
+    await stage.finished(rounds=1, pro="sonnet", con="haiku", rated="off")
+    await stage.finished(rounds=1, pro="sonnet", con="haiku")
+    await stage.restart()
+    burst = await asyncio.gather(*(stage.finished(rounds=1, pro="haiku", con="sonnet") for _ in range(3)))
+    assert ([state.terms.unrated for state in burst].count("pair_limit"), await debates()) == (1, 3)
+    await stage.finished(rounds=1, pro="sonnet", con="opus")
+    clock.advance(DAY_SECONDS)
+    await stage.finished(rounds=1, pro="sonnet", con="haiku")
+    assert await debates() == 5
+
+
+async def test_a_debaters_pause_ends_by_itself_across_a_restart(stage):
+    live = await stage.debate(pro="me", con="sonnet")
+    await live.submit(commands.AskPause(stage.clock.now(), Role.PRO))
+    await stage.restart(down_for=PAUSE_SECONDS - 1)
+    live = await stage.host.find(live.id)
+    assert live.state.paused
+    stage.clock.advance(1)
+    await until(lambda: not live.state.paused)
+    await speak_in_turn(stage, "Cars take more of a street than they need.")
+    await until(lambda: live.state.scorecards)
+
+
+async def test_a_debate_made_over_http_can_be_casual(stage):
+    for rated, debates in ((False, 0), (True, 1)):
+        await stage.api.create(pro="sonnet", con="haiku", judge="sonnet", total_rounds=1, rated=rated)
+        await until(lambda: not stage.host.live)
+        assert (await table_of(stage.host, Scope())).debates == debates
+
+
+async def test_one_model_under_two_names_is_one_debater(stage):
+    await stage.finished(rounds=1, pro="sonnet", con="openai:anthropic/Claude-Sonnet-5.5")
+    assert await records(stage, Scope()) == []
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m")
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m:latest")
+    assert [row[1:] for row in await records(stage, Scope())] == [(2, 0, 0), (0, 0, 2)]
+
+
+async def test_each_community_has_its_own_table_and_models_outside_a_chat_have_the_hosts(stage, hold):
+    await hold(ADA, BO)
+    await hold(replace(CY, name="小\x1b[2J猫"), BO, community="telegram:7", public=True)
+    await stage.finished(rounds=1, pro="sonnet", con="openai:m")
+    assert await records(stage) == [("Ada", 1, 0, 0), ("Bo", 0, 0, 1)]
+    assert [name for name, *_ in await records(stage, Scope())] == ["claude-sonnet-5-5", "openai:m"]
+    assert (await table_of(stage.host, PUBLIC)).debates == 1
+    shown = from_the_command().stdout
+    assert re.findall("(.*), after 1 rated debate", shown) == ["Outside any chat", CLUB, "telegram:7"]
+    assert "1  小猫  member     3.4          8.1    1      0     0" in shown
+
+
+async def test_the_answer_keeps_names_as_text_and_gives_the_link_only_privately(stage, hold):
+    await hold(replace(ADA, name="[*a*](b)"), BO)
+    for number in range(10):
+        await hold(Occupant("x", f"M{number}", f"m{number}"), BO, drawn)
+    assert "127.0.0.1" not in await asked(stage)
+    stage.host.address = Address("https://club.example", public=True)
+    answer = await asked(stage)
+    assert r"2. **\[\*a\*\](b)** (member): **3.4** · uncertainty 8.1 · 1 won, 0 drawn, 0 lost" in answer
+    assert ("top 10 of 12" in answer, path_for(stage.host, CLUB) in answer, "4242" in answer) == (True, True, False)
+    in_public = await asked(stage, answered_privately=False, language="zh")
+    assert ("排行榜" in in_public, "token" in in_public) == (True, False)
+
+
+async def test_a_long_count_is_not_waited_for(stage, hold, monkeypatch):
+    await hold(ADA, BO)
+    with monkeypatch.context() as patched:
+        patched.setattr("hustings.adapters.chat.commands.standings.PATIENCE_SECONDS", 0)
+        assert "Ask again" in await asked(stage)
+    assert "**Ada**" in await asked(stage)
+
+
+async def test_the_page_shows_a_community_only_for_its_token(stage, hold):
+    async with httpx.AsyncClient(base_url=stage.http.local_url) as browser:
+        assert 'href="/standings"' in (await browser.get("/")).text
+        assert "No debate has been rated" in (await browser.get("/standings")).text
+        private = await hold(replace(ADA, name="<script>Ada"), BO)
+        await hold(CY, BO, community="telegram:7", public=True)
+        for_all, for_the_club = [(await browser.get(path)).text for path in ("/standings", path_for(stage.host, CLUB))]
+        assert re.findall("<bdi>(.*?)</bdi>", for_all) == ["Cy", "Bo"]
+        assert re.findall("<bdi>(.*?)</bdi>", for_the_club) == ["&lt;script&gt;Ada", "Bo"]
+        assert not re.search("secret|4242|telegram|debate-", for_all + for_the_club)
+        assert "等级分" in (await browser.get(f"{path_for(stage.host, CLUB)}&lang=zh")).text
+        for token in ("", "猫", CLUB, stage.host.watch_token(private)):
+            assert (await browser.get("/standings", params={"token": token})).status_code == 404

@@ -1,0 +1,75 @@
+"""The matches that a crash run keeps going. Each lane plays one kind in one place, again and again."""
+
+import asyncio
+import itertools
+from dataclasses import dataclass, field
+from functools import partial
+
+from tests.end_to_end.faults.chats import InTheRoom, OnDiscord, OnTelegram
+from tests.end_to_end.faults.players import attend, over_rest, rest_bot, websocket_bot
+
+MODEL = "openai:scripted"
+_numbers = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class Script:
+    name: str
+    kind: str
+    options: dict
+    speeches: int
+    bots: tuple = ()
+
+
+@dataclass
+class Played:
+    script: Script
+    topic: str
+    chat: object = None
+    id: str | None = None
+    over: bool = False
+    # As the host acknowledged them.
+    speeches: list = field(default_factory=list)
+    replies: set = field(default_factory=set)  # those of the speeches that are a member's own messages
+    votes: list = field(default_factory=list)
+    endings: list = field(default_factory=list)
+
+
+_VOTED = {"rounds": 1, "con": "any-bot", "vote": True}
+IN_CHATS = (
+    Script("debate with a person", "debate", {"rounds": 2, "pro": "me"}, 4),
+    Script("voted debate with a REST bot", "debate", _VOTED, 2, (rest_bot,)),
+    Script("voted blind debate with a WebSocket bot", "debate", _VOTED | {"format": "blind"}, 2, (websocket_bot,)),
+    Script("brainstorm", "brainstorm", {"rounds": 2, "executor": "me"}, 8),
+    Script("delivery", "brainstorm", {"rounds": 1, "deliver": True}, 9),
+)
+OVER_HTTP = (
+    Script("debate between bots", "debate", {"total_rounds": 4}, 8, (rest_bot, websocket_bot)),
+    Script("blind debate", "debate", {"total_rounds": 2, "format": "blind", "pro": MODEL}, 4, (rest_bot,)),
+)
+LANES = [*itertools.product(IN_CHATS, (OnDiscord, OnTelegram, InTheRoom)), *((each, None) for each in OVER_HTTP)]
+
+
+async def keep_playing(world, script, place):
+    while True:
+        match = Played(script, f"Motion number {next(_numbers)}")
+        world.matches.append(match)
+        await _start(world, match, place)
+        while not (found := world.stored.matches_on(match.topic)):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        match.id = found[0]
+        await asyncio.gather(*(play(world, match) for play in (*script.bots, *([attend] if place else []))))
+        match.over = True
+        if world.last_life:
+            return
+
+
+async def _start(world, match, place):
+    script = match.script
+    if place:
+        match.chat = place(world, match.topic, script.kind == "debate" and script.options["rounds"] == 1)
+        await match.chat.start(script.kind, script.options)
+        return
+    create = partial(over_rest, lambda api: api.create(topic=match.topic, judge=MODEL, **script.options))
+    while not await world.lives.during_one(create) and not world.stored.matches_on(match.topic):
+        pass

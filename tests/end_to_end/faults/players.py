@@ -1,0 +1,130 @@
+"""The people and the outside bots of a crash run. Each notes what the host has acknowledged."""
+
+import asyncio
+import uuid
+from contextlib import suppress
+from functools import partial
+
+import aiohttp
+from websockets.exceptions import WebSocketException
+
+from tests.end_to_end.faults.chats import VOTERS
+from tests.end_to_end.faults.model import new_mark
+from tests.support.rest import SPEECH, Api, Bot
+from tests.support.socket_bot import socket_bot
+
+STANCES = ("For", "Against", "Undecided")
+
+
+def _speech():
+    return f"Mine is {new_mark()}. {SPEECH}"
+
+
+async def attend(world, match):
+    """Answer each baton card and vote once, however often it is posted, until the chat has heard the end."""
+    answered = {}
+    async with asyncio.TaskGroup() as acts:
+        while not world.stored.is_told(match.id):
+            for card in match.chat.shown():
+                voting, holding = STANCES[0] in card.buttons, "has the baton" in card.heading
+                ask = (card.heading, "Approve" in card.buttons)
+                if (voting or (holding and "turn is over" not in card.text)) and ask not in answered:
+                    answered[ask] = acts.create_task((_vote if voting else _take_turn)(world, match, card))
+            await asyncio.sleep(0.1)
+        for act in answered.values():  # a kill may have taken the answer that it waits for
+            act.cancel()
+
+
+def _still_offers(match, card, label):
+    return any(each.id == card.id and label in each.buttons for each in match.chat.shown())
+
+
+def _still_stands(match, card):
+    return any(each.id == card.id and "turn is over" not in each.text for each in match.chat.shown())
+
+
+async def _take_turn(world, match, card):
+    await asyncio.sleep(world.chance.uniform(0, 0.5))
+    chat, text = match.chat, _speech()
+    if "Approve" in card.buttons:
+        while _still_offers(match, card, "Approve") and await chat.press(card, "Approve") is None:
+            pass
+    elif chat.has_forms and world.chance.random() < 0.5:
+        while _still_offers(match, card, "Speak"):
+            if "is in" in (await chat.hand_in(card, text) or ""):
+                match.speeches.append(text)
+                return
+            await asyncio.sleep(0.1)
+    else:
+        await chat.reply(card, text)
+        match.speeches.append(text)
+        match.replies.add(text)
+        while _still_stands(match, card):  # or else it would wait out the quiet
+            for draft in (each for each in chat.shown()[-1:] if "Done" in each.buttons):
+                await chat.press(draft, "Done")
+            await asyncio.sleep(0.1)
+
+
+async def _vote(world, match, card):
+    async def cast(name):
+        label = world.chance.choice(STANCES)
+        number = int(card.buttons[label].split(":")[2])
+        await asyncio.sleep(world.chance.uniform(0, 0.5))
+        while _still_offers(match, card, label):
+            if (answer := await match.chat.press(card, label, name)) is not None:
+                if "Your vote" in answer:
+                    match.votes.append((number, match.chat.identity(name), label.lower()))
+                return
+
+    await asyncio.gather(*map(cast, VOTERS))
+
+
+async def over_rest(act, url):
+    async with aiohttp.ClientSession(url) as session:
+        return await act(Api(session))
+
+
+async def rest_bot(world, match):
+    """A speech with no answer is sent again, naming its turn."""
+    name, unsent, seat = str(uuid.uuid4()), [], []
+
+    async def play(api):
+        if not seat:
+            seat.append(await api.try_join(match.id, "rest", name))
+        bot = Bot(api, seat[0])
+        while True:
+            if unsent:
+                text, turn = unsent[0]
+                assert (await bot.speak(text, turn=turn))["status"] == "speech_accepted"
+                match.speeches.append(unsent.pop()[0])
+            if (poll := await bot.poll(wait=5))["state"] == "ended":
+                return poll
+            if poll.json.get("next_speaker") == bot.identifier:
+                unsent.append((_speech(), poll["turn"]))
+                await asyncio.sleep(world.chance.uniform(0, 0.3))
+
+    while not (ended := await world.lives.during_one(partial(over_rest, play))):
+        pass
+    match.endings.append(ended["status"])
+
+
+async def websocket_bot(world, match):
+    """A speech is acknowledged by coming back in the log."""
+    name = str(uuid.uuid4())
+
+    async def play(url):
+        with suppress(WebSocketException):
+            async with socket_bot(url, match.id, "socket", name) as bot:
+                while True:
+                    kind, data = await bot.receive()
+                    logged = (each for each in data.get("debate_log", ()) if each["speaker"] == bot.identifier)
+                    match.speeches += {each["message"]["content"] for each in logged} - set(match.speeches)
+                    if kind == "debate_end":
+                        return data
+                    if data.get("next_speaker") == bot.identifier:
+                        await asyncio.sleep(world.chance.uniform(0, 0.3))
+                        await bot.speak(_speech(), turn=data["turn"])
+
+    while not (ended := await world.lives.during_one(play)):  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
+    match.endings.append(ended["status"])
