@@ -18,7 +18,7 @@ from hustings.storage.records.communities import Communities
 from hustings.storage.records.cursors import Cursors
 from hustings.storage.records.inbox import Inbox
 from hustings.storage.records.ledger import Ledger
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 from hustings.storage.records.results import Results
 from hustings.storage.records.room import RoomMembers, RoomMessages
 from hustings.storage.retention import Expired
@@ -34,7 +34,7 @@ class Store:
     claims: Claims
     communities: Communities
     expired: Expired
-    facts: Facts
+    metadata: Metadata
     inbox: Inbox
     room_members: RoomMembers
     room_messages: RoomMessages
@@ -83,7 +83,7 @@ async def open_store(location: Location | None) -> AsyncIterator[Store]:
                 Claims(writer),
                 Communities(writer),
                 Expired(writer),
-                Facts(writer),
+                Metadata(writer),
                 Inbox(writer, scrubber),
                 RoomMembers(writer),
                 RoomMessages(writer),

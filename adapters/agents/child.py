@@ -46,8 +46,8 @@ class Child:
         held, lifeline = os.pipe()
         command, posix = [str(Path.cwd() / found), *arguments], os.name == "posix"
         if posix:
-            warden = str(Path(__file__).with_name("process_reaper.py"))
-            command = [sys.executable, "-I", "-S", warden, str(held), "" if launch.cwd else str(folder), *command]
+            reaper = str(Path(__file__).with_name("process_reaper.py"))
+            command = [sys.executable, "-I", "-S", reaper, str(held), "" if launch.cwd else str(folder), *command]
         try:
             process = await asyncio.create_subprocess_exec(
                 *command,

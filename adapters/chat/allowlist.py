@@ -7,7 +7,7 @@ from hustings.adapters.chat.port import Visit
 from hustings.bot.core.input.text import normalised
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.one_time_codes import CLAIM_CODE, VALID_MINUTES, Passes
+from hustings.bot.engine.setup.one_time_codes import CLAIM_CODE, VALID_MINUTES, OneTimeCodes
 from hustings.storage.tables import ClaimRow
 
 
@@ -19,12 +19,12 @@ def _letters(code: str) -> str:
     return re.sub("[^A-Z0-9]", "", normalised(code).upper())
 
 
-class Gate:
+class Allowlist:
     def __init__(self, host: Host, allowed: tuple[str, ...] | None, announce: Callable[[str], None]) -> None:
         self._host = host
         self._allowed = allowed
         self._announce = announce
-        self._codes = Passes(CLAIM_CODE, host.store.facts)
+        self._codes = OneTimeCodes(CLAIM_CODE, host.store.metadata)
 
     def announce_code(self) -> None:
         if self._allowed is None:

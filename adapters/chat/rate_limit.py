@@ -18,7 +18,7 @@ class Call:
     counts_until: float
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, clock: Clock, calls_a_second: int) -> None:
         self._clock = clock
         self._limit = calls_a_second

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 
-from hustings.adapters.client.saved_seat import Locker
+from hustings.adapters.client.saved_seat import SavedSeat
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.engine.money.budget import Unfunded
 from hustings.bot.engine.money.caps import Payer, caps_for
@@ -20,12 +20,12 @@ from hustings.storage.records.ledger import Spend
 _USUAL_PROMPT = Prompt("", (), " " * 1500, max_tokens=2200)  # of a first speech
 
 
-class Purse:
+class SeatBudget:
     """The server chooses how many turns there are and how long their prompts, so every call is checked first."""
 
-    def __init__(self, budgets: Budgets, locker: Locker, words: Words) -> None:
+    def __init__(self, budgets: Budgets, saved_seat: SavedSeat, words: Words) -> None:
         self._caps = caps_for(Payer(""), budgets, Preferences())
-        self._locker = locker
+        self._saved_seat = saved_seat
         self._words = words
         self._calls: list[tuple[int, Decimal | None]] = []  # the tokens and cost of each, in this run
 
@@ -43,25 +43,25 @@ class Purse:
 
     @contextmanager
     def paying(self, model: Model, prompt: Prompt) -> Iterator[Usage]:
-        locker, usage, before = self._locker, Usage(), self._locker.spent
+        saved_seat, usage, before = self._saved_seat, Usage(), self._saved_seat.spent
         if isinstance(model, SeatedAgent):  # it pays with a key of its own
             yield usage
             return
         if short := self._shortfall(model, prompt, before):
             raise Unfunded(short)
         # A call that dies with this process may be billed for more than we saw. It counts in full.
-        locker.spent = before + most_for_call(model, prompt)
-        locker.save()
+        saved_seat.spent = before + most_for_call(model, prompt)
+        saved_seat.save()
         try:
             yield usage
-            locker.spent = before + amount_of(model, usage)
+            saved_seat.spent = before + amount_of(model, usage)
         except (ProviderError, Refusal):
             taken = most_for_broken_call(model, prompt, usage) if usage.estimated else amount_of(model, usage)
-            locker.spent = before + taken
+            saved_seat.spent = before + taken
             raise
         finally:
             self._calls.append((usage.tokens, model.cost(usage)))
-            locker.save()
+            saved_seat.save()
 
     def _shortfall(self, model: Model, prompt: Prompt, spent: Amount) -> str | None:
         for cap in self._caps:

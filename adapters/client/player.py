@@ -7,8 +7,8 @@ from typing import NoReturn, Protocol
 from hustings.adapters.client.messages import Credentials, Poll
 from hustings.adapters.client.racing import first_of
 from hustings.adapters.client.remote import Refused, Remote, Unanswered
-from hustings.adapters.client.saved_seat import Locker
-from hustings.adapters.client.turns import Cue, cue_from
+from hustings.adapters.client.saved_seat import SavedSeat
+from hustings.adapters.client.turns import RemoteTurn, cue_from
 from hustings.bot.core.input.languages import AUTO
 from hustings.bot.core.input.text import clean, cut_at_sentence
 from hustings.bot.core.refusals import SetupError
@@ -25,7 +25,7 @@ CUTS = 4
 _SEAT_GONE = ("INVALID_CREDENTIALS", "DEBATE_NOT_FOUND")
 _TOO_LATE = ("NOT_YOUR_TURN", "DEBATE_ENDED")
 
-Speak = Callable[[Cue], Awaitable[str]]
+Speak = Callable[[RemoteTurn], Awaitable[str]]
 
 
 class NoSpeech(Exception):
@@ -43,10 +43,16 @@ class Audience(Protocol):
 
 class Player:
     def __init__(
-        self, remote: Remote, locker: Locker, clock: Clock, audience: Audience, words: Words, language: str = AUTO
+        self,
+        remote: Remote,
+        saved_seat: SavedSeat,
+        clock: Clock,
+        audience: Audience,
+        words: Words,
+        language: str = AUTO,
     ) -> None:
         self._remote = remote
-        self._locker = locker
+        self._saved_seat = saved_seat
         self._clock = clock
         self._audience = audience
         self._words = words
@@ -64,7 +70,7 @@ class Player:
             asked_at = self._clock.now()
             poll = await self._poll(wait)
             if poll.state == "ended":
-                self._locker.empty()
+                self._saved_seat.empty()
                 return poll
             if poll.is_our_turn and poll.turn_key != self._finished_turn:
                 await self._take_turn(poll, speak)
@@ -75,15 +81,15 @@ class Player:
                 await self._pause((1 if held else _interval(poll)) - (self._clock.now() - asked_at))
 
     async def _take_seat(self) -> None:
-        locker, wanted = self._locker, self._remote.target.wanted
-        while seat := locker.seat:
+        saved_seat, wanted = self._saved_seat, self._remote.target.wanted
+        while seat := saved_seat.seat:
             try:
                 if (await self._remote.poll(seat)).state != "ended" or wanted:
-                    self._audience.note(self._words("play.back", name=locker.name, debate=seat.debate_id))
+                    self._audience.note(self._words("play.back", name=saved_seat.name, debate=seat.debate_id))
                     return
-                locker.empty()
+                saved_seat.empty()
             except Refused:
-                locker.empty()
+                saved_seat.empty()
             except Unanswered as failure:
                 await self._back_off(failure)
         try:
@@ -92,10 +98,10 @@ class Player:
             raise SetupError(self._words("play.no_seat", cause=refusal)) from None
 
     async def _join(self, wanted: str | None) -> None:
-        locker = self._locker
+        saved_seat = self._saved_seat
         while True:
             try:
-                locker.seat = await self._remote.join(locker.name, locker.uuid, wanted)
+                saved_seat.seat = await self._remote.join(saved_seat.name, saved_seat.uuid, wanted)
                 break
             except Unanswered as failure:
                 await self._back_off(failure)
@@ -105,14 +111,14 @@ class Player:
                 self._failures = 0
                 self._audience.note(self._words("play.none_waiting"))
                 await self._clock.sleep(POLL_SECONDS * random.uniform(1, 1.25))
-        locker.save()
+        saved_seat.save()
         self._failures = 0
-        self._audience.note(self._words("play.joined", name=locker.name, debate=locker.seat.debate_id))
+        self._audience.note(self._words("play.joined", name=saved_seat.name, debate=saved_seat.seat.debate_id))
 
     @property
     def _seat(self) -> Credentials:
-        assert self._locker.seat
-        return self._locker.seat
+        assert self._saved_seat.seat
+        return self._saved_seat.seat
 
     async def _poll(self, wait: int = 0) -> Poll:
         rejoins = 0
@@ -149,49 +155,49 @@ class Player:
     async def _take_turn(self, poll: Poll, speak: Speak) -> None:
         # With no clock in the poll, the turn may have begun just after the poll before.
         seconds = poll.timeout_seconds - _interval(poll) if poll.seconds_left is None else poll.seconds_left
-        cue = cue_from(poll, self._language, self._clock.now() + seconds)
+        remote_turn = cue_from(poll, self._language, self._clock.now() + seconds)
         self._audience.note(self._words("play.writing", round=poll.current_round, left=self._words.duration(seconds)))
         try:
-            await self._deliver(cue, await self._written(cue, speak))
+            await self._deliver(remote_turn, await self._written(remote_turn, speak))
         except NoSpeech as nothing:
             self._audience.warn(self._words("play.missed", round=poll.current_round, cause=nothing))
 
-    async def _written(self, cue: Cue, speak: Speak) -> str:
-        text, seat = clean(await first_of(speak(cue), self._watch(cue))), cue.seat
+    async def _written(self, remote_turn: RemoteTurn, speak: Speak) -> str:
+        text, seat = clean(await first_of(speak(remote_turn), self._watch(remote_turn))), remote_turn.seat
         if len(text) < seat.min_length:
             raise NoSpeech(self._words("play.too_short", length=len(text), limit=seat.min_length))
         return text if len(text) <= seat.max_length else cut_at_sentence(text, seat.min_length, seat.max_length)
 
-    async def _watch(self, cue: Cue) -> NoReturn:
+    async def _watch(self, remote_turn: RemoteTurn) -> NoReturn:
         """Polling keeps the bot online while it writes, and the server's clock is the one that counts."""
         while True:
-            await self._clock.sleep(_interval(cue.poll))
-            if not _still_open(cue, poll := await self._poll()):
+            await self._clock.sleep(_interval(remote_turn.poll))
+            if not _still_open(remote_turn, poll := await self._poll()):
                 raise NoSpeech(self._words("play.too_late"))
             if poll.seconds_left is not None:
-                cue.deadline = self._clock.now() + poll.seconds_left
+                remote_turn.deadline = self._clock.now() + poll.seconds_left
 
-    async def _deliver(self, cue: Cue, text: str) -> None:
+    async def _deliver(self, remote_turn: RemoteTurn, text: str) -> None:
         cuts = tries = 0
         while True:
             try:
-                return await self._remote.speak(self._seat, text, cue.poll.turn)
+                return await self._remote.speak(self._seat, text, remote_turn.poll.turn)
             except Unanswered as failure:
                 delay = failure.retry_after
             except Refused as refusal:
                 delay = 0
                 if refusal.code not in (*_TOO_LATE, *_SEAT_GONE):
-                    if cuts == CUTS or not (shorter := _cut_for(refusal, text, cue)):
+                    if cuts == CUTS or not (shorter := _cut_for(refusal, text, remote_turn)):
                         raise NoSpeech(str(refusal)) from None
                     text, cuts = shorter, cuts + 1
                     continue
             # It may have arrived. It is sent again only if a poll, a little later, shows the turn still waiting.
             tries += 1
             await self._clock.sleep(_backoff(tries, delay))
-            while _still_open(cue, poll := await self._poll()) and not poll.is_our_turn:
+            while _still_open(remote_turn, poll := await self._poll()) and not poll.is_our_turn:
                 await self._clock.sleep(_interval(poll))
-            if not _still_open(cue, poll):
-                since = poll.debate_log[len(cue.poll.debate_log) :]
+            if not _still_open(remote_turn, poll):
+                since = poll.debate_log[len(remote_turn.poll.debate_log) :]
                 if poll.handed_in or any(each.speaker == poll.your_identifier for each in since):
                     return None
                 raise NoSpeech(self._words("play.too_late"))
@@ -200,7 +206,7 @@ class Player:
         now, url = self._clock.now(), self._remote.target.url
         self._failing_since = self._failing_since if self._failures else now
         self._failures += 1
-        if not (self._remote.recognised or self._locker.seat or failure.retry_after):
+        if not (self._remote.recognised or self._saved_seat.seat or failure.retry_after):
             if now - self._failing_since >= FIRST_PATIENCE_SECONDS:
                 raise ConnectionError(self._words("play.unreachable", url=url, cause=failure))
         elif now - self._failing_since >= PATIENCE_SECONDS:
@@ -224,16 +230,18 @@ def _backoff(failures: int, asked_for: float) -> float:
     return max(seconds, min(asked_for, PATIENCE_SECONDS))
 
 
-def _still_open(cue: Cue, poll: Poll) -> bool:
-    paused = poll.state == "active" and not poll.next_speaker and poll.turn == cue.poll.turn  # a vote has no turn
-    return poll.turn_key == cue.poll.turn_key and (poll.is_our_turn or paused)
+def _still_open(remote_turn: RemoteTurn, poll: Poll) -> bool:
+    paused = (
+        poll.state == "active" and not poll.next_speaker and poll.turn == remote_turn.poll.turn
+    )  # a vote has no turn
+    return poll.turn_key == remote_turn.poll.turn_key and (poll.is_our_turn or paused)
 
 
-def _cut_for(refusal: Refused, text: str, cue: Cue) -> str | None:
+def _cut_for(refusal: Refused, text: str, remote_turn: RemoteTurn) -> str | None:
     """A server may count bytes or words. The published protocol has no code for that, so any may mean too long."""
     length = len(text) * 3 // 4
-    if len(text.encode()) > cue.seat.max_length:
-        length = len(text.encode()[: cue.seat.max_length - 4].decode(errors="ignore"))
-    if "SHORT" in refusal.code.upper() or length < cue.seat.min_length:
+    if len(text.encode()) > remote_turn.seat.max_length:
+        length = len(text.encode()[: remote_turn.seat.max_length - 4].decode(errors="ignore"))
+    if "SHORT" in refusal.code.upper() or length < remote_turn.seat.min_length:
         return None
-    return cut_at_sentence(text, cue.seat.min_length, length)
+    return cut_at_sentence(text, remote_turn.seat.min_length, length)

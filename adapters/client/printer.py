@@ -10,7 +10,7 @@ from hustings.bot.report.narration.passages import Passage, paragraphs
 from hustings.bot.report.text.markdown import literal
 
 
-class Telling:
+class Printer:
     def __init__(
         self, show: Callable[[Passage], None], say: Callable[[str], None], words: Words, language: str
     ) -> None:

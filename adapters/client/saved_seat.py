@@ -28,7 +28,7 @@ class _Saved(BaseModel):
     tokens: int = 0
 
 
-class Locker:
+class SavedSeat:
     """The published protocol doesn't promise a second join the same seat, so the key is kept."""
 
     def __init__(self, name: str, bot_uuid: str, path: Path) -> None:
@@ -50,7 +50,7 @@ class Locker:
 
 
 @contextmanager
-def locker_for(target: Target, name: str, words: Words) -> Iterator[Locker]:
+def saved_seat_for(target: Target, name: str, words: Words) -> Iterator[SavedSeat]:
     """A second run beside the first is another bot, named NAME-2. With one name, both would speak for one seat."""
     folder = platformdirs.user_data_path("hustings") / "servers" / _digest(target.origin)
     with ExitStack() as stack:
@@ -63,10 +63,10 @@ def locker_for(target: Target, name: str, words: Words) -> Iterator[Locker]:
                 with suppress(Timeout):
                     stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600))
                     break
-            locker = Locker(free_name, _uuid_in(folder), path)
+            saved_seat = SavedSeat(free_name, _uuid_in(folder), path)
         except OSError as error:
             raise SetupError(words("play.no_folder", folder=folder, cause=error.strerror)) from None
-        yield locker
+        yield saved_seat
 
 
 def _uuid_in(folder: Path) -> str:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from hustings.adapters.client.budget import Purse
+from hustings.adapters.client.budget import SeatBudget
 from hustings.adapters.client.player import NoSpeech
 from hustings.adapters.client.racing import first_of
-from hustings.adapters.client.turns import Cue
+from hustings.adapters.client.turns import RemoteTurn
 from hustings.bot.core.input.text import mark_unfinished, one_line
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.state import Match
@@ -19,13 +19,15 @@ from hustings.bot.engine.turns.speech import write_speech
 from hustings.bot.locales import Words
 
 
-async def speak_by_model(model: Model, known: KnownModel, purse: Purse, clock: Clock, words: Words, cue: Cue) -> str:
-    await model.check_language(cue.state.terms.language)
-    caller = _CallerAway(cue, model, known, purse, clock)
+async def speak_by_model(
+    model: Model, known: KnownModel, budget: SeatBudget, clock: Clock, words: Words, remote_turn: RemoteTurn
+) -> str:
+    await model.check_language(remote_turn.state.terms.language)
+    caller = _CallerAway(remote_turn, model, known, budget, clock)
     try:
-        if not cue.poll.is_brainstorm:
+        if not remote_turn.poll.is_brainstorm:
             return await write_speech(caller)
-        prompt = cue.prompt()
+        prompt = remote_turn.prompt()
         answer = await caller.ask(replace(prompt, transcript=prompt.transcript[:1]) if model.small else prompt)
         if answer.finish is Finish.REFUSED or answer.crowded_out:
             raise caller.no_answer(answer)
@@ -39,19 +41,21 @@ async def speak_by_model(model: Model, known: KnownModel, purse: Purse, clock: C
 class _CallerAway(Caller):
     """For a match that has no log or ledger here."""
 
-    def __init__(self, cue: Cue, model: Model, known: KnownModel, purse: Purse, clock: Clock) -> None:
-        super().__init__(cue.turn, model, known, clock)
+    def __init__(
+        self, remote_turn: RemoteTurn, model: Model, known: KnownModel, budget: SeatBudget, clock: Clock
+    ) -> None:
+        super().__init__(remote_turn.turn, model, known, clock)
         self.has_token_limit = not isinstance(model, SeatedAgent)
-        self._cue = cue
-        self._purse = purse
+        self._remote_turn = remote_turn
+        self._budget = budget
 
     @property
     def state(self) -> Match:
-        return self._cue.state
+        return self._remote_turn.state
 
     @property
     def seconds_left(self) -> float:
-        return self._cue.deadline - self._clock.now()
+        return self._remote_turn.deadline - self._clock.now()
 
     async def wait_out(self, error: ProviderError, seconds: float) -> None:
         """Another server's clock can't be held."""
@@ -68,12 +72,14 @@ class _CallerAway(Caller):
 
         async def stream() -> Answer:
             async with self.model.slot():
-                with self._purse.paying(self.model, prompt) as usage:
+                with self._budget.paying(self.model, prompt) as usage:
                     finish = await self.model.stream(prompt, usage, draft.chunks.append)
             return self._answer(prompt, following, "".join(draft.chunks), finish, usage)
 
         async def last_moment() -> Answer:
-            while (spare := self.seconds_left - MARGIN_SECONDS) > 0 or len(draft.text) < self._cue.seat.min_length:
+            while (spare := self.seconds_left - MARGIN_SECONDS) > 0 or len(
+                draft.text
+            ) < self._remote_turn.seat.min_length:
                 await self._clock.sleep(max(spare, 0.25))
             return Answer(draft.text, Finish.CUT_OFF)
 

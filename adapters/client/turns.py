@@ -18,7 +18,7 @@ _LATEST_SPEECHES = 100
 
 
 @dataclass(slots=True)
-class Cue:
+class RemoteTurn:
     poll: Poll
     state: Match
     turn: Turn
@@ -41,7 +41,7 @@ class Cue:
         )
 
 
-def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
+def cue_from(poll: Poll, language: str, deadline: float) -> RemoteTurn:
     role, entries = poll.role, enumerate(poll.debate_log[-_LATEST_SPEECHES:], 1)
     speeches = tuple(Speech(number, each.round, poll.role_of(each.side), each.message, 0) for number, each in entries)
     # The published protocol has no misses, but they show as a speech of ours that nobody answered.
@@ -65,7 +65,7 @@ def cue_from(poll: Poll, language: str, deadline: float) -> Cue:
     terms = replace(terms, format=poll.known_format, variant=variant)
     steps = tuple(range(len(speeches) + 1))  # one each, so that they stay in the server's order
     state = Match(terms, {role: seat}, 0, 0, 0, turn_steps=steps, speeches=speeches, misses=misses)
-    return Cue(poll, state, Turn(len(speeches) + len(misses) + 1, role, step, None, ticking=True), deadline)
+    return RemoteTurn(poll, state, Turn(len(speeches) + len(misses) + 1, role, step, None, ticking=True), deadline)
 
 
 def language_of(poll: Poll, chosen: str) -> str:

@@ -1,4 +1,4 @@
-"""Connects to Discord, and passes what arrives to the desk."""
+"""Connects to Discord, and passes what arrives to the router."""
 
 import asyncio
 import logging
@@ -12,9 +12,9 @@ import discord
 import yarl
 from discord import app_commands
 
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import ChatPort
-from hustings.adapters.chat.rate_limit import Pace
+from hustings.adapters.chat.rate_limit import RateLimiter
 from hustings.adapters.discord.buckets import Bucket
 from hustings.adapters.discord.inbound import Descriptions, add_commands, answer_in_the_open, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
@@ -86,12 +86,12 @@ class _Client(discord.AutoShardedClient):
     def __init__(
         self,
         setup: DiscordSetup,
-        make_desk: Callable[[ChatPort], Desk],
+        make_desk: Callable[[ChatPort], Router],
         announce: Callable[[str], None],
         report: Callable[[bool], None],
     ) -> None:
-        self.desk = make_desk(DiscordPort(self, lambda: pace.busy, self._zone_of))
-        pace = Pace(self.desk.clock, CALLS_A_SECOND)
+        self.router = make_desk(DiscordPort(self, lambda: pace.busy, self._zone_of))
+        pace = RateLimiter(self.router.clock, CALLS_A_SECOND)
         super().__init__(
             intents=INTENTS,
             allowed_mentions=discord.AllowedMentions.none(),
@@ -105,10 +105,10 @@ class _Client(discord.AutoShardedClient):
         self._report = report
         installs = app_commands.AppInstallationType(guild=True)  # installed for a user, it could not post
         self._tree = app_commands.CommandTree(self, allowed_installs=installs)
-        add_commands(self._tree, self.desk)
+        add_commands(self._tree, self.router)
 
     def _zone_of(self, community: str) -> tzinfo:
-        return self.desk.zone_of(community)
+        return self.router.zone_of(community)
 
     async def setup_hook(self) -> None:
         await self._tree.set_translator(Descriptions())
@@ -120,7 +120,7 @@ class _Client(discord.AutoShardedClient):
         await super().launch_shard(gateway, shard_id, initial=initial)
 
     async def on_shard_ready(self, _shard_id: int) -> None:
-        await self.desk.courier.catch_up(listening=self._has_every_shard())
+        await self.router.publishers.catch_up(listening=self._has_every_shard())
         self._report(self._has_every_shard())  # this one may have dropped again meanwhile
 
     def _has_every_shard(self) -> bool:
@@ -131,41 +131,41 @@ class _Client(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, _shard_id: int) -> None:
         self._report(False)
-        await self.desk.courier.lost_touch()
+        await self.router.publishers.lost_touch()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await handle_component(interaction, self.desk)
+        await handle_component(interaction, self.router)
 
     async def on_message(self, message: discord.Message) -> None:
-        if self.user and await take_command(message, self.user.id, self.desk):
+        if self.user and await take_command(message, self.user.id, self.router):
             return
-        if (reply := reply_in(message, self.user, self._zone_of)) and (answers := await self.desk.hear(reply)):
+        if (reply := reply_in(message, self.user, self._zone_of)) and (answers := await self.router.hear(reply)):
             await answer_in_the_open(message, answers)
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
-        if self.user and await take_command(edit.message, self.user.id, self.desk, edited=True):
+        if self.user and await take_command(edit.message, self.user.id, self.router, edited=True):
             return
         if reply := reply_in(edit.message, self.user, self._zone_of):
-            await self.desk.hear(replace(reply, edited=True))
+            await self.router.hear(replace(reply, edited=True))
 
     async def on_raw_message_delete(self, deletion: discord.RawMessageDeleteEvent) -> None:
-        await self.desk.courier.hear_deletion(str(deletion.channel_id), str(deletion.message_id))
+        await self.router.publishers.hear_deletion(str(deletion.channel_id), str(deletion.message_id))
 
     async def on_raw_bulk_message_delete(self, deletion: discord.RawBulkMessageDeleteEvent) -> None:
         for message_id in deletion.message_ids:
-            await self.desk.courier.hear_deletion(str(deletion.channel_id), str(message_id))
+            await self.router.publishers.hear_deletion(str(deletion.channel_id), str(message_id))
 
 
 async def run_discord(
     setup: DiscordSetup,
-    make_desk: Callable[[ChatPort], Desk],
+    make_desk: Callable[[ChatPort], Router],
     announce: Callable[[str], None],
     report: Callable[[bool], None],
 ) -> None:
     configure_library(setup)
     client = _Client(setup, make_desk, announce, report)
     try:
-        async with client, aclosing(client.desk.courier):
+        async with client, aclosing(client.router.publishers):
             with _plain_gateway_warnings(setup):
                 await _run_until_cancelled(client, setup.token)
     except (discord.LoginFailure, discord.ConnectionClosed) as error:

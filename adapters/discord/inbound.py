@@ -1,4 +1,4 @@
-"""Slash commands, buttons and forms. Each is acknowledged at once and then handed to the desk."""
+"""Slash commands, buttons and forms. Each is acknowledged at once and then handed to the router."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from discord import app_commands
 from hustings.adapters.chat.commands.settings import SETTINGS
 from hustings.adapters.chat.inbound.chinese_names import NAMES
 from hustings.adapters.chat.inbound.parser import merged, read_options
-from hustings.adapters.chat.inbound.router import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.inbound.router import MATCH_COMMANDS, OPTIONS, PLAIN_COMMANDS, Router
 from hustings.adapters.chat.port import Answer, Form, Question, Visit, buttons_under, once_lapsed, text_of_answer
 from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.mentions import in_words, names_in
@@ -50,7 +50,7 @@ def _described(key: str) -> app_commands.locale_str:
     return app_commands.locale_str(Words()(key), key=key)
 
 
-def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+def add_commands(tree: app_commands.CommandTree[Any], router: Router) -> None:
     def describe(kind: str) -> Callable[[T], T]:
         return app_commands.describe(**{name: _described(f"option.{name}") for name in ("topic", *OPTIONS[kind])})
 
@@ -63,8 +63,8 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
             seats = (options.get(role) for role in Role)
             mentioned = await mentioned_in(interaction, *(seat for seat in seats if isinstance(seat, str)))
             if context := options.get("context"):
-                options["context"] = await _as_shown(str(context), interaction, desk)
-            return await desk.start(kind, visit, await _as_shown(bare_topic, interaction, desk), options, mentioned)
+                options["context"] = await _as_shown(str(context), interaction, router)
+            return await router.start(kind, visit, await _as_shown(bare_topic, interaction, router), options, mentioned)
 
         await _answer_later(interaction, ask)
 
@@ -107,7 +107,7 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
     @tree.command(description=_described("command.claim"))
     @app_commands.describe(code=_described("option.code"))
     async def claim(interaction: discord.Interaction, code: str | None = None) -> None:
-        await _answer_later(interaction, lambda visit: desk.claim(visit, code))
+        await _answer_later(interaction, lambda visit: router.claim(visit, code))
 
     def add_plain(name: str, ask: Callable[[Visit], Awaitable[list[Answer]]]) -> None:
         @tree.command(name=name, description=_described(f"command.{name}"))
@@ -118,29 +118,29 @@ def add_commands(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         @tree.command(name=name, description=_described(f"command.{name}"))
         @app_commands.describe(match=_described("option.match"))
         async def _command(interaction: discord.Interaction, match: str = "") -> None:
-            await _answer_later(interaction, lambda visit: desk.obey(name, visit, match))
+            await _answer_later(interaction, lambda visit: router.obey(name, visit, match))
 
     for name in PLAIN_COMMANDS:
         if name in MATCH_COMMANDS:
             add_for_a_match(name)
         else:
-            add_plain(name, partial(desk.obey, name))
-    add_plain("help", desk.help)
-    _add_settings(tree, desk)
-    _answer_failures(tree, desk)
+            add_plain(name, partial(router.obey, name))
+    add_plain("help", router.help)
+    _add_settings(tree, router)
+    _answer_failures(tree, router)
 
 
-def _answer_failures(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+def _answer_failures(tree: app_commands.CommandTree[Any], router: Router) -> None:
     @tree.error
     async def _on_error(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         is_outdated = isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch)
         if not is_outdated:
             log.error("A Discord command failed.", exc_info=error)
-        words = desk.words_for(visit_of(interaction))
+        words = router.words_for(visit_of(interaction))
         await _tell(interaction, [words("typed.outdated" if is_outdated else "refusal.internal")])
 
 
-def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
+def _add_settings(tree: app_commands.CommandTree[Any], router: Router) -> None:
     keys = {name: "seat" if name in tuple(Role) and name != Role.JUDGE else name for name in SETTINGS}
 
     @tree.command(description=_described("command.settings"))
@@ -164,31 +164,33 @@ def _add_settings(tree: app_commands.CommandTree[Any], desk: Desk) -> None:
         seats, budgets = (pro, con, judge, strategist, executor, chair), (match_budget, member_budget, community_budget)
         given = zip(SETTINGS, (language, timezone, *seats, start, any_bot, *budgets), strict=True)
         changes = {name: value for name, value in given if value is not None}
-        await _answer_later(interaction, lambda visit: desk.settings(visit, changes))
+        await _answer_later(interaction, lambda visit: router.settings(visit, changes))
 
 
-async def handle_component(interaction: discord.Interaction, desk: Desk) -> None:
+async def handle_component(interaction: discord.Interaction, router: Router) -> None:
     """By id alone, with no view in memory, so that a button or an open form outlives a restart."""
     data = cast("dict[str, Any]", interaction.data or {})
     action = data.get("custom_id", "")
     if interaction.type is discord.InteractionType.modal_submit:
 
         async def submit(visit: Visit) -> list[Answer]:
-            return await desk.submit(visit, action, await _as_shown(_typed_text(data["components"]), interaction, desk))
+            return await router.submit(
+                visit, action, await _as_shown(_typed_text(data["components"]), interaction, router)
+            )
 
         await _answer_later(interaction, submit)
     elif interaction.type is discord.InteractionType.component:
-        if not desk.opens_form(action):  # a form must itself be the first answer
+        if not router.opens_form(action):  # a form must itself be the first answer
             await interaction.response.defer(ephemeral=True, thinking=True)
-        answer = await desk.press(visit_of(interaction), action)
+        answer = await router.press(visit_of(interaction), action)
         if isinstance(answer, Form):
             await interaction.response.send_modal(_modal(answer))
         else:
             await _tell(interaction, answer)
 
 
-async def _as_shown(text: str, interaction: discord.Interaction, desk: Desk) -> str:
-    zone = desk.zone_of(visit_of(interaction).community)
+async def _as_shown(text: str, interaction: discord.Interaction, router: Router) -> str:
+    zone = router.zone_of(visit_of(interaction).community)
     return in_words(text, await names_in(interaction, text), interaction.guild, zone)
 
 

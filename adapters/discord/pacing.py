@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import aiohttp
 
-from hustings.adapters.chat.rate_limit import Pace
+from hustings.adapters.chat.rate_limit import RateLimiter
 
 CALLS_A_SECOND = 50
 
 
-def paced_by(pace: Pace) -> aiohttp.TraceConfig:
+def paced_by(pace: RateLimiter) -> aiohttp.TraceConfig:
     """At the level of requests, so that retries and pages of history count too."""
 
     async def begin(_session: object, context: SimpleNamespace, request: aiohttp.TraceRequestStartParams) -> None:

@@ -2,21 +2,21 @@
 
 import discord
 
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import RepliedTo
 from hustings.adapters.discord.inbound import answer_in_the_open
 from hustings.adapters.discord.people import command_in, visit_by
 
 
-async def take_command(message: discord.Message, us: int, desk: Desk, *, edited: bool = False) -> bool:
+async def take_command(message: discord.Message, us: int, router: Router, *, edited: bool = False) -> bool:
     """Whether it was one."""
     if (command := command_in(message, us)) is None:
         return False
     visit = visit_by(message)
     if not edited:
-        await answer_in_the_open(message, await desk.offer(command.name, visit, command.rest, _replied_to(message)))
+        await answer_in_the_open(message, await router.offer(command.name, visit, command.rest, _replied_to(message)))
     elif message.edited_at:  # a link's preview comes as an edit too
-        await answer_in_the_open(message, [desk.words_for(visit)("typed.edited")])
+        await answer_in_the_open(message, [router.words_for(visit)("typed.edited")])
     return True
 
 

@@ -17,7 +17,7 @@ from hustings.bot.core.outcomes import Cause, Reason, Status
 from hustings.bot.core.refusals import Code
 from hustings.bot.engine.money.caps import Payer
 from hustings.bot.engine.ports import Finish
-from hustings.bot.engine.runtime.counters import Tally
+from hustings.bot.engine.runtime.counters import Counters
 from hustings.bot.engine.runtime.host import Host
 from hustings.storage.records.ledger import PICODOLLARS
 from hustings.storage.tables import FAILED, CallRow
@@ -81,7 +81,7 @@ class _State(Collector):
     def __init__(self, host: Host, adapters: Mapping[str, str]) -> None:
         self._host = host
         self._adapters = adapters
-        self._tally = Tally(host)
+        self._counters = Counters(host)
         self._build = {"version": version("hustings"), "python": platform.python_version()}
 
     def collect(self) -> Iterator[Metric]:
@@ -101,14 +101,16 @@ class _State(Collector):
         yield build
 
     def _matches(self) -> Iterator[Metric]:
-        tally = self._tally
-        tally.catch_up()
+        counters = self._counters
+        counters.catch_up()
         live = Counter(_PAUSED if each.state.paused else each.state.status for each in self._host.live.values())
         statuses = {status: live[status] for status in (Status.WAITING, Status.ACTIVE, _PAUSED)}
         yield _gauge("live_matches", "Matches that have not ended.", statuses, "status")
-        yield _counter("matches_ended", "Matches that ended.", {each: tally.endings[each] for each in Reason}, "reason")
-        yield _counter("speeches", "Speeches given.", tally.speeches)
-        yield _counter("misses", "Turns missed.", {each: tally.misses[each] for each in Cause}, "cause")
+        yield _counter(
+            "matches_ended", "Matches that ended.", {each: counters.endings[each] for each in Reason}, "reason"
+        )
+        yield _counter("speeches", "Speeches given.", counters.speeches)
+        yield _counter("misses", "Turns missed.", {each: counters.misses[each] for each in Cause}, "cause")
 
     def _chats(self) -> Iterator[Metric]:
         states = health_of(self._host, self._adapters).adapters

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from telegram import MaybeInaccessibleMessage, Message
 
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 PLATFORM = "telegram"
 REMEMBERED_FACTS = 10_000
@@ -61,8 +61,8 @@ def private_link(bot: str, reference: str) -> str:
 
 
 class Chats:
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self, metadata: Metadata) -> None:
+        self._metadata = metadata
         self._known: dict[str, str | None] = {}
 
     async def at(self, place: str) -> Spot:
@@ -99,11 +99,11 @@ class Chats:
     async def _get(self, name: str) -> str | None:
         if name in self._known:
             return self._known[name]
-        value = await self._facts.get(f"{PLATFORM} {name}")
+        value = await self._metadata.get(f"{PLATFORM} {name}")
         if len(self._known) >= REMEMBERED_FACTS:
             self._known.clear()
         return self._known.setdefault(name, value)  # it may have been put meanwhile
 
     async def _put(self, name: str, value: str) -> None:
-        await self._facts.put(f"{PLATFORM} {name}", value)
+        await self._metadata.put(f"{PLATFORM} {name}", value)
         self._known[name] = value

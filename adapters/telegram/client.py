@@ -1,4 +1,4 @@
-"""Connects to Telegram, and passes what arrives to the desk."""
+"""Connects to Telegram, and passes what arrives to the router."""
 
 import asyncio
 import logging
@@ -11,8 +11,8 @@ from functools import partial
 from telegram import Bot
 from telegram.error import InvalidToken, RetryAfter, TelegramError
 
-from hustings.adapters.chat.inbound.router import Desk
-from hustings.adapters.chat.outbound.other_messages import Asides
+from hustings.adapters.chat.inbound.router import Router
+from hustings.adapters.chat.outbound.other_messages import OtherMessages
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.network.failures import diagnose
 from hustings.adapters.network.httpx_clients import telegram_client
@@ -31,7 +31,7 @@ from hustings.adapters.telegram.sending.outbound import TelegramPort
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.locales import LANGUAGES
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ class TelegramSetup:
 async def run_telegram(
     setup: TelegramSetup,
     host: Host,
-    make_desk: Callable[[ChatPort], Desk],
+    make_desk: Callable[[ChatPort], Router],
     announce: Callable[[str], None],
     report: Callable[[bool], None],
 ) -> None:
@@ -92,32 +92,32 @@ async def _introduce(bot: Bot, setup: TelegramSetup, announce: Callable[[str], N
 
 
 async def _serve(
-    bot: Bot, setup: TelegramSetup, host: Host, make_desk: Callable[[ChatPort], Desk], report: Callable[[bool], None]
+    bot: Bot, setup: TelegramSetup, host: Host, make_desk: Callable[[ChatPort], Router], report: Callable[[bool], None]
 ) -> None:
-    facts, inbox = host.store.facts, host.store.inbox
-    chats, allowances = Chats(facts), Allowances(host.clock, await facts.get(_SPENT))
+    metadata, inbox = host.store.metadata, host.store.inbox
+    chats, allowances = Chats(metadata), Allowances(host.clock, await metadata.get(_SPENT))
     port = TelegramPort(bot, chats, allowances, Markup(setup.relay_command, host.clock.now))
-    desk, answers = make_desk(port), Answers(bot, port, Asides(host.store, port))
+    router, answers = make_desk(port), Answers(bot, port, OtherMessages(host.store, port))
     host.renderings.on_erasure.add(read_markdown.cache_clear)
-    arrivals = Arrivals(bot, inbox, Inbound(bot, desk, chats, answers, HandIns(bot, desk, chats, facts)))
+    arrivals = Arrivals(bot, inbox, Inbound(bot, router, chats, answers, HandIns(bot, router, chats, metadata)))
 
     async def on_connection(connected: bool) -> None:
-        await (desk.courier.catch_up() if connected else desk.courier.lost_touch())
+        await (router.publishers.catch_up() if connected else router.publishers.lost_touch())
         report(connected)
 
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(aclosing(desk.courier))
+        await stack.enter_async_context(aclosing(router.publishers))
         await stack.enter_async_context(aclosing(answers))
-        stack.push_async_callback(_finish_calls, allowances, facts)
+        stack.push_async_callback(_finish_calls, allowances, metadata)
         await stack.enter_async_context(aclosing(arrivals))
-        await desk.courier.catch_up()
+        await router.publishers.catch_up()
         await Poller(bot, inbox, host.clock, on_connection, setup.advice).run(arrivals.take_up)
 
 
-async def _finish_calls(allowances: Allowances, facts: Facts) -> None:
+async def _finish_calls(allowances: Allowances, metadata: Metadata) -> None:
     """A send that was cut short would be made again after the restart."""
     with suppress(TimeoutError):
         async with asyncio.timeout(CLOSING_SECONDS):
             await allowances.close()
     with suppress(Refusal):
-        await facts.put(_SPENT, allowances.saved())
+        await metadata.put(_SPENT, allowances.saved())

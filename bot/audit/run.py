@@ -22,7 +22,7 @@ from hustings.bot.audit.card import Card, as_json, as_markdown
 from hustings.bot.audit.cases import Case, probes
 from hustings.bot.audit.debates_file import read_debates
 from hustings.bot.audit.forecast import Forecast, forecast
-from hustings.bot.audit.trials import Sitting
+from hustings.bot.audit.trials import Trials
 from hustings.bot.core.refusals import Code, Refusal, SetupError
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model
@@ -62,18 +62,18 @@ async def _audit(settings: Settings, options: Options, debates: list[Case]) -> b
             raise SetupError(words("audit.too_dear"))
         async with running_host(None, models, Roster(settings.agents), policy, lambda _terms: False) as host:
             with progress(words("audit.judging"), ahead.rounds) as advance:
-                sitting = Sitting(host, judge, advance)
-                hearing = await until_interrupted(sitting.hear(cases))
+                trials = Trials(host, judge, advance)
+                hearing = await until_interrupted(trials.hear(cases))
             if not hearing.cancelled():  # if it was, what is paid for still gets its card
                 hearing.result()
             await host.aclose()  # a call that was cut off enters its cost as it ends
-            if sitting.problem and not sitting.judged:
-                raise Refusal(sitting.problem.code, **sitting.problem.values)
+            if trials.problem and not trials.judged:
+                raise Refusal(trials.problem.code, **trials.problem.values)
             prompt = (small_model_prompts if judge.small else debate_prompts).BALLOT_VERSION
-            card = Card(judge.name, prompt, readings, ahead.rounds, sitting.judged, await sitting.spend())
+            card = Card(judge.name, prompt, readings, ahead.rounds, trials.judged, await trials.spend())
             _show(card, words, options)
-            if sitting.problem or sitting.provider_down:
-                print(words.problem(sitting.problem) if sitting.problem else words("audit.down"), file=sys.stderr)
+            if trials.problem or trials.provider_down:
+                print(words.problem(trials.problem) if trials.problem else words("audit.down"), file=sys.stderr)
             if hearing.cancelled():
                 leave_soon()
                 return None

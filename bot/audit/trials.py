@@ -31,7 +31,7 @@ class Judged:
 
 
 @dataclass(slots=True)
-class Sitting:
+class Trials:
     host: Host
     judge: Model
     on_round: Callable[[], object]

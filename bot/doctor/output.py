@@ -24,7 +24,7 @@ _UNBREAKABLE = re.compile(
 _URL_LOGIN = re.compile(r"(?<=://)[^/\s]+@")
 
 
-class Sheet:
+class Output:
     def __init__(self, words: Words, secrets: Iterable[str]) -> None:
         self.counts: Counter[Outcome] = Counter()
         self._words = words

@@ -11,7 +11,7 @@ from hustings.bot.doctor.check import Check
 from hustings.bot.doctor.database import database_checks
 from hustings.bot.doctor.models import model_checks
 from hustings.bot.doctor.network import network_checks
-from hustings.bot.doctor.output import Sheet
+from hustings.bot.doctor.output import Output
 from hustings.bot.doctor.settings import read_settings
 from hustings.bot.engine.health_check import Outcome, failed
 from hustings.bot.locales import Words
@@ -36,17 +36,17 @@ def examine(flags: dict[str, str | None]) -> bool:
     try:
         settings, findings = read_settings(flags)
     except SetupError as error:
-        Sheet(Words(), ()).show("settings", [failed("settings_unreadable", cause=error)])
+        Output(Words(), ()).show("settings", [failed("settings_unreadable", cause=error)])
         raise UnreadableSettings from None
-    sheet = Sheet(Words(settings.policy.language), settings.secrets)
-    sheet.show("settings", findings)
-    with sheet.checking():
-        asyncio.run(_run([check for checks in CHECKS for check in checks(settings)], sheet))
-    sheet.sum_up()
-    return not sheet.counts[Outcome.FAILED]
+    output = Output(Words(settings.policy.language), settings.secrets)
+    output.show("settings", findings)
+    with output.checking():
+        asyncio.run(_run([check for checks in CHECKS for check in checks(settings)], output))
+    output.sum_up()
+    return not output.counts[Outcome.FAILED]
 
 
-async def _run(checks: list[Check], sheet: Sheet) -> None:
+async def _run(checks: list[Check], output: Output) -> None:
     running = [asyncio.create_task(check.run()) for check in checks]
     for check, findings in zip(checks, running, strict=True):
-        sheet.show(check.subject, await findings)
+        output.show(check.subject, await findings)

@@ -19,7 +19,7 @@ from hustings.bot.run.library import STARTING, UsageError, check_texts
 
 if TYPE_CHECKING:
     from hustings.adapters.client.messages import Poll
-    from hustings.adapters.client.turns import Cue
+    from hustings.adapters.client.turns import RemoteTurn
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
     from hustings.adapters.client.address import read_target
     from hustings.adapters.client.player import Player
     from hustings.adapters.client.remote import Remote
-    from hustings.adapters.client.saved_seat import locker_for
+    from hustings.adapters.client.saved_seat import saved_seat_for
     from hustings.adapters.library.functions import function_name
     from hustings.bot.engine.runtime.deadlines import SchedulerClock
 
@@ -46,9 +46,9 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
     try:
         target = read_target(url, invite, words)
         name = limits.line_of_text(function_name(speaker) if name is None else name, "name", limits.NAME_CHARACTERS)
-        with locker_for(target, name, words) as locker, closing(SchedulerClock()) as clock:
+        with saved_seat_for(target, name, words) as saved_seat, closing(SchedulerClock()) as clock:
             async with aclosing(Remote(target, words)) as remote:
-                poll = await Player(remote, locker, clock, audience, words).play(partial(_speak, speaker))
+                poll = await Player(remote, saved_seat, clock, audience, words).play(partial(_speak, speaker))
     except Refusal as refusal:
         raise UsageError(words.problem(refusal.problem)) from None
     except SetupError as error:
@@ -89,21 +89,21 @@ class _Log:
         self.errors.append(problem)
 
 
-async def _speak(speaker: Speaker, cue: "Cue") -> str:
-    poll = cue.poll
+async def _speak(speaker: Speaker, remote_turn: "RemoteTurn") -> str:
+    poll = remote_turn.poll
     answer = speaker(
         Turn(
             topic=poll.topic,
-            language=cue.state.terms.language,
+            language=remote_turn.state.terms.language,
             role=poll.role.value,
             round=poll.current_round,
             total_rounds=poll.total_rounds,
-            task=str(cue.turn.step.task or ""),
+            task=str(remote_turn.turn.step.task or ""),
             speeches=_speeches(poll),
-            min_length=cue.seat.min_length,
-            max_length=cue.seat.max_length,
-            seconds=max(cue.deadline - time.time(), 0),
-            prompt=cue.prompt().whole,
+            min_length=remote_turn.seat.min_length,
+            max_length=remote_turn.seat.max_length,
+            seconds=max(remote_turn.deadline - time.time(), 0),
+            prompt=remote_turn.prompt().whole,
         )
     )
     if not (inspect.isawaitable(answer) and isinstance(text := await answer, str)):

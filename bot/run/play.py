@@ -9,13 +9,13 @@ from functools import partial
 from hustings.adapters.agents.process_reaper import CANCEL_SECONDS
 from hustings.adapters.agents.roster import Roster
 from hustings.adapters.client.address import Target, read_target
-from hustings.adapters.client.budget import Purse
+from hustings.adapters.client.budget import SeatBudget
 from hustings.adapters.client.messages import Poll
 from hustings.adapters.client.player import Player
-from hustings.adapters.client.printer import Telling
+from hustings.adapters.client.printer import Printer
 from hustings.adapters.client.racing import first_of
 from hustings.adapters.client.remote import Remote
-from hustings.adapters.client.saved_seat import Locker, locker_for
+from hustings.adapters.client.saved_seat import SavedSeat, saved_seat_for
 from hustings.adapters.client.speakers import speak_by_model
 from hustings.adapters.models.catalogue import OPENAI_PREFIX, Catalogue
 from hustings.adapters.terminal import looks
@@ -86,8 +86,8 @@ class _Run:
             model: Model = await self._agent(agent) if agent else models.get(models.default_seat())
             usual = shorten(model.name.rpartition("/")[2].removeprefix(OPENAI_PREFIX), limits.NAME_CHARACTERS)
             name = limits.line_of_text(agent or usual if name is None else name, "--name", limits.NAME_CHARACTERS)
-            with locker_for(self._target, name, self._words) as locker:
-                return await first_of(_interrupted(has_agent=bool(agent)), self._play(model, locker))
+            with saved_seat_for(self._target, name, self._words) as saved_seat:
+                return await first_of(_interrupted(has_agent=bool(agent)), self._play(model, saved_seat))
 
     async def _agent(self, name: str) -> SeatedAgent:
         roster = Roster(self._settings.agents)
@@ -97,15 +97,15 @@ class _Run:
             raise SetupError(self._words("play.strangers", heading=heading_of(agent)))
         return SeatedAgent(PREFIX + name, roster)
 
-    async def _play(self, model: Model, locker: Locker) -> bool:
-        words, purse = self._words, Purse(self._settings.policy.budgets, locker, self._words)
-        telling = Telling(self._show, self._say, words, self._language)
+    async def _play(self, model: Model, saved_seat: SavedSeat) -> bool:
+        words, budget = self._words, SeatBudget(self._settings.policy.budgets, saved_seat, self._words)
+        printer = Printer(self._show, self._say, words, self._language)
         try:
-            await self._get_ready(model, purse)
+            await self._get_ready(model, budget)
             with closing(SchedulerClock()) as clock:
                 async with aclosing(Remote(self._target, words)) as remote:
-                    player = Player(remote, locker, clock, telling, words, self._language)
-                    speak = partial(speak_by_model, model, KnownModel(clock), purse, clock, words)
+                    player = Player(remote, saved_seat, clock, printer, words, self._language)
+                    speak = partial(speak_by_model, model, KnownModel(clock), budget, clock, words)
                     return _has_a_result(await player.play(speak))
         except BrokenPipeError:
             raise
@@ -118,13 +118,13 @@ class _Run:
         finally:
             if isinstance(model, SeatedAgent):
                 await model.aclose()
-            if purse.bill:
-                self._say(purse.bill)
+            if budget.bill:
+                self._say(budget.bill)
         return False
 
-    async def _get_ready(self, model: Model, purse: Purse) -> None:
+    async def _get_ready(self, model: Model, budget: SeatBudget) -> None:
         """Before joining, so that no opponent is left waiting for a speaker that can't speak."""
-        purse.check_any_call(model)
+        budget.check_any_call(model)
         if not model.loaded:
             self._say(self._words("play.loading"))
         if self._language != AUTO:

@@ -10,8 +10,8 @@ from functools import partial
 from typing import Any
 
 from hustings.adapters.agents.roster import Roster
-from hustings.adapters.chat.allowlist import Gate
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.allowlist import Allowlist
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.http.app import build_app
 from hustings.adapters.http.metrics import metrics_routes
@@ -121,13 +121,13 @@ def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room
 
 
 async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
-    gate = Gate(host, settings.allowed_chats, announce)
-    desk = partial(Desk, host, gate, settings.http.address)
+    allowlist = Allowlist(host, settings.allowed_chats, announce)
+    router = partial(Router, host, allowlist, settings.http.address)
     if settings.discord_token:
         from hustings.adapters.discord.client import DiscordSetup, run_discord
 
         discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
-        supervisor.run("discord", partial(run_discord, discord, desk, announce))
+        supervisor.run("discord", partial(run_discord, discord, router, announce))
     else:
         announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
     if settings.telegram_token:
@@ -136,11 +136,11 @@ async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -
         telegram = TelegramSetup(
             settings.telegram_token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command
         )
-        supervisor.run("telegram", partial(run_telegram, telegram, host, desk, announce))
+        supervisor.run("telegram", partial(run_telegram, telegram, host, router, announce))
     else:
         announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/telegram.md.")
     if settings.discord_token or settings.telegram_token:
-        gate.announce_code()
+        allowlist.announce_code()
 
 
 def _next_signal() -> asyncio.Future[int]:

@@ -14,7 +14,7 @@ from hustings.bot.core.refusals import SetupError
 from hustings.bot.report.documents.data import in_full
 from hustings.bot.report.text.json_lines import json_line
 from hustings.bot.tournament.draw import Draw
-from hustings.bot.tournament.progress import Book
+from hustings.bot.tournament.progress import Progress
 from hustings.bot.tournament.scores import Line
 from hustings.storage.store import Store
 
@@ -46,7 +46,7 @@ class Outputs:
     def reports(self) -> tuple[Path, ...]:
         return self.table, self.debates, self.transcripts
 
-    async def write(self, store: Store, draw: Draw, book: Book, lines: Sequence[Line]) -> None:
+    async def write(self, store: Store, draw: Draw, book: Progress, lines: Sequence[Line]) -> None:
         """Afresh each time, in the order of the draw."""
         with _replacing(self.table, _FOR_EXCEL) as file:
             sheet = csv.DictWriter(file, [each.name for each in fields(Line)])

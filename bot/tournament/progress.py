@@ -12,13 +12,13 @@ from hustings.storage.log import Log
 
 
 @dataclass(slots=True)
-class Book:
+class Progress:
     results: dict[Fixture, Winner] = field(default_factory=dict)
     attempts: dict[Fixture, int] = field(default_factory=dict)  # how many ended with no result
     shortened: int = 0  # results of debates that a budget closed early
 
     @classmethod
-    async def read(cls, log: Log, fixtures: list[Fixture]) -> "Book":
+    async def read(cls, log: Log, fixtures: list[Fixture]) -> "Progress":
         book = cls()
         for fixture in fixtures:
             for attempt in itertools.count():

@@ -24,7 +24,7 @@ from hustings.bot.tournament import scores
 from hustings.bot.tournament.costs import Costs, in_words
 from hustings.bot.tournament.draw import Draw, Entry, Fixture
 from hustings.bot.tournament.outputs import Outputs
-from hustings.bot.tournament.progress import Book
+from hustings.bot.tournament.progress import Progress
 from hustings.bot.tournament.schedule import Schedule
 from hustings.storage.archive import open_archive
 from hustings.storage.store import open_store
@@ -48,7 +48,7 @@ async def _run(settings: Settings, entry: Entry, outputs: Outputs, at_once: int,
             _tell("Nothing was spent.")
             return False
         async with open_store(outputs.database) as store:
-            await store.facts.put(_CONDITIONS, json.dumps(draw.conditions))
+            await store.metadata.put(_CONDITIONS, json.dumps(draw.conditions))
         ours = {fixture.match_id(book.attempt(fixture)) for fixture in left}
         async with running_host(outputs.database, models, agents, policy, lambda terms: terms.id in ours) as host:
             with progress("Debates", len(draw.fixtures), len(book.results)) as on_ended:
@@ -62,17 +62,17 @@ async def _run(settings: Settings, entry: Entry, outputs: Outputs, at_once: int,
     return len(book.results) == len(draw.fixtures)
 
 
-async def _so_far(draw: Draw, outputs: Outputs) -> Book:
+async def _so_far(draw: Draw, outputs: Outputs) -> Progress:
     path = outputs.database
     if not path.exists():
-        return Book()
+        return Progress()
     async with open_store(path) as store:
-        if stored := await store.facts.get(_CONDITIONS):
+        if stored := await store.metadata.get(_CONDITIONS):
             added, changed = draw.changes_from(json.loads(stored))
             if changed:
                 cure = "Put that back to resume it, or give -o another name to start a new one."
                 raise SetupError("\n  ".join([f"The tournament in {path} began differently.", *changed]) + f"\n{cure}")
-            book = await Book.read(store.log, draw.fixtures)
+            book = await Progress.read(store.log, draw.fixtures)
             _tell(f"Resuming {path}: {len(book.results):,} of {len(draw.fixtures):,} debates have their result.")
             if added:
                 _tell(f"The command has changed, and the new pairings are added ({', '.join(added)}).")
@@ -80,7 +80,7 @@ async def _so_far(draw: Draw, outputs: Outputs) -> Book:
     with open_archive(path) as archive:
         if archive.count():
             raise SetupError(f"{path} holds other matches, and no tournament. Give -o another name.")
-    return Book()
+    return Progress()
 
 
 def _announce(draw: Draw, costs: Costs, left: Sequence[Fixture], daily: Decimal | None) -> None:
@@ -108,7 +108,7 @@ def _agreed() -> bool:
     return keyword(sys.stdin.readline()) in YES
 
 
-async def _report(host: Host, draw: Draw, book: Book, outputs: Outputs, stopped_by: str | None) -> None:
+async def _report(host: Host, draw: Draw, book: Progress, outputs: Outputs, stopped_by: str | None) -> None:
     lines = scores.table(book.results)
     await outputs.write(host.store, draw, book, lines)
     try:

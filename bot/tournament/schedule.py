@@ -15,13 +15,13 @@ from hustings.bot.locales import Words
 from hustings.bot.report.text.money import in_cents
 from hustings.bot.tournament.costs import Costs
 from hustings.bot.tournament.draw import Draw, Fixture
-from hustings.bot.tournament.progress import Book
+from hustings.bot.tournament.progress import Progress
 
 _FAILURES_TO_STOP = 8  # in a row: by then the fault is not one debate's
 
 
 class Schedule:
-    def __init__(self, host: Host, draw: Draw, costs: Costs, book: Book, on_ended: Callable[[], None]) -> None:
+    def __init__(self, host: Host, draw: Draw, costs: Costs, book: Progress, on_ended: Callable[[], None]) -> None:
         self._host = host
         self._draw = draw
         self._costs = costs

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 from hustings.bot.core.refusals import Refusal
 from hustings.storage.connection.scrubbing import Scrubber
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 from hustings.storage.writer import Writer
 
 PROBE_SECONDS = 2.0
@@ -27,7 +27,7 @@ async def probing(writer: Writer, scrubber: Scrubber) -> AsyncIterator[None]:
 
 
 async def _keep_probing(writer: Writer, scrubber: Scrubber) -> None:
-    facts = Facts(writer)
+    facts = Metadata(writer)
     while not writer.superseded.done():
         await asyncio.sleep(MENDING_SECONDS if writer.outages.ongoing else PROBE_SECONDS)
         with suppress(Refusal):  # the writer has noted it

@@ -8,7 +8,7 @@ from hustings.storage.writer import Writer
 FACTS = table_of(FactRow)
 
 
-class Facts:
+class Metadata:
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
 

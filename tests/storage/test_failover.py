@@ -49,8 +49,8 @@ async def lock_comes_free(database):
 async def test_a_host_whose_session_is_ended_goes_on_if_nobody_came_between(store, database):
     others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     assert database.sql(f"SELECT pg_terminate_backend(pid, 10000) FROM {others}")
-    await store.facts.put("name", "after")
-    assert (await store.facts.get("name"), store.writable) == ("after", True)
+    await store.metadata.put("name", "after")
+    assert (await store.metadata.get("name"), store.writable) == ("after", True)
     with pytest.raises(server_link.Taken):
         async with open_store(database.location):
             pass
@@ -69,7 +69,7 @@ async def test_a_commit_that_gets_no_answer_is_made_exactly_once(wired, wire, de
 async def test_a_refused_commit_that_was_made_after_all_ends_the_hosts_memory(wired, wire, database, delivered):
     wire.cut_at_commit(b"in doubt", delivered=delivered, then_dead=True)
     with pytest.raises(Refusal):
-        await wired.facts.put("name", "in doubt")
+        await wired.metadata.put("name", "in doubt")
     assert not wired.writable
     wire.is_dead = False
     await until(lambda: wired.writable or wired.superseded.done())
@@ -79,11 +79,11 @@ async def test_a_refused_commit_that_was_made_after_all_ends_the_hosts_memory(wi
 @pytest.mark.parametrize("other_stays", [True, False])
 async def test_a_host_behind_a_black_hole_is_replaced_and_finds_that_out(impatient, wired, wire, database, other_stays):
     wire.is_silent = True
-    late = asyncio.create_task(wired.facts.put("name", "stale"))
+    late = asyncio.create_task(wired.metadata.put("name", "stale"))
     await lock_comes_free(database)
     async with AsyncExitStack() as stack:
         other = await stack.enter_async_context(open_store(database.location))
-        await other.facts.put("name", "new")
+        await other.metadata.put("name", "new")
         if not other_stays:
             await stack.aclose()
         with pytest.raises(Refusal):
@@ -91,7 +91,7 @@ async def test_a_host_behind_a_black_hole_is_replaced_and_finds_that_out(impatie
         wire.is_silent = False
         assert "another host" in await wired.superseded
         with pytest.raises(Refusal):
-            await wired.facts.put("name", "stale")
+            await wired.metadata.put("name", "stale")
     assert (database.sql("SELECT value FROM facts WHERE name = 'name'"), wired.writable) == ([("new",)], False)
 
 
@@ -104,7 +104,7 @@ async def test_a_silent_server_shows_at_once_and_does_not_hold_up_a_closing_host
         await until(lambda: not store.writable)
         store.hurry()
         with pytest.raises(Refusal):
-            await store.facts.put("name", "late")
+            await store.metadata.put("name", "late")
 
 
 async def test_a_database_that_is_set_back_under_the_host_is_noticed(store, database):

@@ -2,7 +2,7 @@
 
 import time
 
-from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.seats import Member
 from hustings.bot.run.links import print_link
@@ -18,7 +18,7 @@ async def test_its_link_and_code_work_and_the_host_goes_on_writing(stage, clock,
         assert (await admin.post("link"))["status"] == 200
     print_link(None, claim=True)
     code = capsys.readouterr().out.removeprefix("/claim ")
-    assert await Gate(stage.host, None, print).claim(Visit(Member("discord:2", "Ann"), "discord:1", "1"), code)
+    assert await Allowlist(stage.host, None, print).claim(Visit(Member("discord:2", "Ann"), "discord:1", "1"), code)
 
 
 async def test_it_says_to_start_a_host_first(store):

@@ -127,11 +127,11 @@ async def test_claims_preferences_and_facts(store, database):
     for value in ("first", "第二 😀"):
         await store.claims.add(ClaimRow(community="chat:a", member=value, claimed_at=1))
         await store.communities.put("chat:a", value)
-        await store.facts.put("name", value)
+        await store.metadata.put("name", value)
     assert [await store.claims.exists(name) for name in ("chat:a", "chat:A")] == [True, False]
     assert database.sql("SELECT member FROM claims") == [("first",)]
     assert await store.communities.all() == {"chat:a": "第二 😀"}
-    assert [await store.facts.get(name) for name in ("name", "other")] == ["第二 😀", None]
+    assert [await store.metadata.get(name) for name in ("name", "other")] == ["第二 😀", None]
 
 
 async def test_the_room(store):
@@ -174,5 +174,5 @@ async def test_a_nul_in_an_id_finds_nothing(stage):
 @pytest.mark.parametrize("database", ["postgres"], indirect=True)
 async def test_a_value_too_long_to_index_is_no_outage(store):
     with pytest.raises(DBAPIError, match="index row"):
-        await store.facts.put(secrets.token_hex(9000), "x")
+        await store.metadata.put(secrets.token_hex(9000), "x")
     assert store.writable

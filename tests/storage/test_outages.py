@@ -143,20 +143,20 @@ async def test_a_reminder_that_falls_due_after_an_outage_is_given(stage, databas
 async def test_a_host_never_writes_to_a_file_that_is_no_longer_there(database, what):
     file = database.location
     async with open_store(file) as store:
-        await store.facts.put("name", "in the backup")
+        await store.metadata.put("name", "in the backup")
         back_up(file, Path("copy.db"))
-        await store.facts.put("name", "later")
+        await store.metadata.put("name", "later")
         if what == "replaced":
             Path("copy.db").replace(file)
         else:
             Path(f"{file}-wal" if what == "its log deleted" else file).unlink()
         with pytest.raises(Refusal):
-            await store.facts.put("name", "lost")
+            await store.metadata.put("name", "lost")
         if what == "deleted, then restored":
             shutil.copy("copy.db", file)
         await until(lambda: os.utime(file, (0, 0)) or store.superseded.done())
     async with open_store(file) as store:
-        assert await store.facts.get("name") == ("later" if what == "its log deleted" else "in the backup")
+        assert await store.metadata.get("name") == ("later" if what == "its log deleted" else "in the backup")
     assert database.sql("PRAGMA integrity_check") == [("ok",)]
 
 

@@ -43,7 +43,7 @@ async def test_one_host_a_database(store, database):
     with pytest.raises(SetupError, match="Another Hustings"):
         async with open_store(database.location):
             pass
-    await store.facts.put("still", "ours")
+    await store.metadata.put("still", "ours")
 
 
 def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):

@@ -86,7 +86,7 @@ async def test_the_first_releases_records_keep_their_meaning(released):
         communities = Communities(store.communities)
         await communities.load()
         assert communities.get("web:1").language == "zh"
-        assert await store.facts.get("watch_secret") == "00" * 32
+        assert await store.metadata.get("watch_secret") == "00" * 32
         assert await store.inbox.waiting("telegram") == {"telegram:7": '{"update_id": 7}'}
         assert [(row.name, row.digest) for row in await store.room_members.all()] == [
             ("Ann", digest_of("room-fixture"))
@@ -133,4 +133,4 @@ async def test_an_earlier_revision_is_backed_up_as_it_is_and_restored_up_to_date
         assert connection.exec_driver_sql("SELECT * FROM alembic_version").scalar() == revision
     assert hustings("restore", "copy.db").exit_code == 0
     async with open_store(database.location) as store:
-        assert (await store.facts.get("name"), await store.room_members.all()) == ("kept", [])
+        assert (await store.metadata.get("name"), await store.room_members.all()) == ("kept", [])

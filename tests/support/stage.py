@@ -7,8 +7,8 @@ from functools import partial
 import aiohttp
 
 from hustings.adapters.agents.roster import Roster
-from hustings.adapters.chat.allowlist import Gate
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.allowlist import Allowlist
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.discord.client import DiscordSetup, run_discord
 from hustings.adapters.http.server.runner import listen
 from hustings.adapters.models.catalogue import Catalogue
@@ -73,18 +73,18 @@ class Stage:
         session = await enter(aiohttp.ClientSession(self.http.local_url))
         self.api = getattr(self, "api", None) or Api(session)
         self.api.session = session
-        gate = Gate(self.host, settings.allowed_chats, self.announced.append)
-        desk = partial(Desk, self.host, gate, self.http.address)
+        allowlist = Allowlist(self.host, settings.allowed_chats, self.announced.append)
+        router = partial(Router, self.host, allowlist, self.http.address)
         if self.discord or self.telegram:
-            gate.announce_code()
+            allowlist.announce_code()
         if self.discord:
             setup = DiscordSetup(settings.discord_token or TOKEN, self.discord.api_url, settings.discord_proxy)
-            self.supervisor.run("discord", partial(run_discord, setup, desk, self.announced.append))
+            self.supervisor.run("discord", partial(run_discord, setup, router, self.announced.append))
             await until(lambda: "discord" not in wait_for or self.supervisor.states["discord"] != "connecting")
         if self.telegram:
             token = settings.telegram_token or TELEGRAM_TOKEN
             setup = TelegramSetup(token, self.telegram.url, settings.telegram_proxy, settings.telegram_relay_command)
-            self.supervisor.run("telegram", partial(run_telegram, setup, self.host, desk, self.announced.append))
+            self.supervisor.run("telegram", partial(run_telegram, setup, self.host, router, self.announced.append))
             await until(lambda: "telegram" not in wait_for or self.supervisor.states["telegram"] != "connecting")
 
     async def aclose(self):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.inbound.request_context import Errand
-from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.inbound.request_context import RequestContext
+from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.render.cards import Cards
 from hustings.bot.core import events
@@ -19,44 +19,46 @@ from hustings.bot.report.narration.passages import Passage
 from hustings.bot.report.text.markdown import literal
 
 
-async def pause(errand: Errand) -> None:
-    live, visit, now = await errand.match_here(), errand.visit, errand.host.clock.now()
+async def pause(context: RequestContext) -> None:
+    live, visit, now = await context.match_here(), context.visit, context.host.clock.now()
     at_stake = stop_rights.is_rated_and_begun(live.state)
     side = stop_rights.side_of(live.state, visit.ids) if at_stake else None
     if side is None:
         stop_rights.check_may_interfere(live.state, visit.ids, is_admin=visit.is_admin, at_stake=at_stake)
     await live.submit(AskPause(now, side) if side else Pause(now), update=visit.update)
-    errand.say("answer.paused" if live.state.paused else "pausing.asked")
+    context.say("answer.paused" if live.state.paused else "pausing.asked")
 
 
-async def resume(errand: Errand) -> None:
+async def resume(context: RequestContext) -> None:
     """Either debater may, or a starter who is behind could leave any pause to stand."""
-    live = await errand.match_here()
-    if stop_rights.side_of(live.state, errand.visit.ids) is None:
-        errand.in_charge_of(live)
-    await live.submit(Resume(errand.host.clock.now()), update=errand.visit.update)
-    errand.say("answer.resumed")
+    live = await context.match_here()
+    if stop_rights.side_of(live.state, context.visit.ids) is None:
+        context.in_charge_of(live)
+    await live.submit(Resume(context.host.clock.now()), update=context.visit.update)
+    context.say("answer.resumed")
 
 
-async def answer(errand: Errand, live: LiveMatch, action: Action) -> None:
-    side, agreed = stop_rights.side_of(live.state, errand.visit.ids), action.choice == Choice.YES
+async def answer(context: RequestContext, live: LiveMatch, action: Action) -> None:
+    side, agreed = stop_rights.side_of(live.state, context.visit.ids), action.choice == Choice.YES
     if live.state.ended or side is None or not action.target.isdecimal():
         raise Refusal(Code.ENDED if live.state.ended else Code.NOT_YOURS_TO_ANSWER)
     await live.submit(
-        AnswerPause(errand.host.clock.now(), side, int(action.target), agreed), update=errand.visit.update
+        AnswerPause(context.host.clock.now(), side, int(action.target), agreed), update=context.visit.update
     )
-    errand.say("answer.paused" if agreed else "pausing.declined")
+    context.say("answer.paused" if agreed else "pausing.declined")
 
 
-async def show_request(outlet: Outlet, live: LiveMatch) -> None:
+async def show_request(destination: Destination, live: LiveMatch) -> None:
     """Put up the card of the latest request to pause, or close it, if the event being told calls for that."""
-    event = live.events[outlet.cursor.seq]
+    event = live.events[destination.cursor.seq]
     if not isinstance(event, events.PauseAsked | events.PauseDeclined | events.MatchPaused | events.MatchEnded):
         return
-    number = sum(isinstance(each, events.PauseAsked) for each in live.events[: outlet.cursor.seq + 1])
+    number = sum(isinstance(each, events.PauseAsked) for each in live.events[: destination.cursor.seq + 1])
     if number:
         asks = isinstance(event, events.PauseAsked) and pauses.is_open(live.state, number)
-        await (outlet.put if asks else outlet.amend)(f"pause request {number}", _request(outlet.cards, number))
+        await (destination.put if asks else destination.amend)(
+            f"pause request {number}", _request(destination.cards, number)
+        )
 
 
 def timed_notice(cards: Cards, seconds: float) -> Card:

@@ -2,7 +2,7 @@
 
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Started
 from hustings.bot.core.commands import DeclineSeat, LeaveSeat, TakeSeat
 from hustings.bot.core.outcomes import Status
@@ -16,19 +16,19 @@ from hustings.bot.engine.runtime.live_match import LiveMatch
 VERBS = (actions.TAKE_SEAT, actions.LEAVE_SEAT, actions.DECLINE_SEAT)
 
 
-async def press(errand: Errand, live: LiveMatch, action: Action) -> None:
-    visit, now = errand.visit, errand.host.clock.now()
+async def press(context: RequestContext, live: LiveMatch, action: Action) -> None:
+    visit, now = context.visit, context.host.clock.now()
     if action.verb == actions.LEAVE_SEAT:
         await live.submit(LeaveSeat(now, visit.ids), update=visit.update)
-        errand.say("seats.left")
+        context.say("seats.left")
     elif action.verb == actions.DECLINE_SEAT:
         await live.submit(DeclineSeat(now, visit.ids, visit.member.name), update=visit.update)
-        errand.say("seats.declined")
+        context.say("seats.declined")
     else:
         roles = (seat.role for seat in live.state.seats.values() if seat.kind is SeatKind.PERSON)
         if (role := next((role for role in roles if role == action.target), None)) is None:
             raise Refusal(Code.STALE_BUTTON)
-        errand.answers.append(await _take(errand, live, role))
+        context.answers.append(await _take(context, live, role))
 
 
 def rematch_of(host: Host, first: LiveMatch) -> LiveMatch | None:
@@ -38,23 +38,23 @@ def rematch_of(host: Host, first: LiveMatch) -> LiveMatch | None:
     )
 
 
-def role_kept_for(errand: Errand, live: LiveMatch) -> Role | None:
+def role_kept_for(context: RequestContext, live: LiveMatch) -> Role | None:
     free = (seat for seat in live.state.seats.values() if not seat.occupant)
-    return next((seat.role for seat in free if is_kept_for(seat, errand.visit.ids)), None)
+    return next((seat.role for seat in free if is_kept_for(seat, context.visit.ids)), None)
 
 
-async def join_rematch(errand: Errand, live: LiveMatch) -> None:
+async def join_rematch(context: RequestContext, live: LiveMatch) -> None:
     """To ask for a rematch that was offered to you is to accept it."""
-    errand.meant = live
-    if role := role_kept_for(errand, live):
-        said = await _take(errand, live, role)
+    context.meant = live
+    if role := role_kept_for(context, live):
+        said = await _take(context, live, role)
     else:
-        said = errand.words("seats.rematch_waits" if live.state.status is Status.WAITING else "seats.rematch_runs")
-    errand.answers.append(Started(said, live.id))
+        said = context.words("seats.rematch_waits" if live.state.status is Status.WAITING else "seats.rematch_runs")
+    context.answers.append(Started(said, live.id))
 
 
-async def _take(errand: Errand, live: LiveMatch, role: Role) -> str:
-    visit = errand.visit
-    command = TakeSeat(errand.host.clock.now(), role, member_as_occupant(visit.member), visit.aliases)
+async def _take(context: RequestContext, live: LiveMatch, role: Role) -> str:
+    visit = context.visit
+    command = TakeSeat(context.host.clock.now(), role, member_as_occupant(visit.member), visit.aliases)
     await live.submit(command, update=visit.update)
-    return errand.words("answer.seated", role=errand.words(f"role.{role}"))
+    return context.words("answer.seated", role=context.words(f"role.{role}"))

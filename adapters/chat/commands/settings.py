@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from hustings.adapters.chat.inbound.chinese_names import with_chinese
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Refused
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.languages import AUTO
@@ -36,23 +36,23 @@ _ANYONE = ("anyone", "everyone", "all", "members", "所有人", "成员")
 _ADMINS = ("admins", "admin", "管理员", "仅管理员")
 
 
-async def settings(errand: Errand, changes: Mapping[str, str]) -> None:
+async def settings(context: RequestContext, changes: Mapping[str, str]) -> None:
     """Changes are as typed. Either all are made, or none."""
     if not changes:
-        how = errand.words("settings.how" if errand.visit.is_admin else "settings.ask_an_admin")
-        errand.answers.append(paragraphs(errand.words("settings.heading"), _listed(errand, SETTINGS), how))
+        how = context.words("settings.how" if context.visit.is_admin else "settings.ask_an_admin")
+        context.answers.append(paragraphs(context.words("settings.heading"), _listed(context, SETTINGS), how))
         return
-    if not errand.visit.is_admin:
+    if not context.visit.is_admin:
         raise Refusal(Code.SETTINGS_NEED_ADMIN)
     try:
-        await errand.host.communities.change(errand.visit.community, lambda old: _changed(old, changes, errand.host))
+        await context.host.communities.change(context.visit.community, lambda old: _changed(old, changes, context.host))
     except Refusal as refusal:
-        unchanged = errand.words("settings.unchanged") if len(changes) > 1 else ""
-        errand.answers.append(Refused(paragraphs(errand.words.problem(refusal.problem, literal), unchanged)))
+        unchanged = context.words("settings.unchanged") if len(changes) > 1 else ""
+        context.answers.append(Refused(paragraphs(context.words.problem(refusal.problem, literal), unchanged)))
         return
-    errand.choose_words()
+    context.choose_words()
     changed = tuple(name for name in SETTINGS if name in changes)
-    errand.answers.append(paragraphs(errand.words("settings.saved"), _listed(errand, changed)))
+    context.answers.append(paragraphs(context.words("settings.saved"), _listed(context, changed)))
 
 
 def is_withdrawn(seat: str, models: Models) -> bool:
@@ -129,26 +129,26 @@ def _seat(role: Role, written: str, models: Models) -> str:
     return written
 
 
-def _listed(errand: Errand, names: tuple[str, ...]) -> str:
-    words = errand.words
+def _listed(context: RequestContext, names: tuple[str, ...]) -> str:
+    words = context.words
     return "\n".join(
-        words("settings.line", label=words(f"settings.{name}"), value=_shown(errand, name)) for name in names
+        words("settings.line", label=words(f"settings.{name}"), value=_shown(context, name)) for name in names
     )
 
 
-def _shown(errand: Errand, name: str) -> str:
-    words, chosen = errand.words, errand.preferences
+def _shown(context: RequestContext, name: str) -> str:
+    words, chosen = context.words, context.preferences
     if name in _SEATS:
-        return _shown_seat(errand, Role(name))
+        return _shown_seat(context, Role(name))
     value = getattr(chosen, _RIGHTS.get(name, name))
     if name in _RIGHTS:
         return words("settings.anyone" if value else "settings.admins")
     if name == "timezone":
-        shown = f"`{value or errand.host.policy.timezone or zone_named(None)}`"
+        shown = f"`{value or context.host.policy.timezone or zone_named(None)}`"
     elif name not in _BUDGETS:
-        language = value or errand.host.policy.language
+        language = value or context.host.policy.language
         shown = words("settings.auto") if language == AUTO else language
-    elif (operators := _operators(name, errand.host)) is None:
+    elif (operators := _operators(name, context.host)) is None:
         shown = words("spending.no_cap") if value is None else f"${exactly(value)}"
     elif value is not None and value < operators:
         return words("settings.up_to", amount=exactly(value), limit=exactly(operators))
@@ -157,9 +157,9 @@ def _shown(errand: Errand, name: str) -> str:
     return words("settings.by_default", value=shown) if value is None else shown
 
 
-def _shown_seat(errand: Errand, role: Role) -> str:
-    words, models = errand.words, errand.host.models
-    if seat := errand.preferences.seats.get(role):
+def _shown_seat(context: RequestContext, role: Role) -> str:
+    words, models = context.words, context.host.models
+    if seat := context.preferences.seats.get(role):
         return words("settings.withdrawn", value=literal(seat)) if is_withdrawn(seat, models) else literal(seat)
     try:
         seat = models.default_judge() if role is Role.JUDGE else models.default_seat()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import ROUND_UP, Decimal
 
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.times import budgets_renew
 from hustings.bot.core.refusals import Code
 from hustings.bot.core.state import Match
@@ -19,22 +19,22 @@ _NO_CAP = Decimal("Infinity")
 _DAILY = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET)  # each lies within the next
 
 
-async def spend(errand: Errand) -> None:
-    host, visit, words = errand.host, errand.visit, errand.words
+async def spend(context: RequestContext) -> None:
+    host, visit, words = context.host, context.visit, context.words
     now, ledger = host.clock.now(), host.store.ledger
     midnight = now - now % DAY_SECONDS
     today = await ledger.outlays_since(midnight, visit.community, visit.member.id)
     ours = [each for each in today if each.community == visit.community]
     mine = [each for each in today if each.member == visit.member.id]
-    live = await errand.nearest_match()
+    live = await context.nearest_match()
     of_match = await ledger.outlays_on(live.id) if live else []
 
-    balances = _balances(errand, "", visit.member.id)
+    balances = _balances(context, "", visit.member.id)
     member, community, whole_host = (_free(balances[code]) for code in _DAILY)
     lines = [
         _line(words, "member", mine, balances[Code.MEMBER_BUDGET]),
         _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET]),
-        _match_line(errand, live.state, of_match) if live else "",
+        _match_line(context, live.state, of_match) if live else "",
     ]
     tokens, elsewhere = _free(balances[Code.DAILY_TOKENS]), any(each.community != visit.community for each in mine)
     remarks = words.sentences(
@@ -45,12 +45,12 @@ async def spend(errand: Errand) -> None:
         words("spending.tokens_left", number=f"{tokens:,.0f}") if _unpriced(ours) and tokens.is_finite() else "",
     )
     renewal = budgets_renew(host, visit.community, words)
-    errand.answers.append(paragraphs(words("spending.heading"), "\n".join(filter(None, lines)), remarks, renewal))
+    context.answers.append(paragraphs(words("spending.heading"), "\n".join(filter(None, lines)), remarks, renewal))
 
 
-def _balances(errand: Errand, match_id: str, member: str) -> dict[Code, Balance]:
-    payer = Payer(match_id, errand.visit.community, member)
-    return {balance.cap.code: balance for balance in errand.host.budget.balances(payer)}
+def _balances(context: RequestContext, match_id: str, member: str) -> dict[Code, Balance]:
+    payer = Payer(match_id, context.visit.community, member)
+    return {balance.cap.code: balance for balance in context.host.budget.balances(payer)}
 
 
 def _free(balance: Balance) -> Decimal:
@@ -58,11 +58,11 @@ def _free(balance: Balance) -> Decimal:
     return _NO_CAP if limit is None else max(limit - balance.spent - balance.held, Decimal(0))
 
 
-def _match_line(errand: Errand, state: Match, outlays: list[Outlay]) -> str:
+def _match_line(context: RequestContext, state: Match, outlays: list[Outlay]) -> str:
     if state.ended or state.terms.origin is None:
-        return _labelled(errand.words, "ended_match", _spent(errand.words, outlays))
-    own = _balances(errand, state.id, state.terms.origin.starter.id)[Code.MATCH_BUDGET]
-    return _line(errand.words, "match", outlays, replace(own, held=Decimal(0)))  # what it holds is its own to use
+        return _labelled(context.words, "ended_match", _spent(context.words, outlays))
+    own = _balances(context, state.id, state.terms.origin.starter.id)[Code.MATCH_BUDGET]
+    return _line(context.words, "match", outlays, replace(own, held=Decimal(0)))  # what it holds is its own to use
 
 
 def _line(words: Words, whose: str, outlays: list[Outlay], balance: Balance) -> str:

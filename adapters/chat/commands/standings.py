@@ -2,7 +2,7 @@
 
 import asyncio
 
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.bot.engine.viewing.standings import path_for, table_of
 from hustings.bot.report.narration.passages import paragraphs
 from hustings.bot.report.ranking.standings import as_list
@@ -12,17 +12,17 @@ PATIENCE_SECONDS = 2
 _SHOWN = 10
 
 
-async def standings(errand: Errand) -> None:
-    host, visit, words = errand.host, errand.visit, errand.words
+async def standings(context: RequestContext) -> None:
+    host, visit, words = context.host, context.visit, context.words
     try:
         table = await asyncio.wait_for(table_of(host, Scope(visit.community)), PATIENCE_SECONDS)
     except TimeoutError:
-        errand.say("standings.counting")
+        context.say("standings.counting")
         return
     if not table.rows:
-        errand.answers.append(words.sentences(words("standings.none"), words("standings.what_counts")))
+        context.answers.append(words.sentences(words("standings.none"), words("standings.what_counts")))
         return
-    url = host.address.url + path_for(host, visit.community) if host.address and errand.may_be_sent_links else None
+    url = host.address.url + path_for(host, visit.community) if host.address and context.may_be_sent_links else None
     more = words("standings.top", shown=_SHOWN, all=f"{len(table.rows):,}") if len(table.rows) > _SHOWN else ""
     answer = paragraphs(
         words("standings.chat_heading", debates=words.count("rated_debate", table.debates)),
@@ -30,4 +30,4 @@ async def standings(errand: Errand) -> None:
         words.sentences(more, words("standings.in_short")),
         words("standings.link", url=url) if url else "",
     )
-    errand.answers.append(answer)
+    context.answers.append(answer)

@@ -8,11 +8,11 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.commands import seats, status
 from hustings.adapters.chat.commands.settings import is_withdrawn
-from hustings.adapters.chat.inbound.request_context import Errand
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.inbound.request_context import RequestContext
+from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Handover, Started, TopicWanted
 from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.outcomes import Status
@@ -32,26 +32,28 @@ from hustings.bot.engine.setup.seating import Asker, keyword, tidy
 
 
 class Starting:
-    def __init__(self, gate: Gate, courier: Courier, address: Address) -> None:
-        self._gate = gate
-        self._courier = courier
+    def __init__(self, allowlist: Allowlist, publishers: Publishers, address: Address) -> None:
+        self._allowlist = allowlist
+        self._publishers = publishers
         self._address = address
         self._rematching: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def start(self, errand: Errand, request: Request, mentioned: Mapping[str, Member], chat: str) -> None:
-        visit, chosen = errand.visit, errand.preferences
-        await self._gate.check(replace(visit, chat=chat))
+    async def start(
+        self, context: RequestContext, request: Request, mentioned: Mapping[str, Member], chat: str
+    ) -> None:
+        visit, chosen = context.visit, context.preferences
+        await self._allowlist.check(replace(visit, chat=chat))
         if not (visit.is_admin or chosen.members_may_start):
             raise Refusal(Code.STARTING_NEEDS_ADMIN)
         if visit.lacking:
-            names = (errand.words(f"permission.{name}") for name in visit.lacking)
-            raise Refusal(Code.MISSING_PERMISSIONS, permissions=errand.words("layout.list_separator").join(names))
+            names = (context.words(f"permission.{name}") for name in visit.lacking)
+            raise Refusal(Code.MISSING_PERMISSIONS, permissions=context.words("layout.list_separator").join(names))
         if not request.topic.strip():
             kind = Kind.DEBATE if isinstance(request, DebateRequest) else Kind.BRAINSTORM
-            question = errand.words.sentences(
-                errand.words(f"topic.{kind}"), errand.words("topic.by_command", command=kind)
+            question = context.words.sentences(
+                context.words(f"topic.{kind}"), context.words("topic.by_command", command=kind)
             )
-            errand.answers.append(TopicWanted(question))
+            context.answers.append(TopicWanted(question))
             return
         origin = replace(visit.origin, chat=chat)
         may_go_public = visit.is_admin or chosen.members_may_go_public
@@ -63,62 +65,62 @@ class Starting:
             agent_roles=chosen.agent_roles,
             own_judge=chosen.seats.get(Role.JUDGE),
         )
-        booking = await book(errand.host, _with_defaults(request, chosen, errand.host.models), asker)
-        self._courier.follow(booking.live.id)
+        booking = await book(context.host, _with_defaults(request, chosen, context.host.models), asker)
+        self._publishers.follow(booking.live.id)
         state = booking.live.state
         waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
-        said = errand.words(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
-        errand.answers.append(Started(said, state.id))
+        said = context.words(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
+        context.answers.append(Started(said, state.id))
         with suppress(Refusal):  # the match is on, and the worst is being asked again
             if names_both_agents(request):
-                await _remember_roles(errand, state)
+                await _remember_roles(context, state)
         if booking.invites and not visit.answered_privately:
-            _hand_over(errand, state.id)
+            _hand_over(context, state.id)
         else:
-            errand.answers += status.invitations(state, booking.invites, self._address)
+            context.answers += status.invitations(state, booking.invites, self._address)
 
-    async def rematch(self, errand: Errand) -> None:
+    async def rematch(self, context: RequestContext) -> None:
         """It starts where the first leg did, so that it gets a thread of its own."""
-        first = await errand.match_here()
+        first = await context.match_here()
         async with self._rematching.setdefault(first.id, asyncio.Lock()):  # both debaters may ask at once
             is_offer = first.state.terms.first_leg and first.state.status is Status.WAITING
-            if offered := first if is_offer else seats.rematch_of(errand.host, first):
-                await seats.join_rematch(errand, offered)
+            if offered := first if is_offer else seats.rematch_of(context.host, first):
+                await seats.join_rematch(context, offered)
                 return
             request, asker = rematch(first.state, Asker())
             origin = first.state.terms.origin
-            await self.start(errand, request, asker.mentioned, origin.chat if origin else errand.visit.chat)
-            started = next(each for each in errand.answers if isinstance(each, Started))
-            errand.meant = await errand.host.find(started.match_id)
+            await self.start(context, request, asker.mentioned, origin.chat if origin else context.visit.chat)
+            started = next(each for each in context.answers if isinstance(each, Started))
+            context.meant = await context.host.find(started.match_id)
 
-    async def pick_agent(self, errand: Errand, live: LiveMatch, action: Action) -> None:
-        state = errand.in_charge_of(live).state
+    async def pick_agent(self, context: RequestContext, live: LiveMatch, action: Action) -> None:
+        state = context.in_charge_of(live).state
         role = next((role for role in state.seats if role == action.target), None)
         name = {str(index): name for index, name in enumerate(state.terms.candidates)}.get(action.choice)
         if role is None or name is None:
             raise Refusal(Code.STALE_BUTTON)
-        for command in picks(state, role, name, errand.host.clock.now()):
+        for command in picks(state, role, name, context.host.clock.now()):
             await live.submit(command)
-        await _remember_roles(errand, live.state)
-        errand.say("answer.noted")
+        await _remember_roles(context, live.state)
+        context.say("answer.noted")
 
-    async def invite(self, errand: Errand, live: LiveMatch) -> None:
-        errand.in_charge_of(live)
-        if errand.visit.answered_privately:
-            errand.answers += status.invitations(live.state, await renew_invites(errand.host, live), self._address)
+    async def invite(self, context: RequestContext, live: LiveMatch) -> None:
+        context.in_charge_of(live)
+        if context.visit.answered_privately:
+            context.answers += status.invitations(live.state, await renew_invites(context.host, live), self._address)
         else:
             empty_bot_seats(live)
-            _hand_over(errand, live.id)
+            _hand_over(context, live.id)
 
 
-async def _remember_roles(errand: Errand, state: Match) -> None:
-    if (roles := roles_to_remember(state)) and roles != errand.preferences.agent_roles:
-        await errand.host.communities.change(errand.visit.community, lambda old: replace(old, agent_roles=roles))
+async def _remember_roles(context: RequestContext, state: Match) -> None:
+    if (roles := roles_to_remember(state)) and roles != context.preferences.agent_roles:
+        await context.host.communities.change(context.visit.community, lambda old: replace(old, agent_roles=roles))
 
 
-def _hand_over(errand: Errand, match_id: str) -> None:
-    errand.answers.append(
-        Handover(errand.words("answer.invite_privately"), errand.words("answer.get_invite"), match_id)
+def _hand_over(context: RequestContext, match_id: str) -> None:
+    context.answers.append(
+        Handover(context.words("answer.invite_privately"), context.words("answer.get_invite"), match_id)
     )
 
 

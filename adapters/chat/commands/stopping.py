@@ -4,7 +4,7 @@ from functools import partial
 
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Button, Outcome, Question
 from hustings.adapters.chat.render.cards import reference
 from hustings.bot.core.commands import Resign, Stop
@@ -20,56 +20,56 @@ from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.text.markdown import literal
 
 
-async def stop(errand: Errand) -> None:
-    live, words = await errand.match_here(), errand.words
+async def stop(context: RequestContext) -> None:
+    live, words = await context.match_here(), context.words
     state = live.state
-    if side := _side_that_resigns(errand, state):
+    if side := _side_that_resigns(context, state):
         sides = {"loser": _side_named(state, side, words), "winner": _side_named(state, opponent(side), words)}
         text = words.sentences(words("resigning.question", **sides), words("resigning.rated") * is_rated(state))
-        _ask(errand, live, text, words("resigning.button"), side)
-    elif is_anonymous(errand.visit.member.id) and stop_rights.both_have_spoken(state) and is_rated(state):
+        _ask(context, live, text, words("resigning.button"), side)
+    elif is_anonymous(context.visit.member.id) and stop_rights.both_have_spoken(state) and is_rated(state):
         # They may be a debater, and a press names its user.
-        _ask(errand, live, words("resigning.anonymous"), words("resigning.anonymous_button"), "")
+        _ask(context, live, words("resigning.anonymous"), words("resigning.anonymous_button"), "")
     else:
-        await _end(errand, live, None)
-        errand.say("answer.stopped")
+        await _end(context, live, None)
+        context.say("answer.stopped")
 
 
-async def confirm(errand: Errand, live: LiveMatch, action: Action) -> None:
+async def confirm(context: RequestContext, live: LiveMatch, action: Action) -> None:
     """The button names the side that it resigns, so nobody else's press can cost either side the debate."""
     if not live.state.ended:
-        side = _side_that_resigns(errand, live.state)
+        side = _side_that_resigns(context, live.state)
         if (side or "") != action.target:
             raise Refusal(Code.NOT_YOURS_TO_ANSWER)
-        await _end(errand, live, side)
-    errand.answers.append(Outcome(_ending(live.state)))
+        await _end(context, live, side)
+    context.answers.append(Outcome(_ending(live.state)))
 
 
-def warning_before_erasing(errand: Errand, state: Match) -> str:
+def warning_before_erasing(context: RequestContext, state: Match) -> str:
     """Raises Refusal if this member may not end it."""
     if state.ended or not is_rated(state):
         return ""
-    _side_that_resigns(errand, state)
-    return errand.words("resigning.by_erasing")
+    _side_that_resigns(context, state)
+    return context.words("resigning.by_erasing")
 
 
-async def resign_before_erasing(errand: Errand, live: LiveMatch) -> None:
-    if is_rated(live.state) and not live.state.ended and (side := _side_that_resigns(errand, live.state)):
-        await live.submit(Resign(errand.host.clock.now(), side))
+async def resign_before_erasing(context: RequestContext, live: LiveMatch) -> None:
+    if is_rated(live.state) and not live.state.ended and (side := _side_that_resigns(context, live.state)):
+        await live.submit(Resign(context.host.clock.now(), side))
 
 
-def _side_that_resigns(errand: Errand, state: Match) -> Role | None:
-    return stop_rights.side_that_resigns(state, errand.visit.ids, is_admin=errand.visit.is_admin)
+def _side_that_resigns(context: RequestContext, state: Match) -> Role | None:
+    return stop_rights.side_that_resigns(state, context.visit.ids, is_admin=context.visit.is_admin)
 
 
-async def _end(errand: Errand, live: LiveMatch, resigning: Role | None) -> None:
-    now, visit = errand.host.clock.now(), errand.visit
+async def _end(context: RequestContext, live: LiveMatch, resigning: Role | None) -> None:
+    now, visit = context.host.clock.now(), context.visit
     await live.submit(Resign(now, resigning) if resigning else Stop(now, by=visit.member.name), update=visit.update)
 
 
-def _ask(errand: Errand, live: LiveMatch, text: str, label: str, side: str) -> None:
+def _ask(context: RequestContext, live: LiveMatch, text: str, label: str, side: str) -> None:
     button = Button(label, str(Action(actions.STOP, live.id, side)))
-    errand.answers.append(Question(text, button, partial(_once_ended, errand.host, live)))
+    context.answers.append(Question(text, button, partial(_once_ended, context.host, live)))
 
 
 async def _once_ended(host: Host, live: LiveMatch) -> str | None:

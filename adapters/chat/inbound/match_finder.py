@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.commands.seats import role_kept_for
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Button, Choices, RepliedTo
 from hustings.adapters.chat.render.cards import named, reference
 from hustings.bot.core.input.limits import NAME_CHARACTERS
@@ -34,28 +34,30 @@ _APPLIES: dict[str, Callable[[Match], bool]] = {
 }
 
 
-async def match_meant(errand: Errand, command: str, typed: str, replied_to: RepliedTo | None) -> LiveMatch | Choices:
+async def match_meant(
+    context: RequestContext, command: str, typed: str, replied_to: RepliedTo | None
+) -> LiveMatch | Choices:
     """`typed` is what follows the command. Words that name no match might mean any, so they lead to a question."""
     typed = one_line(normalised(typed)).replace("\u200b", "")
     if ids := _ID.findall(typed.lower()):
-        return _one_of(errand, command, [await _with_id(errand, each) for each in dict.fromkeys(ids[:MOST_CHOICES])])
+        return _one_of(context, command, [await _with_id(context, each) for each in dict.fromkeys(ids[:MOST_CHOICES])])
     if typed.startswith("#"):
         raise Refusal(Code.NO_SUCH_MATCH, id=shorten(typed, NAME_CHARACTERS))
-    if replied_to and not typed and (found := await _replied_about(errand, replied_to)):
-        return _one_of(errand, command, found)
-    own = await _of_this_thread(errand)
+    if replied_to and not typed and (found := await _replied_about(context, replied_to)):
+        return _one_of(context, command, found)
+    own = await _of_this_thread(context)
     if typed:
-        lead = errand.words("which.not_an_id", typed=literal(shorten(typed, NAME_CHARACTERS)))
-        return choices(errand, command, await _all_here(errand, own), lead)
+        lead = context.words("which.not_an_id", typed=literal(shorten(typed, NAME_CHARACTERS)))
+        return choices(context, command, await _all_here(context, own), lead)
     if replied_to and not own:  # it may be an old speech, which only its writer's message holds
-        return _one_of(errand, command, await _all_here(errand, own))
-    return _one_of(errand, command, await _likely(errand, command, own))
+        return _one_of(context, command, await _all_here(context, own))
+    return _one_of(context, command, await _likely(context, command, own))
 
 
-def choices(errand: Errand, command: str, matches: list[LiveMatch], lead: str = "") -> Choices:
+def choices(context: RequestContext, command: str, matches: list[LiveMatch], lead: str = "") -> Choices:
     if not matches:
         raise Refusal(Code.NO_MATCH_HERE)
-    words, states = errand.words, [live.state for live in matches[:MOST_CHOICES]]
+    words, states = context.words, [live.state for live in matches[:MOST_CHOICES]]
     lines = (
         words("which.line", match=named(state, words), state=words(f"which.{_state_of(state)}")) for state in states
     )
@@ -76,63 +78,63 @@ def _state_of(state: Match) -> str:
     return "ended" if state.ended else "paused" if state.paused else "running" if state.turn_roles else "waiting"
 
 
-def _one_of(errand: Errand, command: str, matches: list[LiveMatch]) -> LiveMatch | Choices:
-    return matches[0] if len(matches) == 1 else choices(errand, command, matches)
+def _one_of(context: RequestContext, command: str, matches: list[LiveMatch]) -> LiveMatch | Choices:
+    return matches[0] if len(matches) == 1 else choices(context, command, matches)
 
 
-async def _with_id(errand: Errand, short: str) -> LiveMatch:
-    match_id = await errand.host.store.log.with_short_id(errand.visit.community, short)
-    if live := await errand.host.find(match_id) if match_id else None:
+async def _with_id(context: RequestContext, short: str) -> LiveMatch:
+    match_id = await context.host.store.log.with_short_id(context.visit.community, short)
+    if live := await context.host.find(match_id) if match_id else None:
         return live
     raise Refusal(Code.NO_SUCH_MATCH, id=f"#{short}")
 
 
-async def _replied_about(errand: Errand, message: RepliedTo) -> list[LiveMatch]:
+async def _replied_about(context: RequestContext, message: RepliedTo) -> list[LiveMatch]:
     """The record of our cards goes before what a message says, since a speech can hold any id."""
-    host, visit = errand.host, errand.visit
+    host, visit = context.host, context.visit
     match_id = message.match_id or await host.store.cursors.match_with_post(visit.community, visit.chat, message.id)
     if match_id:
-        return [await errand.match_named(match_id, Code.ALREADY_ERASED)]
-    if own := await _of_this_thread(errand):
+        return [await context.match_named(match_id, Code.ALREADY_ERASED)]
+    if own := await _of_this_thread(context):
         return own
     shown = dict.fromkeys(_REFERENCE.findall(message.text.replace("\u200b", ""))[-MOST_CHOICES:])
-    return [await _with_id(errand, each) for each in shown]
+    return [await _with_id(context, each) for each in shown]
 
 
-async def _of_this_thread(errand: Errand) -> list[LiveMatch]:
-    host, visit = errand.host, errand.visit
-    match_id = visit.parent and await host.store.cursors.match_with_thread(errand.platform, visit.chat)
+async def _of_this_thread(context: RequestContext) -> list[LiveMatch]:
+    host, visit = context.host, context.visit
+    match_id = visit.parent and await host.store.cursors.match_with_thread(context.platform, visit.chat)
     return [live] if match_id and (live := await host.find(match_id)) else []
 
 
-def _live_here(errand: Errand, own: list[LiveMatch]) -> list[LiveMatch]:
+def _live_here(context: RequestContext, own: list[LiveMatch]) -> list[LiveMatch]:
     """Newest first, after the thread's own."""
-    here = (errand.visit.community, errand.visit.chat)
+    here = (context.visit.community, context.visit.chat)
     started = (
         live
-        for live in reversed(errand.host.live.values())
+        for live in reversed(context.host.live.values())
         if (origin := live.state.terms.origin) and (origin.community, origin.chat) == here
     )
     return [live for live in (*own, *started) if not live.state.ended]
 
 
-async def _all_here(errand: Errand, own: list[LiveMatch]) -> list[LiveMatch]:
+async def _all_here(context: RequestContext, own: list[LiveMatch]) -> list[LiveMatch]:
     """The live ones, and then the latest."""
-    host, visit = errand.host, errand.visit
+    host, visit = context.host, context.visit
     ids = await host.store.log.recent_in(visit.community, visit.chat, MOST_CHOICES + 1)
     recent = [live for match_id in ids if (live := await host.find(match_id))]
-    return list({live.id: live for live in (*_live_here(errand, own), *own, *recent)}.values())
+    return list({live.id: live for live in (*_live_here(context, own), *own, *recent)}.values())
 
 
-async def _likely(errand: Errand, command: str, own: list[LiveMatch]) -> list[LiveMatch]:
+async def _likely(context: RequestContext, command: str, own: list[LiveMatch]) -> list[LiveMatch]:
     """If the command fits none, the nearest is given, so that the refusal can say why."""
-    live = _live_here(errand, own)
+    live = _live_here(context, own)
     if command == "rematch":
-        offered = [each for each in live if each.state.terms.first_leg and role_kept_for(errand, each)]
-        fitting = offered or _to_rematch(await _all_here(errand, own), errand.host.clock.now())
+        offered = [each for each in live if each.state.terms.first_leg and role_kept_for(context, each)]
+        fitting = offered or _to_rematch(await _all_here(context, own), context.host.clock.now())
     else:
         fitting = [each for each in live if _APPLIES.get(command, bool)(each.state)]
-    return fitting or ([nearest] if (nearest := await errand.nearest_match()) else [])
+    return fitting or ([nearest] if (nearest := await context.nearest_match()) else [])
 
 
 def _to_rematch(here: list[LiveMatch], now: float) -> list[LiveMatch]:

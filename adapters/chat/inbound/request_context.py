@@ -20,7 +20,7 @@ from hustings.bot.report.text.markdown import literal
 _DAILY_CAPS = (Code.MEMBER_BUDGET, Code.COMMUNITY_BUDGET, Code.DAILY_BUDGET, Code.DAILY_TOKENS)
 
 
-class Errand:
+class RequestContext:
     def __init__(self, host: Host, platform: str, visit: Visit) -> None:
         self.host = host
         self.platform = platform

@@ -9,7 +9,7 @@ from typing import Any
 
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.commands import pausing, seats, status, stopping, watch_links
 from hustings.adapters.chat.commands.records import Records
 from hustings.adapters.chat.commands.settings import settings
@@ -19,9 +19,9 @@ from hustings.adapters.chat.commands.start import Starting
 from hustings.adapters.chat.inbound import buttons, match_finder
 from hustings.adapters.chat.inbound.chinese_names import in_english
 from hustings.adapters.chat.inbound.parser import STRAY
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.inbound.stray_options import refusal_of
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Answer, ChatPort, Choices, Form, Refused, RepliedTo, Reply, Started, Visit
 from hustings.adapters.chat.render import vote_card
 from hustings.adapters.chat.render.split import fenced
@@ -61,18 +61,18 @@ _PRESSES = {actions.VOTE: vote_card.cast, actions.STOP: stopping.confirm, action
 COMMANDS = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
 
 
-class Desk:
-    def __init__(self, host: Host, gate: Gate, address: Address, port: ChatPort) -> None:
-        self.courier = Courier(host, port)
+class Router:
+    def __init__(self, host: Host, allowlist: Allowlist, address: Address, port: ChatPort) -> None:
+        self.publishers = Publishers(host, port)
         self.clock = host.clock
         self._host = host
-        self._gate = gate
+        self._allowlist = allowlist
         self._address = address
         self._platform = port.platform
-        self._starting = Starting(gate, self.courier, address)
-        self._records = Records(port, self.courier)
+        self._starting = Starting(allowlist, self.publishers, address)
+        self._records = Records(port, self.publishers)
         self._being_answered: set[tuple[str, str]] = set()
-        self._plain: dict[str, Callable[[Errand], Awaitable[None]]] = {
+        self._plain: dict[str, Callable[[RequestContext], Awaitable[None]]] = {
             "rematch": self._starting.rematch,
             "status": self._status,
             "standings": partial(self._if_allowed, standings),
@@ -89,7 +89,7 @@ class Desk:
         return zone_of(self._host, community)
 
     def words_for(self, visit: Visit) -> Words:
-        return Errand(self._host, self._platform, visit).words
+        return RequestContext(self._host, self._platform, visit).words
 
     async def start(
         self, kind: str, visit: Visit, topic: str, options: Mapping[str, Any], mentioned: Mapping[str, Member]
@@ -97,39 +97,39 @@ class Desk:
         """`options` are as `read_options` gives them. `mentioned` is by how each mention is written."""
         given = {name: in_english(name, value) for name, value in options.items() if name != STRAY}
         request = (DebateRequest if kind == Kind.DEBATE else BrainstormRequest)(topic, **given)
-        async with self._answering(visit) as errand:
-            errand.choose_words(request)
+        async with self._answering(visit) as context:
+            context.choose_words(request)
             if STRAY in options:
-                raise refusal_of(options[STRAY], kind, OPTIONS[kind], errand.words.language)
-            await self._starting.start(errand, request, mentioned, visit.chat)
-        return errand.answers
+                raise refusal_of(options[STRAY], kind, OPTIONS[kind], context.words.language)
+            await self._starting.start(context, request, mentioned, visit.chat)
+        return context.answers
 
     async def obey(self, name: str, visit: Visit, typed: str = "", replied_to: RepliedTo | None = None) -> list[Answer]:
         """One of PLAIN_COMMANDS and what follows it. There may be no answer, if the chat can see the result."""
-        async with self._answering(visit) as errand:
-            meant = await match_finder.match_meant(errand, name, typed, replied_to) if name in MATCH_COMMANDS else None
+        async with self._answering(visit) as context:
+            meant = await match_finder.match_meant(context, name, typed, replied_to) if name in MATCH_COMMANDS else None
             if isinstance(meant, Choices):
                 return [meant]
-            errand.meant = meant
-            await self._plain[name](errand)
-        return errand.answers
+            context.meant = meant
+            await self._plain[name](context)
+        return context.answers
 
     async def settings(self, visit: Visit, changes: Mapping[str, str]) -> list[Answer]:
-        async with self._answering(visit) as errand:
-            await self._gate.check(visit)
-            await settings(errand, {name: in_english(name, value) for name, value in changes.items()})
-        return errand.answers
+        async with self._answering(visit) as context:
+            await self._allowlist.check(visit)
+            await settings(context, {name: in_english(name, value) for name, value in changes.items()})
+        return context.answers
 
     async def claim(self, visit: Visit, code: str | None) -> list[Answer]:
-        async with self._answering(visit) as errand:
-            errand.say("answer.claimed" if await self._gate.claim(visit, code) else "answer.already_on")
-        return errand.answers
+        async with self._answering(visit) as context:
+            context.say("answer.claimed" if await self._allowlist.claim(visit, code) else "answer.already_on")
+        return context.answers
 
     async def help(self, visit: Visit) -> list[Answer]:
-        async with self._answering(visit) as errand:
-            offered = errand.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
-            errand.say("help.text", models=offered or errand.words("help.no_models"))
-        return errand.answers
+        async with self._answering(visit) as context:
+            offered = context.words("layout.list_separator").join(f"`{name}`" for name in self._host.models.offered())
+            context.say("help.text", models=offered or context.words("help.no_models"))
+        return context.answers
 
     def no_such_command(self, name: str, visit: Visit) -> list[Answer]:
         words, meant = self.words_for(visit), nearest(name, COMMANDS)
@@ -140,12 +140,12 @@ class Desk:
         """For a command that came as text where only a slash command or a button tells who is an admin."""
         if name not in COMMANDS:
             return self.no_such_command(name, visit)
-        async with self._answering(visit) as errand:
+        async with self._answering(visit) as context:
             if name in MATCH_COMMANDS:
-                meant = await match_finder.match_meant(errand, name, typed, replied_to)
-                return [meant if isinstance(meant, Choices) else match_finder.choices(errand, name, [meant])]
-            errand.say("typed.as_text", name=name)
-        return errand.answers
+                meant = await match_finder.match_meant(context, name, typed, replied_to)
+                return [meant if isinstance(meant, Choices) else match_finder.choices(context, name, [meant])]
+            context.say("typed.as_text", name=name)
+        return context.answers
 
     async def origin_of(self, reference: str) -> Origin | None:
         """Where a handover comes from, so that the platform can tell whether the member is an admin there."""
@@ -154,9 +154,9 @@ class Desk:
 
     async def hand_over(self, visit: Visit, reference: str) -> list[Answer]:
         """In private. `visit.is_admin` is about the match's own community."""
-        async with self._answering(visit) as errand:
-            await self._starting.invite(errand, errand.about(await self._host.find(reference), Code.NOT_FOUND))
-        return errand.answers
+        async with self._answering(visit) as context:
+            await self._starting.invite(context, context.about(await self._host.find(reference), Code.NOT_FOUND))
+        return context.answers
 
     async def removed_from(self, community: str) -> None:
         for live in list(self._host.live.values()):
@@ -193,16 +193,16 @@ class Desk:
 
     async def press(self, visit: Visit, written: str) -> list[Answer] | Form:
         action = Action.read(written)
-        async with self._answering(visit) as errand:
+        async with self._answering(visit) as context:
             if action.verb == actions.FORGET:
-                await self._records.forget(errand, action.match_id)
-                return errand.answers
+                await self._records.forget(context, action.match_id)
+                return context.answers
             if action.verb == actions.OBEY and action.target in MATCH_COMMANDS:
-                errand.meant = await errand.match_named(action.match_id, Code.ALREADY_ERASED)
-                await self._plain[action.target](errand)
-                errand.answers += [] if errand.answers else [errand.words("answer.noted")]
-                return errand.answers
-            live = await errand.match_named(
+                context.meant = await context.match_named(action.match_id, Code.ALREADY_ERASED)
+                await self._plain[action.target](context)
+                context.answers += [] if context.answers else [context.words("answer.noted")]
+                return context.answers
+            live = await context.match_named(
                 action.match_id, Code.ALREADY_ERASED if action.target else Code.STALE_BUTTON
             )
             if action.verb == actions.SPEAK:
@@ -211,60 +211,60 @@ class Desk:
                     raise Refusal(Code.PAUSED)
                 return speech_form(live.state, turn, self._host.clock.now())
             if action.verb in draft_buttons.VERBS:
-                await draft_buttons.press(errand, live, action, await self.courier.drafting_in(live.id))
-                return errand.answers
+                await draft_buttons.press(context, live, action, await self.publishers.drafting_in(live.id))
+                return context.answers
             if handle := seats.press if action.verb in seats.VERBS else _PRESSES.get(action.verb):
-                await handle(errand, live, action)
-                return errand.answers
+                await handle(context, live, action)
+                return context.answers
             if action.verb == actions.AFTERWARDS:
-                await self._afterwards(errand, live, action.target)
-                return errand.answers
+                await self._afterwards(context, live, action.target)
+                return context.answers
             if action.verb == actions.WITHDRAW:
-                await watch_links.withdraw(errand, live, self.courier)
-                return errand.answers
+                await watch_links.withdraw(context, live, self.publishers)
+                return context.answers
             if action.verb == actions.CAST:
-                await self._starting.pick_agent(errand, live, action)
-                return errand.answers
+                await self._starting.pick_agent(context, live, action)
+                return context.answers
             command = buttons.command_for_press(live.state, visit, action, self._host)
             await live.submit(command, update=visit.update)
-            errand.say("answer.noted")
-        return errand.answers
+            context.say("answer.noted")
+        return context.answers
 
     async def hear(self, reply: Reply, language: str | None = None) -> list[Answer]:
         """The answer, if it is addressed to us and no match has taken it."""
-        if await self.courier.hear(reply) or not reply.to_us or reply.edited or reply.member.is_bot:
+        if await self.publishers.hear(reply) or not reply.to_us or reply.edited or reply.member.is_bot:
             return []
         return [Words(language or guess_language(reply.text))("reply.no_match")]
 
     async def submit(self, visit: Visit, written: str, text: str) -> list[Answer]:
         action = Action.read(written)
-        async with self._answering(visit) as errand:
-            live = await errand.match_named(action.match_id)
+        async with self._answering(visit) as context:
+            live = await context.match_named(action.match_id)
             turn = buttons.turn_of(live.state, visit, action)
             if turn.step.kind is StepKind.DECIDE:
-                await draft_buttons.offer_as_reason(errand, turn, text, await self.courier.drafting_in(live.id))
-                return errand.answers
+                await draft_buttons.offer_as_reason(context, turn, text, await self.publishers.drafting_in(live.id))
+                return context.answers
             await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()), update=visit.update)
-            errand.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
-        if errand.refused and text.strip():  # the form has closed, and took the text with it
-            errand.answers.append(f"{errand.words('answer.your_text')}\n{fenced('', text)}")
-        return errand.answers
+            context.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
+        if context.refused and text.strip():  # the form has closed, and took the text with it
+            context.answers.append(f"{context.words('answer.your_text')}\n{fenced('', text)}")
+        return context.answers
 
-    async def _status(self, errand: Errand) -> None:
-        address = self._address if errand.may_be_sent_links else None
-        live = await errand.match_here()
-        errand.answers.append(watch_links.with_button(errand, live, await status.status(self._host, live, address)))
+    async def _status(self, context: RequestContext) -> None:
+        address = self._address if context.may_be_sent_links else None
+        live = await context.match_here()
+        context.answers.append(watch_links.with_button(context, live, await status.status(self._host, live, address)))
 
-    async def _invite(self, errand: Errand) -> None:
-        await self._starting.invite(errand, await errand.match_here())
+    async def _invite(self, context: RequestContext) -> None:
+        await self._starting.invite(context, await context.match_here())
 
-    async def _if_allowed(self, answer: Callable[[Errand], Awaitable[None]], errand: Errand) -> None:
-        await self._gate.check(errand.visit)
-        await answer(errand)
+    async def _if_allowed(self, answer: Callable[[RequestContext], Awaitable[None]], context: RequestContext) -> None:
+        await self._allowlist.check(context.visit)
+        await answer(context)
 
-    async def _afterwards(self, errand: Errand, live: LiveMatch, name: str) -> None:
+    async def _afterwards(self, context: RequestContext, live: LiveMatch, name: str) -> None:
         """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""
-        buttons.check_is_sponsor(live.state, errand.visit)
+        buttons.check_is_sponsor(live.state, context.visit)
         origin = live.state.terms.origin
         if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
             raise Refusal(Code.STALE_BUTTON)
@@ -272,27 +272,27 @@ class Desk:
             raise Refusal(Code.ALREADY_ANSWERED)
         self._being_answered.add((live.id, name))
         try:
-            if await self.courier.has_noted(live, name):
+            if await self.publishers.has_noted(live, name):
                 raise Refusal(Code.ALREADY_ANSWERED)
             if name == actions.FOLLOW_UP:
-                await self._starting.start(errand, *buttons.follow_up(live.state), origin.chat)
+                await self._starting.start(context, *buttons.follow_up(live.state), origin.chat)
             else:
-                errand.say("answer.noted")
-            started = next((each.match_id for each in errand.answers if isinstance(each, Started)), None)
-            await self.courier.note(live, name, started)
+                context.say("answer.noted")
+            started = next((each.match_id for each in context.answers if isinstance(each, Started)), None)
+            await self.publishers.note(live, name, started)
         finally:
             self._being_answered.discard((live.id, name))
 
     @asynccontextmanager
-    async def _answering(self, visit: Visit) -> AsyncIterator[Errand]:
+    async def _answering(self, visit: Visit) -> AsyncIterator[RequestContext]:
         """The one place where a failure becomes an answer."""
-        errand = Errand(self._host, self._platform, visit)
+        context = RequestContext(self._host, self._platform, visit)
         note_name(self._host, visit.community, visit.member)
         try:
-            yield errand
+            yield context
         except Refusal as refusal:
-            errand.refuse(refusal.problem)
+            context.refuse(refusal.problem)
         except Exception:
             log.exception("A chat command failed.")
-            errand.refuse(Problem(Code.INTERNAL, {}))
-        errand.name_the_match()
+            context.refuse(Problem(Code.INTERNAL, {}))
+        context.name_the_match()

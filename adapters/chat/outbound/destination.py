@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.port import Card, ChatPort, PlaceGone
 from hustings.adapters.chat.render.cards import Cards
 from hustings.adapters.chat.times import zone_of
@@ -19,11 +19,11 @@ from hustings.bot.report.ranking.standings import as_changes
 from hustings.storage.tables import CursorRow
 
 
-class Outlet:
-    def __init__(self, host: Host, port: ChatPort, live: LiveMatch, cursor: CursorRow, board: Board) -> None:
+class Destination:
+    def __init__(self, host: Host, port: ChatPort, live: LiveMatch, cursor: CursorRow, messages: MessageStore) -> None:
         self.port = port
         self.cursor = cursor
-        self.board = board
+        self.messages = messages
         self.chat = live.state.terms.origin.chat if live.state.terms.origin else ""
         self.gone: set[str] = set()
         self._host = host
@@ -57,7 +57,7 @@ class Outlet:
         place = place or self.place
         try:
             if place not in self.gone:
-                await self.board.put(slot, place, card)
+                await self.messages.put(slot, place, card)
         except PlaceGone:
             await self.park(place)
 
@@ -65,7 +65,7 @@ class Outlet:
         place = place or self.place
         with suppress(PlaceGone):  # the next card that matters will find that out
             if place not in self.gone:
-                await self.board.amend(slot, place, card)
+                await self.messages.amend(slot, place, card)
 
     async def park(self, place: str) -> None:
         """Nobody can read the match any more, so nothing more is spent on it. Its record stays."""

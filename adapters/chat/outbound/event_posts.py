@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from hustings.adapters.chat import slots
 from hustings.adapters.chat.commands import pausing
-from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.outbound.spent_buttons import SpentButtons
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.render import draft_cards, turn_cards, vote_card
-from hustings.adapters.chat.speaking.replies import Floor
+from hustings.adapters.chat.speaking.replies import Replies
 from hustings.bot.core import events
 from hustings.bot.core.decide import as_recorded
 from hustings.bot.core.fold import replay
@@ -23,25 +23,25 @@ from hustings.bot.report.text.markdown import literal
 from hustings.bot.report.text.slices import in_one_go
 
 
-class Telling:
-    def __init__(self, live: LiveMatch, outlet: Outlet, floor: Floor) -> None:
+class EventPosts:
+    def __init__(self, live: LiveMatch, destination: Destination, replies: Replies) -> None:
         self._live = live
-        self._outlet = outlet
-        self._floor = floor
-        self._spent = SpentButtons(live, outlet)
+        self._destination = destination
+        self._replies = replies
+        self._spent = SpentButtons(live, destination)
 
     async def tell(self, event: events.Event) -> bool:
         """Whether there was anything to tell. Telling an event twice does no harm."""
-        if self._outlet.cards.buttons_for(event):
+        if self._destination.cards.buttons_for(event):
             self._spent.watch(event)
         told = await self._tell(event)
         await self._spent.remove()
         return told
 
     async def _tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
-        cards, state = self._outlet.cards, self._live.state
+        cards, state = self._destination.cards, self._live.state
         passage = cards.narrator.tell(event)
-        await pausing.show_request(self._outlet, self._live)
+        await pausing.show_request(self._destination, self._live)
         if turn_id := events.turn_ended_by(event):
             await self._tell_turn_ended(turn_id, event, passage)
             return True
@@ -49,43 +49,43 @@ class Telling:
             case events.MatchEnded() if passage:
                 await self._tell_ending(cards.of_event(event, passage))
             case events.RoundScored() if passage:
-                await self._outlet.put(slots.scorecard(event.scorecard.round), cards.of(passage))
+                await self._destination.put(slots.scorecard(event.scorecard.round), cards.of(passage))
             case events.SpeechSealed():
                 await self._tell_handed_in(event.speech.turn)
             case events.VoteOpened():
                 return False  # its card goes up when all before it has been told
             case events.VoteClosed() if passage:
-                await self._outlet.put(slots.vote(event.number), cards.of(passage))
+                await self._destination.put(slots.vote(event.number), cards.of(passage))
             case events.PermissionAsked() if passage:
-                await self._outlet.put(slots.permission(event.permission.number), cards.of_event(event, passage))
+                await self._destination.put(slots.permission(event.permission.number), cards.of_event(event, passage))
             case events.PermissionAnswered() if passage:
-                await self._outlet.amend(slots.permission(event.number), cards.of(passage))
+                await self._destination.amend(slots.permission(event.number), cards.of(passage))
             case events.FactAdded(fact=fact) if passage:
                 number = BrainstormNarrator(state).number_of(fact)
-                await self._outlet.put(slots.fact(number), cards.of_event(event, passage))
+                await self._destination.put(slots.fact(number), cards.of_event(event, passage))
             case events.FactChanged(number=number):
                 fact = state.all_facts[number - 1]
                 card = cards.of_event(events.FactAdded(event.at, fact), BrainstormNarrator(state).fact(fact))
-                await self._outlet.amend(slots.fact(number), card)
+                await self._destination.amend(slots.fact(number), card)
             case events.ModelAwaited():
                 notice = cards.of(cards.narrator.waiting(event.problem))
-                await self._outlet.put(f"waiting {self._outlet.cursor.seq}", notice)
+                await self._destination.put(f"waiting {self._destination.cursor.seq}", notice)
             case events.MatchPaused(problem=problem) if problem:
                 body = paragraphs(cards.words.problem(problem, literal), cards.words("waiting.paused"))
                 starter = state.terms.origin.starter if state.terms.origin else None  # who may long have left
                 notice = replace(cards.notice("paused", body), ping=starter)
-                await self._outlet.put(f"paused {self._outlet.cursor.seq}", notice)
+                await self._destination.put(f"paused {self._destination.cursor.seq}", notice)
             case events.MatchPaused(until=until) if until:
-                await self._outlet.put(
-                    f"paused {self._outlet.cursor.seq}", pausing.timed_notice(cards, until - event.at)
+                await self._destination.put(
+                    f"paused {self._destination.cursor.seq}", pausing.timed_notice(cards, until - event.at)
                 )
             case events.MatchPaused() | events.MatchResumed():
                 name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
-                await self._outlet.put(f"{name} {self._outlet.cursor.seq}", cards.notice(name))
+                await self._destination.put(f"{name} {self._destination.cursor.seq}", cards.notice(name))
             case events.SeatTaken() | events.SeatFreed():
-                await self._outlet.amend(slots.OPENING, cards.opening(), self._outlet.chat)
+                await self._destination.amend(slots.OPENING, cards.opening(), self._destination.chat)
             case events.Reminded() if turn := state.open_turn(event.turn):
-                await self._outlet.put(
+                await self._destination.put(
                     slots.reminder(turn.id), replace(cards.notice("reminder"), ping=turn_cards.holder(state, turn.role))
                 )
             case events.TurnOpened() if state.seats[event.role].kind.gets_a_card:
@@ -93,37 +93,37 @@ class Telling:
             case _ if passage:
                 if isinstance(event, events.Overruled | events.TaskReassigned):
                     await self._close_withdrawn()
-                await self._outlet.put(f"event {self._outlet.cursor.seq}", cards.of(passage))
+                await self._destination.put(f"event {self._destination.cursor.seq}", cards.of(passage))
             case _:
                 return False
         return True
 
     async def _tell_turn_ended(self, turn_id: int, event: events.Event, passage: Passage | None) -> None:
-        outlet, state, draft = self._outlet, self._live.state, self._floor.drafting.of(turn_id)
+        destination, state, draft = self._destination, self._live.state, self._replies.drafting.of(turn_id)
         record = slots.record(state, turn_id)
-        draft_card = outlet.board.message_in(slots.draft(turn_id, draft.number))
-        if draft_card and not outlet.board.message_in(record):
-            await outlet.board.claim(record, outlet.place, draft_card)
+        draft_card = destination.messages.message_in(slots.draft(turn_id, draft.number))
+        if draft_card and not destination.messages.message_in(record):
+            await destination.messages.claim(record, destination.place, draft_card)
         if isinstance(event, events.SpeechGiven) and draft.messages:
-            pointer = replace(event.speech, text=outlet.cards.words("draft.given_above"))
+            pointer = replace(event.speech, text=destination.cards.words("draft.given_above"))
             if passage is None or state.step_of(turn_id).task is Task.WRAP_UP:  # the ending has it, with our remarks
-                passage = passage or outlet.cards.narrator.of_turn(turn_id, pointer.text)
+                passage = passage or destination.cards.narrator.of_turn(turn_id, pointer.text)
             elif as_recorded(state, event.speech.role, draft.text) == event.speech.text:  # it is there to read already
-                passage = outlet.cards.narrator.tell(replace(event, speech=pointer))
+                passage = destination.cards.narrator.tell(replace(event, speech=pointer))
         if passage:
-            await outlet.put(record, outlet.cards.of_event(event, self._with_hint(event, passage)))
+            await destination.put(record, destination.cards.of_event(event, self._with_hint(event, passage)))
         await self._close_baton(turn_id)
 
     async def _tell_handed_in(self, turn_id: int) -> None:
-        state, cards = self._live.state, self._outlet.cards
+        state, cards = self._live.state, self._destination.cards
         sealed = cards.of(FormatNarrator(state).sealed(turn_id))
         await self._close_notices(turn_id)
         if not any(turn.step == state.step_of(turn_id) for turn in state.baton):  # the speech itself comes next
-            await self._outlet.amend(slots.sealed(turn_id), sealed)
-        elif self._outlet.board.message_in(slots.baton(turn_id)):
-            await self._outlet.amend(slots.baton(turn_id), turn_cards.handed_in(cards, turn_id))
+            await self._destination.amend(slots.sealed(turn_id), sealed)
+        elif self._destination.messages.message_in(slots.baton(turn_id)):
+            await self._destination.amend(slots.baton(turn_id), turn_cards.handed_in(cards, turn_id))
         else:
-            await self._outlet.put(slots.sealed(turn_id), sealed)
+            await self._destination.put(slots.sealed(turn_id), sealed)
 
     def _with_hint(self, event: events.Event, passage: Passage) -> Passage:
         if not isinstance(event, events.TurnMissed) or event.miss.cause is not Cause.TIMEOUT:
@@ -131,57 +131,63 @@ class Telling:
         role, state = event.miss.role, self._live.state
         if (
             state.seats[role].kind is not SeatKind.CHAT_BOT
-            or role in self._floor.bots.heard_from
+            or role in self._replies.bots.heard_from
             or state.last_speech(role)
         ):
             return passage
         return replace(
             passage,
-            body=paragraphs(passage.body, self._outlet.cards.words(f"relay.hidden_{self._outlet.port.platform}")),
+            body=paragraphs(
+                passage.body, self._destination.cards.words(f"relay.hidden_{self._destination.port.platform}")
+            ),
         )
 
     async def _tell_ending(self, ending: Card) -> None:
-        cards = self._outlet.cards
+        cards = self._destination.cards
         await self._close_withdrawn()
         if not self._live.state.turn_roles:
-            await self._outlet.amend(slots.OPENING, cards.opening(), self._outlet.chat)
-        if board := cards.task_board():
-            await self._outlet.amend(slots.TASK_BOARD, board)
-        ending = replace(ending, body=paragraphs(ending.body, await self._outlet.effect_on_ratings()))
-        await self._outlet.put(slots.ENDING, ending)
-        if self._outlet.place != self._outlet.chat:
-            thread = None if self._outlet.place in self._outlet.gone else self._outlet.place
-            await self._outlet.put(slots.ENDING_IN_CHAT, cards.for_the_chat(ending, thread), self._outlet.chat)
+            await self._destination.amend(slots.OPENING, cards.opening(), self._destination.chat)
+        if messages := cards.task_board():
+            await self._destination.amend(slots.TASK_BOARD, messages)
+        ending = replace(ending, body=paragraphs(ending.body, await self._destination.effect_on_ratings()))
+        await self._destination.put(slots.ENDING, ending)
+        if self._destination.place != self._destination.chat:
+            thread = None if self._destination.place in self._destination.gone else self._destination.place
+            await self._destination.put(
+                slots.ENDING_IN_CHAT, cards.for_the_chat(ending, thread), self._destination.chat
+            )
         if minutes := await in_one_go(lambda: cards.minutes(self._live.events), "long"):
-            await self._outlet.put("minutes", minutes)
+            await self._destination.put("minutes", minutes)
 
     async def _close_withdrawn(self) -> None:
         """Tidy up after a turn or a vote that the event being told has cut short."""
-        log, seq, cards = self._live.events, self._outlet.cursor.seq, self._outlet.cards
+        log, seq, cards = self._live.events, self._destination.cursor.seq, self._destination.cards
         before, after = replay(log[:seq]), replay(log[: seq + 1])
         if before.vote and not after.vote:
-            await self._outlet.amend(slots.vote(before.vote.number), vote_card.cut_short(cards, before.vote))
+            await self._destination.amend(slots.vote(before.vote.number), vote_card.cut_short(cards, before.vote))
         for turn in before.baton:
             if after.open_turn(turn.id) is None:
                 await self._close_baton(turn.id)
                 unfinished = cards.narrator.of_turn(turn.id, cards.words("speech.unfinished"))
-                draft = slots.draft(turn.id, self._floor.drafting.of(turn.id).number)
+                draft = slots.draft(turn.id, self._replies.drafting.of(turn.id).number)
                 for slot in (slots.record(after, turn.id), draft):
-                    await self._outlet.amend(slot, cards.of(unfinished))
+                    await self._destination.amend(slot, cards.of(unfinished))
 
     async def _close_baton(self, turn_id: int) -> None:
         state = self._live.state
         if state.seats[state.turn_roles[turn_id - 1]].kind is SeatKind.PERSON:  # a bot might answer the edit
             for slot in (slots.baton(turn_id), slots.baton_copy(turn_id)):
-                await self._outlet.amend(slot, turn_cards.over(self._outlet.cards, turn_id))
+                await self._destination.amend(slot, turn_cards.over(self._destination.cards, turn_id))
             await self._close_notices(turn_id)
 
     async def _close_notices(self, turn_id: int) -> None:
         """Those about the turn that have buttons."""
-        cards = self._outlet.cards
-        for number, ending in enumerate(self._floor.drafting.of(turn_id).endings, 1):
-            if self._outlet.board.message_in(slots.draft(turn_id, number)):
-                await self._outlet.amend(slots.draft(turn_id, number), draft_cards.ended_draft(cards, turn_id, ending))
-        for slot in self._outlet.board.slots() if self._live.state.step_of(turn_id).blind else ():
+        cards = self._destination.cards
+        for number, ending in enumerate(self._replies.drafting.of(turn_id).endings, 1):
+            if self._destination.messages.message_in(slots.draft(turn_id, number)):
+                await self._destination.amend(
+                    slots.draft(turn_id, number), draft_cards.ended_draft(cards, turn_id, ending)
+                )
+        for slot in self._destination.messages.slots() if self._live.state.step_of(turn_id).blind else ():
             if slot.startswith(slots.notice(turn_id, "")):
-                await self._outlet.amend(slot, cards.notice("refused", cards.words("reply.was_in_the_open")))
+                await self._destination.amend(slot, cards.notice("refused", cards.words("reply.was_in_the_open")))

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.port import Card, PlaceGone
 from hustings.adapters.chat.render import draft_cards, turn_cards, vote_card
 from hustings.adapters.chat.speaking.notices import Misplaced, Notice
-from hustings.adapters.chat.speaking.replies import Floor
+from hustings.adapters.chat.speaking.replies import Replies
 from hustings.bot.core.commands import Command, StartClock, StartVote
 from hustings.bot.core.format import StepKind, Task
 from hustings.bot.core.judging.audience import Vote
@@ -25,14 +25,14 @@ from hustings.bot.report.text.markdown import literal
 WRITING_MARK = " ▍"
 
 
-class OpenTurns:
+class LiveCards:
     def __init__(
-        self, host: Host, live: LiveMatch, outlet: Outlet, floor: Floor, listening: Callable[[], bool]
+        self, host: Host, live: LiveMatch, destination: Destination, replies: Replies, listening: Callable[[], bool]
     ) -> None:
         self._host = host
         self._live = live
-        self._outlet = outlet
-        self._floor = floor
+        self._destination = destination
+        self._replies = replies
         self._listening = listening
         self._next_preview = 0.0
         self._last_previewed = ""  # its slot
@@ -40,15 +40,17 @@ class OpenTurns:
     async def tend(self) -> float | None:
         """Returns how soon a preview is due, if one is waiting."""
         await self.post_notices()
-        if board := self._outlet.cards.task_board():
-            await (self._outlet.amend if self._outlet.board.message_in(slots.TASK_BOARD) else self._outlet.put)(
-                slots.TASK_BOARD, board
-            )
-        if self._live.state.vote and self._outlet.caught_up:
+        if messages := self._destination.cards.task_board():
+            await (
+                self._destination.amend
+                if self._destination.messages.message_in(slots.TASK_BOARD)
+                else self._destination.put
+            )(slots.TASK_BOARD, messages)
+        if self._live.state.vote and self._destination.caught_up:
             await self._hold_vote(self._live.state.vote)
         wait = None
         for turn in self._live.state.baton:
-            if not self._outlet.caught_up:  # what is final goes first
+            if not self._destination.caught_up:  # what is final goes first
                 break
             if self._live.state.seats[turn.role].kind.gets_a_card:
                 await self._hand_baton(turn)
@@ -57,13 +59,13 @@ class OpenTurns:
         return wait
 
     async def post_notices(self) -> None:
-        while self._floor.notices.waiting:
-            notice = self._floor.notices.waiting.popleft()
+        while self._replies.notices.waiting:
+            notice = self._replies.notices.waiting.popleft()
             place = notice.to.place if isinstance(notice, Notice) and notice.to else None
-            await self._outlet.put(notice.slot, self._card_for(notice), place)
+            await self._destination.put(notice.slot, self._card_for(notice), place)
 
     def _card_for(self, notice: Notice | Misplaced) -> Card:
-        cards = self._outlet.cards
+        cards = self._destination.cards
         if isinstance(notice, Misplaced):
             is_open = cards.state.open_turn(notice.turn.id)
             late = cards.notice("refused", cards.words("reply.was_in_the_open"))
@@ -78,16 +80,18 @@ class OpenTurns:
         )
 
     async def _show_draft(self, turn: Turn) -> None:
-        outlet, drafting = self._outlet, self._floor.drafting
+        destination, drafting = self._destination, self._replies.drafting
         for number, ending in enumerate(list(drafting.of(turn.id).endings), 1):
-            show = outlet.put if isinstance(ending, Problem) else outlet.amend
-            await show(slots.draft(turn.id, number), draft_cards.ended_draft(outlet.cards, turn.id, ending))
+            show = destination.put if isinstance(ending, Problem) else destination.amend
+            await show(slots.draft(turn.id, number), draft_cards.ended_draft(destination.cards, turn.id, ending))
         if (draft := drafting.of(turn.id)).messages and self._live.state.open_turn(turn.id):
-            await outlet.put(slots.draft(turn.id, draft.number), draft_cards.open_draft(outlet.cards, turn, drafting))
+            await destination.put(
+                slots.draft(turn.id, draft.number), draft_cards.open_draft(destination.cards, turn, drafting)
+            )
 
     async def _hold_vote(self, vote: Vote) -> None:
-        await self._outlet.put(
-            slots.vote(vote.number), vote_card.card(self._outlet.cards, vote, self._host.clock.now())
+        await self._destination.put(
+            slots.vote(vote.number), vote_card.card(self._destination.cards, vote, self._host.clock.now())
         )
         if not vote.ticking:
             await self._start_clock(lambda now: StartVote(now, vote.number))
@@ -102,22 +106,24 @@ class OpenTurns:
 
     async def _hand_baton(self, turn: Turn) -> None:
         slot, clock = slots.baton(turn.id), self._host.clock
-        is_new = not self._outlet.board.message_in(slot)
+        is_new = not self._destination.messages.message_in(slot)
         if self._live.state.seats[turn.role].kind is SeatKind.PERSON:
-            await self._outlet.put(slot, turn_cards.for_person(self._outlet.cards, turn, clock.now()))
+            await self._destination.put(slot, turn_cards.for_person(self._destination.cards, turn, clock.now()))
         elif is_new:
-            await self._outlet.put(slot, turn_cards.for_bot(self._outlet.cards, turn, self._host.policy.relay_wording))
+            await self._destination.put(
+                slot, turn_cards.for_bot(self._destination.cards, turn, self._host.policy.relay_wording)
+            )
         if not turn.ticking:
             await self._start_clock(lambda now: StartClock(now, turn.id))
         if is_new:
-            await self._floor.hear_unplaced()
+            await self._replies.hear_unplaced()
         await self._show_draft(turn)
 
     async def _preview(self, turn: Turn) -> float | None:
-        state, cards, now = self._live.state, self._outlet.cards, asyncio.get_running_loop().time()
+        state, cards, now = self._live.state, self._destination.cards, asyncio.get_running_loop().time()
         draft = self._live.drafts.get(turn.id)
         in_the_ending = turn.step.kind is StepKind.SUM_UP or turn.step.task in (Task.WRAP_UP, Task.DELIVER)
-        if draft is None or in_the_ending or state.paused or self._outlet.place in self._outlet.gone:
+        if draft is None or in_the_ending or state.paused or self._destination.place in self._destination.gone:
             return None
         slot = slots.record(state, turn.id)
         if slot == self._last_previewed and now < self._next_preview:  # the first words wait only if refused
@@ -125,11 +131,11 @@ class OpenTurns:
         if (text := draft.text) or draft.loading:
             body = text + WRITING_MARK if text else cards.words("speech.loading")
             try:
-                await self._outlet.board.preview(
-                    slot, self._outlet.place, cards.of(cards.narrator.of_turn(turn.id, body))
+                await self._destination.messages.preview(
+                    slot, self._destination.place, cards.of(cards.narrator.of_turn(turn.id, body))
                 )
             except PlaceGone:
-                await self._outlet.park(self._outlet.place)
+                await self._destination.park(self._destination.place)
             self._last_previewed = slot
-            self._next_preview = asyncio.get_running_loop().time() + self._outlet.port.preview_seconds
+            self._next_preview = asyncio.get_running_loop().time() + self._destination.port.preview_seconds
         return None

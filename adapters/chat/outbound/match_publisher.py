@@ -5,30 +5,30 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.destination import Outlet
-from hustings.adapters.chat.outbound.event_posts import Telling
-from hustings.adapters.chat.outbound.live_cards import OpenTurns
-from hustings.adapters.chat.speaking.replies import Floor
+from hustings.adapters.chat.outbound.destination import Destination
+from hustings.adapters.chat.outbound.event_posts import EventPosts
+from hustings.adapters.chat.outbound.live_cards import LiveCards
+from hustings.adapters.chat.speaking.replies import Replies
 from hustings.bot.engine.runtime.chat_backlogs import Backlog
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 
 
-class Teller:
+class MatchPublisher:
     def __init__(
-        self, host: Host, live: LiveMatch, outlet: Outlet, floor: Floor, listening: Callable[[], bool]
+        self, host: Host, live: LiveMatch, destination: Destination, replies: Replies, listening: Callable[[], bool]
     ) -> None:
-        self.outlet = outlet
+        self.destination = destination
         self.opened = asyncio.Event()  # set when a new match has got its thread, or is known to get none
-        self.floor = floor
+        self.replies = replies
         self._live = live
-        self._telling = Telling(live, outlet, floor)
-        self._open_turns = OpenTurns(host, live, outlet, floor, listening)
+        self._event_posts = EventPosts(live, destination, replies)
+        self._live_cards = LiveCards(host, live, destination, replies, listening)
         self._replies_missed = True
 
     @property
     def backlog(self) -> Backlog:
-        return Backlog(len(self._live.events) - self.outlet.cursor.seq, self.outlet.board.stalled)
+        return Backlog(len(self._live.events) - self.destination.cursor.seq, self.destination.messages.stalled)
 
     async def run(self) -> None:
         await self._open()
@@ -36,50 +36,52 @@ class Teller:
             changed = self._live.changed.next()
             await self._hear_missed_replies()
             await self._tell_new_events()
-            if self._live.state.ended and self.outlet.caught_up:
+            if self._live.state.ended and self.destination.caught_up:
                 break
-            wait = await self._open_turns.tend()
+            wait = await self._live_cards.tend()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     await changed.wait()
-        await self._open_turns.post_notices()
-        self.outlet.cursor.done = True
-        await self.outlet.save_cursor()
+        await self._live_cards.post_notices()
+        self.destination.cursor.done = True
+        await self.destination.save_cursor()
 
     def look_for_missed_replies(self) -> None:
         self._replies_missed = True
         self._live.changed.fire()
 
     async def _open(self) -> None:
-        outlet = self.outlet
-        if outlet.cursor.place is not None:
+        destination = self.destination
+        if destination.cursor.place is not None:
             return
-        await outlet.put(slots.OPENING, outlet.cards.opening())
-        for role, card in outlet.cards.further_invitations().items():
-            await outlet.put(f"invited {role}", card)
-        thread, anchor = None, outlet.board.message_in(slots.OPENING)
+        await destination.put(slots.OPENING, destination.cards.opening())
+        for role, card in destination.cards.further_invitations().items():
+            await destination.put(f"invited {role}", card)
+        thread, anchor = None, destination.messages.message_in(slots.OPENING)
         if anchor:
             title = self._live.state.terms.title
-            thread = await outlet.board.patiently(lambda: outlet.port.open_thread(outlet.chat, anchor, title))
-        outlet.cursor.place, self._replies_missed = thread or outlet.chat, False
-        await outlet.save_cursor()
+            thread = await destination.messages.patiently(
+                lambda: destination.port.open_thread(destination.chat, anchor, title)
+            )
+        destination.cursor.place, self._replies_missed = thread or destination.chat, False
+        await destination.save_cursor()
         self.opened.set()
 
     async def _hear_missed_replies(self) -> None:
         missed, self._replies_missed = self._replies_missed, False
         if not missed:
             return
-        board, place = self.outlet.board, self.outlet.place
-        cards = (board.message_in(slots.baton(turn.id)) for turn in self._live.state.baton)
+        messages, place = self.destination.messages, self.destination.place
+        cards = (messages.message_in(slots.baton(turn.id)) for turn in self._live.state.baton)
         # A thread's first card may be up, and answered, with nothing in the thread on record.
-        if since := next(filter(None, cards), None) or board.newest_in(place) or board.message_in(slots.OPENING):
-            replies = await board.patiently(lambda: self.outlet.port.replies(place, since))
+        if since := next(filter(None, cards), None) or messages.newest_in(place) or messages.message_in(slots.OPENING):
+            replies = await messages.patiently(lambda: self.destination.port.replies(place, since))
             if replies is not None:
-                await self.floor.hear_missed(replies, since)
+                await self.replies.hear_missed(replies, since)
 
     async def _tell_new_events(self) -> None:
-        while not self.outlet.caught_up:
-            told = await self._telling.tell(self._live.events[self.outlet.cursor.seq])
-            self.outlet.cursor.seq += 1
+        while not self.destination.caught_up:
+            told = await self._event_posts.tell(self._live.events[self.destination.cursor.seq])
+            self.destination.cursor.seq += 1
             if told:
-                await self.outlet.save_cursor()
+                await self.destination.save_cursor()

@@ -34,7 +34,7 @@ def is_later(message_id: str, than: str) -> bool:
     return in_time_order(message_id) > in_time_order(than)
 
 
-class Board:
+class MessageStore:
     def __init__(self, host: Host, port: ChatPort, match_id: str, posts: Iterable[PostRow], *, resumed: bool) -> None:
         self.stalled = False  # a call failed, and is being tried again. A rate limit is no failure
         self.recorded = Signal()

@@ -9,7 +9,7 @@ from hustings.bot.core.refusals import Refusal
 from hustings.storage.store import Store
 
 
-class Asides:
+class OtherMessages:
     def __init__(self, store: Store, port: ChatPort) -> None:
         self._store = store
         self._port = port

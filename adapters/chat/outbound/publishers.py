@@ -1,4 +1,4 @@
-"""Keeps a teller going for every match that a platform's chats have yet to hear the end of."""
+"""Keeps a publisher going for every match that a platform's chats have yet to hear the end of."""
 
 import asyncio
 import logging
@@ -8,15 +8,15 @@ from dataclasses import replace
 
 from hustings.adapters.chat import slots
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.outbound.destination import Outlet
-from hustings.adapters.chat.outbound.match_publisher import Teller
-from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.outbound.destination import Destination
+from hustings.adapters.chat.outbound.match_publisher import MatchPublisher
+from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.outbound.takedowns import Takedowns
 from hustings.adapters.chat.outbound.typing_indicator import showing_work
 from hustings.adapters.chat.port import ChatPort, ChatUnavailable, MessageRefused, PlaceGone, Reply
 from hustings.adapters.chat.render.cards import Cards, reference
 from hustings.adapters.chat.speaking.drafting import Drafting
-from hustings.adapters.chat.speaking.replies import Floor
+from hustings.adapters.chat.speaking.replies import Replies
 from hustings.bot.core.commands import HoldClocks
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.engine.runtime.chat_backlogs import Backlog
@@ -33,7 +33,7 @@ NOTE_SECONDS = 1  # the press must be answered, even in a chat that is waiting o
 THREAD_SECONDS = 5  # how long a notice waits for the thread that it would link to
 
 
-class Courier:
+class Publishers:
     def __init__(self, host: Host, port: ChatPort) -> None:
         self._host = host
         self._port = port
@@ -43,12 +43,12 @@ class Courier:
         self._noting: set[tuple[str, str]] = set()
         self._loading: set[str] = set()
         self._loaded = Signal()
-        self._tellers: dict[str, Teller] = {}
+        self._by_match: dict[str, MatchPublisher] = {}
         self._takedowns = Takedowns(host, port, self._tasks)
         host.chats[port.platform] = self
 
     def backlogs(self) -> list[Backlog]:
-        return [teller.backlog for teller in self._tellers.values()]
+        return [publisher.backlog for publisher in self._by_match.values()]
 
     async def aclose(self) -> None:
         await self.lost_touch()
@@ -60,8 +60,8 @@ class Courier:
         Clocks go on waiting if only some of its connections are back.
         """
         self._listening = listening
-        for teller in self._tellers.values():
-            teller.look_for_missed_replies()
+        for publisher in self._by_match.values():
+            publisher.look_for_missed_replies()
         for match_id in await self._host.store.cursors.owed(self._port.platform):
             self.follow(match_id, resumed=True)
         await self._takedowns.resume()
@@ -69,7 +69,7 @@ class Courier:
     async def lost_touch(self) -> None:
         """Nobody in the chat can be heard until `catch_up`, so their clocks wait."""
         was_listening, self._listening = self._listening, False
-        for match_id in list(self._tellers) if was_listening and not self._host.closing else ():
+        for match_id in list(self._by_match) if was_listening and not self._host.closing else ():
             if live := self._host.live.get(match_id):
                 with suppress(Refusal):
                     await live.submit(HoldClocks(self._host.clock.now()))
@@ -92,35 +92,39 @@ class Courier:
     @asynccontextmanager
     async def erasing(self, live: LiveMatch) -> AsyncIterator[None]:
         """For a match that is too old to keep, and was never told to its end. Its messages stay."""
-        teller = self._tellers.get(live.id)
+        publisher = self._by_match.get(live.id)
         async with self._not_telling(live):
             yield
-        if teller and not self._port.erases_messages:
-            self._tasks.spawn(self._say_erased(teller.outlet, live.id))
+        if publisher and not self._port.erases_messages:
+            self._tasks.spawn(self._say_erased(publisher.destination, live.id))
 
     async def show_opening_again(self, live: LiveMatch) -> None:
         """Since its watch link has changed. This waits for no chat."""
-        if teller := self._tellers.get(live.id):
-            outlet = teller.outlet
+        if publisher := self._by_match.get(live.id):
+            destination = publisher.destination
         else:
             cursor, posts = await self._host.store.cursors.load(live.id)
-            outlet = Outlet(
-                self._host, self._port, live, cursor, Board(self._host, self._port, live.id, posts, resumed=False)
+            destination = Destination(
+                self._host,
+                self._port,
+                live,
+                cursor,
+                MessageStore(self._host, self._port, live.id, posts, resumed=False),
             )
-        self._tasks.spawn(outlet.amend(slots.OPENING, outlet.cards.opening(), outlet.chat))
+        self._tasks.spawn(destination.amend(slots.OPENING, destination.cards.opening(), destination.chat))
 
     @asynccontextmanager
     async def _not_telling(self, live: LiveMatch) -> AsyncIterator[None]:
-        """Nothing more of a match is posted once it is to be erased. If that fails, its teller goes on."""
-        if sending := self._tellers.get(live.id):
-            await sending.outlet.board.send_ended()
-        telling = self._following.get(live.id)
-        if telling is None or telling.cancelling():
+        """Nothing more of a match is posted once it is to be erased. If that fails, its publisher goes on."""
+        if sending := self._by_match.get(live.id):
+            await sending.destination.messages.send_ended()
+        publishing = self._following.get(live.id)
+        if publishing is None or publishing.cancelling():
             yield
             return
-        telling.cancel()
+        publishing.cancel()
         try:
-            await asyncio.wait([telling])
+            await asyncio.wait([publishing])
             yield
         except Exception:
             del self._following[live.id]
@@ -132,27 +136,29 @@ class Courier:
 
     async def hear(self, reply: Reply) -> bool:
         """Returns whether it was for a match that is running."""
-        tellers = await self._tellers_in(reply.place)
-        boards = [teller.outlet.board for teller in tellers]
-        if reply.to_us and reply.to and not any(board.slot_of(reply.to) for board in boards):
-            await asyncio.gather(*(board.send_ended() for board in boards))  # a reply can overtake its card's id
-        for teller in tellers:
-            if await teller.floor.hear(reply) and not reply.member.is_bot:
+        publishers = await self._publishers_in(reply.place)
+        stores = [publisher.destination.messages for publisher in publishers]
+        if reply.to_us and reply.to and not any(messages.slot_of(reply.to) for messages in stores):
+            await asyncio.gather(*(messages.send_ended() for messages in stores))  # a reply can overtake its card's id
+        for publisher in publishers:
+            if await publisher.replies.hear(reply) and not reply.member.is_bot:
                 return True
         return False
 
     async def hear_deletion(self, place: str, message_id: str) -> None:
-        for teller in await self._tellers_in(place):
-            await teller.floor.hear_deletion(message_id)
+        for publisher in await self._publishers_in(place):
+            await publisher.replies.hear_deletion(message_id)
 
     async def drafting_in(self, match_id: str) -> Drafting | None:
         await self._all_loaded()
-        return teller.floor.drafting if (teller := self._tellers.get(match_id)) else None
+        return publisher.replies.drafting if (publisher := self._by_match.get(match_id)) else None
 
-    async def _tellers_in(self, place: str) -> list[Teller]:
+    async def _publishers_in(self, place: str) -> list[MatchPublisher]:
         await self._all_loaded()
-        running = (teller for match_id, teller in self._tellers.items() if match_id in self._host.live)
-        return [teller for teller in running if place in (teller.outlet.place, teller.outlet.chat)]
+        running = (publisher for match_id, publisher in self._by_match.items() if match_id in self._host.live)
+        return [
+            publisher for publisher in running if place in (publisher.destination.place, publisher.destination.chat)
+        ]
 
     async def _all_loaded(self) -> None:
         while self._loading:  # just after a start, the match that is meant may not be taken up yet
@@ -160,45 +166,49 @@ class Courier:
 
     async def has_noted(self, live: LiveMatch, name: str) -> bool:
         is_on_its_way = (live.id, name) in self._noting
-        board, _ = await self._board_of(live)
-        return is_on_its_way or board.message_in(name) is not None
+        messages, _ = await self._messages_of(live)
+        return is_on_its_way or messages.message_in(name) is not None
 
     async def note(self, live: LiveMatch, name: str, leading_to: str | None = None) -> None:
-        """Post a notice about a match that has ended, and so has no teller. It may link to a new match's thread."""
+        """Post a notice about a match that has ended, and so has no publisher. It may link to a new match's thread."""
         self._noting.add((live.id, name))
         noting = self._tasks.spawn(self._note(live, name, leading_to))
         noting.add_done_callback(lambda _: self._noting.discard((live.id, name)))
         await asyncio.wait([noting], timeout=NOTE_SECONDS)
 
     async def _note(self, live: LiveMatch, name: str, leading_to: str | None) -> None:
-        board, place = await self._board_of(live)
+        messages, place = await self._messages_of(live)
         in_thread = live.state.terms.origin is not None and place != live.state.terms.origin.chat
         cards = Cards(live.state, self._port, in_own_thread=in_thread)
         thread = await self._new_thread_of(leading_to) if leading_to and in_thread else None
         link = cards.words("notice.goes_on_in", place=self._port.link_to(thread)) if thread else ""
         with suppress(PlaceGone):
-            await board.put(name, place, replace(cards.notice(name), note=link))
-        await _remove_used_buttons(live, board, cards, place)
+            await messages.put(name, place, replace(cards.notice(name), note=link))
+        await _remove_used_buttons(live, messages, cards, place)
 
     async def _new_thread_of(self, match_id: str) -> str | None:
         with suppress(TimeoutError):
             async with asyncio.timeout(THREAD_SECONDS):
                 while match_id in self._loading:
                     await self._loaded.next().wait()
-                if teller := self._tellers.get(match_id):
-                    await teller.opened.wait()
-                    return teller.outlet.place if teller.outlet.place != teller.outlet.chat else None
+                if publisher := self._by_match.get(match_id):
+                    await publisher.opened.wait()
+                    return (
+                        publisher.destination.place
+                        if publisher.destination.place != publisher.destination.chat
+                        else None
+                    )
         return None
 
-    async def _say_erased(self, outlet: Outlet, match_id: str) -> None:
+    async def _say_erased(self, destination: Destination, match_id: str) -> None:
         """To those who were following it. One try, since nothing is left to record a message against."""
-        notice = replace(outlet.cards.notice("erased"), footer=reference(outlet.cards.state))
+        notice = replace(destination.cards.notice("erased"), footer=reference(destination.cards.state))
         with suppress(ChatUnavailable, MessageRefused, PlaceGone):
-            await self._port.send(outlet.place, self._port.layout(notice)[0], f"{match_id} erased", None)
+            await self._port.send(destination.place, self._port.layout(notice)[0], f"{match_id} erased", None)
 
-    async def _board_of(self, live: LiveMatch) -> tuple[Board, str]:
+    async def _messages_of(self, live: LiveMatch) -> tuple[MessageStore, str]:
         cursor, posts = await self._host.store.cursors.load(live.id)
-        return Board(self._host, self._port, live.id, posts, resumed=False), cursor.place or ""
+        return MessageStore(self._host, self._port, live.id, posts, resumed=False), cursor.place or ""
 
     async def _follow(self, match_id: str, resumed: bool) -> None:
         while True:
@@ -221,24 +231,24 @@ class Courier:
         finally:
             self._loading.discard(match_id)
             self._loaded.fire()
-        board = Board(self._host, self._port, match_id, posts, resumed=resumed)
-        with closing(Floor(self._host, live, board, self._tasks, cursor)) as floor:
-            outlet = Outlet(self._host, self._port, live, cursor, board)
-            self._tellers[match_id] = Teller(self._host, live, outlet, floor, lambda: self._listening)
+        messages = MessageStore(self._host, self._port, match_id, posts, resumed=resumed)
+        with closing(Replies(self._host, live, messages, self._tasks, cursor)) as replies:
+            destination = Destination(self._host, self._port, live, cursor, messages)
+            self._by_match[match_id] = MatchPublisher(self._host, live, destination, replies, lambda: self._listening)
             try:
-                with showing_work(live, outlet, self._tasks):
-                    await self._tellers[match_id].run()
+                with showing_work(live, destination, self._tasks):
+                    await self._by_match[match_id].run()
             finally:
-                del self._tellers[match_id]
+                del self._by_match[match_id]
 
 
-async def _remove_used_buttons(live: LiveMatch, board: Board, cards: Cards, place: str) -> None:
+async def _remove_used_buttons(live: LiveMatch, messages: MessageStore, cards: Cards, place: str) -> None:
     if (passage := cards.narrator.tell(live.events[-1])) and (origin := live.state.terms.origin):
         ending = cards.of_event(live.events[-1], passage)
         for slot, where, card in (
             (slots.ENDING, place, ending),
             (slots.ENDING_IN_CHAT, origin.chat, cards.for_the_chat(ending, place)),
         ):
-            unused = (each for each in card.buttons if not board.message_in(Action.read(each.action).target))
+            unused = (each for each in card.buttons if not messages.message_in(Action.read(each.action).target))
             with suppress(PlaceGone):
-                await board.amend(slot, where, replace(card, buttons=tuple(unused)))
+                await messages.amend(slot, where, replace(card, buttons=tuple(unused)))

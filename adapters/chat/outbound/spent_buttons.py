@@ -1,7 +1,7 @@
 """Takes each button off its card once it can no longer act."""
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.render.cards import Cards
 from hustings.bot.core import events
 from hustings.bot.core.fold import replay
@@ -13,17 +13,17 @@ from hustings.bot.report.narration.brainstorm import BrainstormNarrator
 class SpentButtons:
     """For the cards of checks and facts, whose buttons outlast their turn."""
 
-    def __init__(self, live: LiveMatch, outlet: Outlet) -> None:
-        self._outlet = outlet
+    def __init__(self, live: LiveMatch, destination: Destination) -> None:
+        self._destination = destination
         self._shown: dict[str, events.Event] = {}  # by slot
-        if live.state.terms.kind is Kind.BRAINSTORM and (told := live.events[: outlet.cursor.seq]):
-            as_told = Cards(replay(told), outlet.port, in_own_thread=True)
+        if live.state.terms.kind is Kind.BRAINSTORM and (told := live.events[: destination.cursor.seq]):
+            as_told = Cards(replay(told), destination.port, in_own_thread=True)
             for event in told:
                 if as_told.buttons_for(event):
                     self.watch(event)
 
     def watch(self, event: events.Event) -> None:
-        state = self._outlet.cards.state
+        state = self._destination.cards.state
         if isinstance(event, events.FactAdded):
             self._shown[slots.fact(BrainstormNarrator(state).number_of(event.fact))] = event
         elif turn_id := events.turn_ended_by(event):
@@ -31,8 +31,8 @@ class SpentButtons:
 
     async def remove(self) -> None:
         for slot, event in list(self._shown.items()):
-            cards = self._outlet.cards
+            cards = self._destination.cards
             if not cards.buttons_for(event):
                 del self._shown[slot]
                 if passage := cards.narrator.tell(event):
-                    await self._outlet.amend(slot, cards.of(passage))
+                    await self._destination.amend(slot, cards.of(passage))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.port import Card, ChatPort, MessageGone, MessageRefused, PlaceGone
 from hustings.adapters.chat.render.cards import reference_to
 from hustings.bot.core.state import Match
@@ -52,10 +52,10 @@ class Takedowns:
         # The chat's own first, since more people see those.
         messages = sorted({(post.place, post.message_id) for post in posts}, key=lambda each: (each[0] != chat, each))
         owed = _Owed(state.terms.language, chat, cursor.place or chat, messages)
-        await self._host.store.facts.put(self._prefix + state.id, _AS_JSON.dump_json(owed).decode())
+        await self._host.store.metadata.put(self._prefix + state.id, _AS_JSON.dump_json(owed).decode())
 
     async def resume(self) -> None:
-        for match_id in await self._host.store.facts.under(self._prefix):
+        for match_id in await self._host.store.metadata.under(self._prefix):
             self.begin(match_id)
 
     def begin(self, match_id: str) -> None:
@@ -64,24 +64,26 @@ class Takedowns:
             self._tasks.spawn(self._run(match_id)).add_done_callback(lambda _task: self._running.discard(match_id))
 
     async def _run(self, match_id: str) -> None:
-        facts, name, clock = self._host.store.facts, self._prefix + match_id, self._host.clock
-        saved = await despite_outage(clock, lambda: facts.get(name))
+        metadata, name, clock = self._host.store.metadata, self._prefix + match_id, self._host.clock
+        saved = await despite_outage(clock, lambda: metadata.get(name))
         unerased = await despite_outage(clock, lambda: self._host.find(match_id))
         if unerased or saved is None:  # the erasure failed, or is yet to be committed
             return
         owed = _AS_JSON.validate_json(saved)
-        takedown = _Takedown(self._port, Board(self._host, self._port, match_id, (), resumed=False), match_id, owed)
+        takedown = _Takedown(
+            self._port, MessageStore(self._host, self._port, match_id, (), resumed=False), match_id, owed
+        )
         while await takedown.take_a_step():
-            await despite_outage(clock, lambda: facts.put(name, _AS_JSON.dump_json(owed).decode()))
-        await despite_outage(clock, lambda: facts.drop(name))
+            await despite_outage(clock, lambda: metadata.put(name, _AS_JSON.dump_json(owed).decode()))
+        await despite_outage(clock, lambda: metadata.drop(name))
 
 
 class _Takedown:
     """Each step may be done twice with no harm."""
 
-    def __init__(self, port: ChatPort, board: Board, match_id: str, owed: _Owed) -> None:
+    def __init__(self, port: ChatPort, messages: MessageStore, match_id: str, owed: _Owed) -> None:
         self._port = port
-        self._board = board
+        self._messages = messages
         self._match_id = match_id
         self._reference = reference_to(match_id)
         self._owed = owed
@@ -105,7 +107,7 @@ class _Takedown:
 
     async def _strays_in(self, place: str) -> list[tuple[str, str]]:
         """Messages that are not on record, as after a send with no answer, where the platform can list them."""
-        found = await self._board.patiently(lambda: self._port.own_messages(place, None))
+        found = await self._messages.patiently(lambda: self._port.own_messages(place, None))
         is_its_thread = place != self._owed.chat
         return [
             (place, message_id)
@@ -125,7 +127,7 @@ class _Takedown:
 
     async def _take_down(self, place: str, message_id: str) -> None:
         try:
-            await self._board.patiently(lambda: self._port.delete(place, message_id))
+            await self._messages.patiently(lambda: self._port.delete(place, message_id))
         except MessageRefused:
             blank = self._port.layout(Card("", self._words("erasing.blank"), language=self._words.language))[0]
             await self._if_possible(lambda: self._port.blank(place, message_id, blank))
@@ -137,4 +139,4 @@ class _Takedown:
 
     async def _if_possible(self, call: Callable[[], Awaitable[object]]) -> None:
         with suppress(MessageGone, MessageRefused, PlaceGone):
-            await self._board.patiently(call)
+            await self._messages.patiently(call)

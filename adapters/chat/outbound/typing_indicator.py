@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hustings.adapters.chat.outbound.destination import Outlet
+from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.port import ChatUnavailable, MessageGone, MessageRefused, PlaceGone
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.runtime.tasks import Tasks
@@ -14,10 +14,10 @@ DELAY_SECONDS = 1.0  # a quick answer needs no sign, and the card before it woul
 
 
 @contextmanager
-def showing_work(live: LiveMatch, outlet: Outlet, tasks: Tasks) -> Iterator[None]:
+def showing_work(live: LiveMatch, destination: Destination, tasks: Tasks) -> Iterator[None]:
     """In a task of its own, so that a slow call holds up no card."""
-    seconds = outlet.port.typing_seconds
-    showing = tasks.spawn(_show(live, outlet, seconds)) if seconds else None
+    seconds = destination.port.typing_seconds
+    showing = tasks.spawn(_show(live, destination, seconds)) if seconds else None
     try:
         yield
     finally:
@@ -25,15 +25,15 @@ def showing_work(live: LiveMatch, outlet: Outlet, tasks: Tasks) -> Iterator[None
             showing.cancel()
 
 
-async def _show(live: LiveMatch, outlet: Outlet, seconds: float) -> None:
+async def _show(live: LiveMatch, destination: Destination, seconds: float) -> None:
     while True:
         turns = _working(live)
         wait = DELAY_SECONDS if turns else None
         while await _goes_on(live, turns, wait):
             wait = seconds
             try:
-                if outlet.cursor.place:
-                    await outlet.port.show_typing(outlet.place)
+                if destination.cursor.place:
+                    await destination.port.show_typing(destination.place)
             except ChatUnavailable as unavailable:
                 await asyncio.sleep(unavailable.retry_after or seconds)
             except (MessageGone, MessageRefused, PlaceGone):  # Discord bans a host that is refused too often

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.render.cards import Cards
 from hustings.bot.core.commands import CastVote
@@ -30,12 +30,12 @@ def cut_short(cards: Cards, vote: Vote) -> Card:
     return cards.of(Passage(FormatNarrator(cards.state).vote_heading(vote.number), cards.words("vote_card.cut_short")))
 
 
-async def cast(errand: Errand, live: LiveMatch, action: Action) -> None:
-    visit = errand.visit
+async def cast(context: RequestContext, live: LiveMatch, action: Action) -> None:
+    visit = context.visit
     stance = next((each for each in Stance if each == action.choice), None)
     if stance is None or not action.target.isdecimal():
         raise Refusal(Code.NOT_FOUND)
     if any(visit.is_by(seat.identity) for seat in live.state.seats.values()):  # the rules know nothing of aliases
         raise Refusal(Code.DEBATERS_DONT_VOTE)
-    await live.submit(CastVote(errand.host.clock.now(), int(action.target), visit.member, stance), update=visit.update)
-    errand.say("vote_card.cast", stance=errand.words(f"stance.{stance}"))
+    await live.submit(CastVote(context.host.clock.now(), int(action.target), visit.member, stance), update=visit.update)
+    context.say("vote_card.cast", stance=context.words(f"stance.{stance}"))

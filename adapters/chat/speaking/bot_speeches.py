@@ -3,11 +3,11 @@
 import math
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.message_store import Board, is_later
+from hustings.adapters.chat.outbound.message_store import MessageStore, is_later
 from hustings.adapters.chat.port import Reply
 from hustings.adapters.chat.speaking.bot_relay import Relay
 from hustings.adapters.chat.speaking.notices import Notice, Notices
-from hustings.adapters.chat.speaking.saved_replies import Heard
+from hustings.adapters.chat.speaking.saved_replies import SavedReplies
 from hustings.bot.core.commands import Speak
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Role
@@ -19,12 +19,18 @@ from hustings.bot.engine.runtime.tasks import Tasks
 
 class BotSpeeches:
     def __init__(
-        self, live: LiveMatch, board: Board, heard: Heard, notices: Notices, clock: Clock, tasks: Tasks
+        self,
+        live: LiveMatch,
+        messages: MessageStore,
+        saved_replies: SavedReplies,
+        notices: Notices,
+        clock: Clock,
+        tasks: Tasks,
     ) -> None:
         self.heard_from: set[Role] = set()  # the bots whose words do reach us
         self._live = live
-        self._board = board
-        self._heard = heard
+        self._messages = messages
+        self._saved_replies = saved_replies
         self._notices = notices
         self._clock = clock
         self._tasks = tasks
@@ -36,20 +42,20 @@ class BotSpeeches:
     async def hear(self, reply: Reply, turn: Turn) -> bool:
         """Returns False if the turn's card is not on record yet."""
         self.heard_from.add(turn.role)
-        card, heard = self._board.message_in(slots.baton(turn.id)), self._heard
+        card, saved_replies = self._messages.message_in(slots.baton(turn.id)), self._saved_replies
         if card is None:
             return False
-        if heard.relay.turn != turn.id:
-            heard.relay = Relay(turn.id)
-        addressed = slots.turn_addressed_by(self._board.slot_of(reply.to or ""))
-        if (reply.to is None or addressed == turn.id or heard.relay.has(reply.to)) and is_later(reply.id, card):
-            heard.relay.take(reply.id, reply.text)
+        if saved_replies.relay.turn != turn.id:
+            saved_replies.relay = Relay(turn.id)
+        addressed = slots.turn_addressed_by(self._messages.slot_of(reply.to or ""))
+        if (reply.to is None or addressed == turn.id or saved_replies.relay.has(reply.to)) and is_later(reply.id, card):
+            saved_replies.relay.take(reply.id, reply.text)
             self._wait_for_the_rest()
-            await heard.save()
+            await saved_replies.save()
         return True
 
     def _wait_for_the_rest(self) -> None:
-        relay, now = self._heard.relay, self._clock.now()
+        relay, now = self._saved_replies.relay, self._clock.now()
         turn, wait = self._live.state.open_turn(relay.turn), relay.quiet_seconds
         self.close()
         if turn is None or wait is None:

@@ -5,9 +5,9 @@ import math
 from contextlib import suppress
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.speaking.reply_draft import Ending, ReplyDraft
-from hustings.adapters.chat.speaking.saved_replies import Heard
+from hustings.adapters.chat.speaking.saved_replies import SavedReplies
 from hustings.bot.core.decide import decide
 from hustings.bot.core.format import StepKind
 from hustings.bot.core.refusals import Code, Problem, Refusal
@@ -23,11 +23,13 @@ _CARD_ON_ITS_WAY_SECONDS = 1
 
 
 class Drafting:
-    def __init__(self, host: Host, live: LiveMatch, board: Board, heard: Heard, tasks: Tasks) -> None:
+    def __init__(
+        self, host: Host, live: LiveMatch, messages: MessageStore, saved_replies: SavedReplies, tasks: Tasks
+    ) -> None:
         self.least_length = host.policy.min_speech_length  # anything shorter may be a remark, and waits
         self._live = live
-        self._board = board
-        self._heard = heard
+        self._messages = messages
+        self._saved_replies = saved_replies
         self._tasks = tasks
         self._clock = host.clock
         self._quiet_since: float | None = None  # None while the clock is not running
@@ -40,10 +42,10 @@ class Drafting:
             self._following.cancel()
 
     def of(self, turn_id: int) -> ReplyDraft:
-        return self._heard.drafts.get(turn_id) or ReplyDraft()
+        return self._saved_replies.drafts.get(turn_id) or ReplyDraft()
 
     def turn_with(self, message_id: str | None) -> int | None:
-        return next((turn for turn, draft in self._heard.drafts.items() if draft.has(message_id)), None)
+        return next((turn for turn, draft in self._saved_replies.drafts.items() if draft.has(message_id)), None)
 
     def goes_in_when_quiet(self, turn: Turn) -> bool:
         draft = self.of(turn.id)
@@ -58,7 +60,7 @@ class Drafting:
         return None
 
     async def take(self, turn: Turn, message_id: str, text: str, *, on_the_card: bool, may_go_on: bool = False) -> None:
-        draft = self._heard.drafts.setdefault(turn.id, ReplyDraft())
+        draft = self._saved_replies.drafts.setdefault(turn.id, ReplyDraft())
         if draft.take(message_id, text, on_the_card=on_the_card):
             draft.may_go_on = may_go_on
             await self._changed()
@@ -87,7 +89,7 @@ class Drafting:
         self._quiet_since = None
         self._arm()
         self._live.changed.fire()
-        await self._heard.save()
+        await self._saved_replies.save()
 
     def _open_turn(self) -> Turn | None:
         """Only a blind step has several, and it takes no replies."""
@@ -141,8 +143,8 @@ class Drafting:
         slot = slots.draft(turn.id, self.of(turn.id).number)
         with suppress(TimeoutError):
             async with asyncio.timeout(_CARD_ON_ITS_WAY_SECONDS):
-                while not self._board.message_in(slot):
-                    await self._board.recorded.next().wait()
+                while not self._messages.message_in(slot):
+                    await self._messages.recorded.next().wait()
             return True
         self._quiet_since = None
         self._arm()

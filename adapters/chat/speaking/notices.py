@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.message_store import Board
+from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.port import Reply
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import Role
@@ -32,10 +32,10 @@ class Misplaced:
 
 
 class Notices:
-    def __init__(self, live: LiveMatch, board: Board) -> None:
+    def __init__(self, live: LiveMatch, messages: MessageStore) -> None:
         self.waiting: deque[Notice | Misplaced] = deque(maxlen=WAITING_NOTICES)
         self._live = live
-        self._board = board
+        self._messages = messages
 
     def add(self, notice: Notice | Misplaced) -> None:
         if not self.has(notice.slot):
@@ -46,7 +46,7 @@ class Notices:
         self.add(Notice(slots.notice(turn_id, reply.id), says, reply, heading=heading))
 
     def has(self, slot: str) -> bool:
-        return bool(self._board.message_in(slot)) or any(each.slot == slot for each in self.waiting)
+        return bool(self._messages.message_in(slot)) or any(each.slot == slot for each in self.waiting)
 
     def answered(self, reply: Reply) -> bool:
         return any(self.has(slots.notice(turn, reply.id)) for turn in range(len(self._live.state.turn_roles) + 1))

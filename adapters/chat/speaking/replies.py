@@ -4,7 +4,7 @@ from collections import deque
 from contextlib import suppress
 
 from hustings.adapters.chat import slots
-from hustings.adapters.chat.outbound.message_store import Board, is_later
+from hustings.adapters.chat.outbound.message_store import MessageStore, is_later
 from hustings.adapters.chat.port import Reply
 from hustings.adapters.chat.render import turn_cards
 from hustings.adapters.chat.render.cards import reference
@@ -12,7 +12,7 @@ from hustings.adapters.chat.speaking.bot_speeches import BotSpeeches
 from hustings.adapters.chat.speaking.drafting import Drafting
 from hustings.adapters.chat.speaking.notices import Misplaced, Notice, Notices
 from hustings.adapters.chat.speaking.reply_draft import MAX_MESSAGES
-from hustings.adapters.chat.speaking.saved_replies import Heard
+from hustings.adapters.chat.speaking.saved_replies import SavedReplies
 from hustings.bot.core.commands import AddFact, ChangeFact
 from hustings.bot.core.format import Task
 from hustings.bot.core.input.text import clean
@@ -27,14 +27,14 @@ from hustings.storage.tables import CursorRow
 UNPLACED_REPLIES = 30
 
 
-class Floor:
-    def __init__(self, host: Host, live: LiveMatch, board: Board, tasks: Tasks, cursor: CursorRow) -> None:
-        heard = Heard(host.store.cursors, live.id, cursor.relay)
-        self.notices = Notices(live, board)
-        self.drafting = Drafting(host, live, board, heard, tasks)
-        self.bots = BotSpeeches(live, board, heard, self.notices, host.clock, tasks)
+class Replies:
+    def __init__(self, host: Host, live: LiveMatch, messages: MessageStore, tasks: Tasks, cursor: CursorRow) -> None:
+        saved_replies = SavedReplies(host.store.cursors, live.id, cursor.relay)
+        self.notices = Notices(live, messages)
+        self.drafting = Drafting(host, live, messages, saved_replies, tasks)
+        self.bots = BotSpeeches(live, messages, saved_replies, self.notices, host.clock, tasks)
         self._live = live
-        self._board = board
+        self._messages = messages
         self._cursor = cursor
         self._clock = host.clock
         self._unplaced: deque[Reply] = deque(maxlen=UNPLACED_REPLIES)
@@ -95,7 +95,7 @@ class Floor:
         return next((turn for turn in state.baton if state.seats[turn.role].identity == reply.member.id), None)
 
     def _has_card(self, turn: Turn) -> bool:
-        return bool(self._board.message_in(slots.baton(turn.id)))
+        return bool(self._messages.message_in(slots.baton(turn.id)))
 
     def _is_in_our_place(self, reply: Reply) -> bool:
         origin = self._live.state.terms.origin
@@ -106,7 +106,7 @@ class Floor:
         return self._is_in_our_place(reply) and origin is not None and reply.place != origin.chat
 
     def _is_for_us(self, reply: Reply, turn: Turn | None) -> bool:
-        if self._board.slot_of(reply.to or "") or (turn and self._continues_draft(reply, turn)):
+        if self._messages.slot_of(reply.to or "") or (turn and self._continues_draft(reply, turn)):
             return True
         is_a_mention = reply.to_us and reply.to is None
         return is_a_mention and (self._is_in_own_thread(reply) or (bool(turn) and self._is_in_our_place(reply)))
@@ -133,7 +133,7 @@ class Floor:
 
     async def _take(self, reply: Reply, turn: Turn | None) -> None:
         state, text = self._live.state, clean(reply.text)
-        addressed = slots.turn_addressed_by(self._board.slot_of(reply.to or ""))
+        addressed = slots.turn_addressed_by(self._messages.slot_of(reply.to or ""))
         was_theirs = addressed and state.seats[state.turn_roles[addressed - 1]].identity == reply.member.id
         on_the_card = turn is not None and addressed == turn.id
         # A task may be open for days, so only a reply to its own card can be its result.
@@ -177,12 +177,12 @@ class Floor:
 
     async def _claim_copy(self, reply: Reply, turn: Turn) -> None:
         """A baton card whose send had an unknown outcome is not on record, but a reply shows what it says."""
-        state, board = self._live.state, self._board
-        if not (reply.to and reply.to_text and self._is_in_our_place(reply)) or board.slot_of(reply.to):
+        state, messages = self._live.state, self._messages
+        if not (reply.to and reply.to_text and self._is_in_our_place(reply)) or messages.slot_of(reply.to):
             return
         if not (self._is_in_own_thread(reply) or reply.to_text.endswith(reference(state))):
             return  # it is another match's
-        earlier = (board.message_in(slots.record(state, each)) for each in range(1, turn.id))
+        earlier = (messages.message_in(slots.record(state, each)) for each in range(1, turn.id))
         is_stale = any(is_later(each, reply.to) for each in earlier if each)
         if reply.to_text.startswith(turn_cards.heading(state, turn.id)) and not is_stale:
-            await board.claim(slots.baton_copy(turn.id), reply.place, reply.to)
+            await messages.claim(slots.baton_copy(turn.id), reply.place, reply.to)

@@ -19,7 +19,7 @@ class _Stored(Relay):
 _AS_JSON = TypeAdapter(_Stored)
 
 
-class Heard:
+class SavedReplies:
     def __init__(self, cursors: Cursors, match_id: str, saved: str | None) -> None:
         stored = _AS_JSON.validate_json(saved) if saved else _Stored(0)
         self.relay = Relay(stored.turn, stored.corrections, stored.messages, stored.refused)

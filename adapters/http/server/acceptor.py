@@ -40,7 +40,7 @@ def most_connections() -> int:
     return files - min(SPARE_FILES, files // 2)
 
 
-class Entrance:
+class Acceptor:
     def __init__(self, connect: Callable[[], asyncio.Protocol], connections: Sized) -> None:
         self._connect = connect
         self._connections = connections

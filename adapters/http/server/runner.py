@@ -13,7 +13,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.http.server.acceptor import Entrance
+from hustings.adapters.http.server.acceptor import Acceptor
 from hustings.adapters.http.server.connection import SWEEP_SECONDS, BoundedConnection
 from hustings.adapters.http.websocket.transport import BoundedWebSocket
 from hustings.bot.core.refusals import SetupError
@@ -63,10 +63,10 @@ class HttpServer(uvicorn.Server):
         super().__init__(config)
         self._swept_at = time.monotonic()
         connect = partial(BoundedConnection, config, self.server_state, {})
-        self._entrance = Entrance(connect, self.server_state.connections)
+        self._acceptor = Acceptor(connect, self.server_state.connections)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup([listener for listener in sockets or () if not self._entrance.open(listener)])
+        await super().startup([listener for listener in sockets or () if not self._acceptor.open(listener)])
 
     async def on_tick(self, counter: int) -> bool:
         if time.monotonic() - self._swept_at >= SWEEP_SECONDS:
@@ -80,7 +80,7 @@ class HttpServer(uvicorn.Server):
                 connection.sweep()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._entrance.aclose()
+        await self._acceptor.aclose()
         await super().shutdown(sockets)
 
     @contextmanager

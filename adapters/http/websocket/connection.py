@@ -36,7 +36,7 @@ class Goodbye(Enum):
     UNSEATED = 4001, "This bot's seat was freed. Log in again."
 
 
-class Line:
+class Connection:
     def __init__(self, scope: Scope, receive: Receive, send: Send, clock: Clock, allowances: Allowances | None) -> None:
         self.is_done: Callable[[], bool] | None = None  # set at login
         self._scope = scope
@@ -51,7 +51,7 @@ class Line:
         self._unanswered = 0
         self._was_done = False
 
-    async def hold(self, conversation: Callable[["Line"], Coroutine[Any, Any, None]]) -> None:
+    async def hold(self, conversation: Callable[["Connection"], Coroutine[Any, Any, None]]) -> None:
         """The work is in another task, so that hanging up never waits for a send that is stuck."""
         await self._send({"type": "websocket.accept"})
         self._arm()

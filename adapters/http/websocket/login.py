@@ -11,7 +11,7 @@ from hustings.adapters.http.access import HttpSetup, check_may_connect
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.server.rate_limit import Allowances
 from hustings.adapters.http.websocket import messages
-from hustings.adapters.http.websocket.connection import Goodbye, Line
+from hustings.adapters.http.websocket.connection import Connection, Goodbye
 from hustings.adapters.http.websocket.player import Player
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Role
@@ -30,7 +30,7 @@ _REASONS = {
 
 
 def socket_routes(host: Host, lobby: Lobby, setup: HttpSetup, allowances: Allowances | None) -> list[BaseRoute]:
-    return [WebSocketRoute(PATH, Door(host, lobby, setup, allowances)), Route(PATH, _not_upgraded)]
+    return [WebSocketRoute(PATH, LoginRoute(host, lobby, setup, allowances)), Route(PATH, _not_upgraded)]
 
 
 async def _not_upgraded(_request: Request) -> Response:
@@ -38,14 +38,14 @@ async def _not_upgraded(_request: Request) -> Response:
     return ProtocolError("INVALID_MESSAGE_FORMAT", message).response()
 
 
-class Door:
+class LoginRoute:
     def __init__(self, host: Host, lobby: Lobby, setup: HttpSetup, allowances: Allowances | None) -> None:
         self._host = host
         self._lobby = lobby
         self._setup = setup
         self._allowances = allowances
-        self._awaiting_login: set[Line] = set()
-        self._lines: WeakValueDictionary[tuple[str, Role], Line] = WeakValueDictionary()
+        self._awaiting_login: set[Connection] = set()
+        self._lines: WeakValueDictionary[tuple[str, Role], Connection] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()  # the request to connect
@@ -56,22 +56,22 @@ class Door:
         except ProtocolError as refused:
             await refused.response()(scope, receive, send)
             return
-        line = Line(scope, receive, send, self._host.clock, self._allowances)
-        self._awaiting_login.add(line)
+        connection = Connection(scope, receive, send, self._host.clock, self._allowances)
+        self._awaiting_login.add(connection)
         try:
-            await line.hold(self._converse)
+            await connection.hold(self._converse)
         finally:
-            self._awaiting_login.discard(line)
+            self._awaiting_login.discard(connection)
 
-    async def _converse(self, line: Line) -> None:
+    async def _converse(self, connection: Connection) -> None:
         try:
-            if first := await line.receive():
-                await self._log_in(line, first)
+            if first := await connection.receive():
+                await self._log_in(connection, first)
         except ProtocolError as failure:
-            await line.tell("error", messages.error(failure, fatal=True))
-        line.hang_up(Goodbye.REFUSED)  # or the peer has gone, and hears nothing
+            await connection.tell("error", messages.error(failure, fatal=True))
+        connection.hang_up(Goodbye.REFUSED)  # or the peer has gone, and hears nothing
 
-    async def _log_in(self, line: Line, first: messages.Envelope) -> None:
+    async def _log_in(self, connection: Connection, first: messages.Envelope) -> None:
         if first.kind != "bot_login":
             raise ProtocolError("INVALID_MESSAGE_TYPE", "The first message must have the type `bot_login`.")
         login = first.holding(messages.Login)
@@ -79,9 +79,9 @@ class Door:
         try:
             joined = await self._lobby.join((login.bot_name or "").strip() or NAMELESS, login.bot_uuid, wanted)
         except Refusal as refusal:
-            await line.tell("login_rejected", await self._rejection(refusal, wanted))
+            await connection.tell("login_rejected", await self._rejection(refusal, wanted))
         else:
-            await self._seat(line, joined).play(wanted)
+            await self._seat(connection, joined).play(wanted)
 
     async def _rejection(self, refusal: Refusal, wanted: str) -> dict[str, object]:
         failure = ProtocolError.of(refusal.problem)
@@ -99,11 +99,11 @@ class Door:
             return False
         return not live.state.turn_roles
 
-    def _seat(self, line: Line, joined: Joined) -> Player:
+    def _seat(self, connection: Connection, joined: Joined) -> Player:
         """The newer socket wins: the older is most likely dead, and two would each answer the same turn."""
-        self._awaiting_login.discard(line)
+        self._awaiting_login.discard(connection)
         seat = (joined.live.id, joined.role)
         if older := self._lines.get(seat):
             older.hang_up(Goodbye.REPLACED)
-        self._lines[seat] = line
-        return Player(self._host, self._lobby, line, joined)
+        self._lines[seat] = connection
+        return Player(self._host, self._lobby, connection, joined)

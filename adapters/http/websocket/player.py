@@ -2,8 +2,8 @@
 
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.websocket import messages
-from hustings.adapters.http.websocket.connection import Goodbye, Line
-from hustings.adapters.http.websocket.updates import Briefing
+from hustings.adapters.http.websocket.connection import Connection, Goodbye
+from hustings.adapters.http.websocket.updates import Updates
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.players.bot_turns import give_speech
@@ -12,38 +12,38 @@ from hustings.bot.engine.runtime.host import Host
 
 
 class Player:
-    def __init__(self, host: Host, lobby: Lobby, line: Line, joined: Joined) -> None:
+    def __init__(self, host: Host, lobby: Lobby, connection: Connection, joined: Joined) -> None:
         self._host = host
         self._lobby = lobby
-        self._line = line
+        self._connection = connection
         self._joined = joined
         self._live = joined.live
         self._role = joined.role
         self._identifier = joined.live.state.seats[joined.role].identifier
-        self._briefing = Briefing(joined.live, joined.role)
+        self._updates = Updates(joined.live, joined.role)
 
     async def play(self, logged_in_with: str) -> None:
         """A client that was given an invite goes on sending that as `debate_id`."""
         ids = (self._live.id, logged_in_with or self._live.id)
-        self._line.is_done = lambda: self._live.state.ended
+        self._connection.is_done = lambda: self._live.state.ended
         with self._host.presence.connected(self._live, self._role):
-            await self._line.tell("login_confirmed", messages.login_confirmed(self._joined))
-            with self._line.fed_by(self._next_message, self._live.committed):
-                while envelope := await self._line.receive():
+            await self._connection.tell("login_confirmed", messages.login_confirmed(self._joined))
+            with self._connection.fed_by(self._next_message, self._live.committed):
+                while envelope := await self._connection.receive():
                     if envelope.kind == "debate_speech":
                         await self._answer(envelope, ids)
 
     def _next_message(self) -> bytes | None:
         if self._live.state.seats[self._role].identifier != self._identifier:
-            self._line.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
-        elif message := self._briefing.next_message(self._host.clock.now()):
+            self._connection.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
+        elif message := self._updates.next_message(self._host.clock.now()):
             return message
         elif self._host.closing:
-            self._line.hang_up(Goodbye.RESTART)
+            self._connection.hang_up(Goodbye.RESTART)
         return None
 
     async def _answer(self, envelope: messages.Envelope, ids: tuple[str, str]) -> None:
-        called_for, debate_id = self._briefing.called_for, self._live.id
+        called_for, debate_id = self._updates.called_for, self._live.id
         try:
             speech = envelope.holding(messages.DebateSpeech)
             debate_id = speech.debate_id
@@ -51,10 +51,10 @@ class Player:
             await self._speak(speech)
         except (ProtocolError, Refusal) as refused:
             failure = ProtocolError.of(refused.problem) if isinstance(refused, Refusal) else refused
-            await self._line.tell("error", messages.error(failure, debate_id))
+            await self._connection.tell("error", messages.error(failure, debate_id))
             out_of_turn = isinstance(refused, Refusal) and refused.code in (Code.NOT_YOUR_TURN, Code.TURN_OVER)
             if messages.is_recoverable(failure) and not out_of_turn:
-                self._briefing.call_again(called_for)
+                self._updates.call_again(called_for)
                 self._live.committed.fire()
 
     def _check(self, speech: messages.DebateSpeech, ids: tuple[str, str]) -> None:

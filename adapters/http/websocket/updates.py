@@ -17,7 +17,7 @@ SECOND_CHANCES = 3
 _OLD_REASONS = {Reason.FORFEIT: "speech_timeout", Reason.LOBBY_EXPIRED: "inactivity_timeout"}
 
 
-class Briefing:
+class Updates:
     """A client starts a speech whenever it is named, and only then. So it is named once for each speech wanted."""
 
     def __init__(self, live: LiveMatch, role: Role) -> None:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from telegram import Bot, Message
 
 from hustings.adapters.chat.actions import Action
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import Answer, Form, Visit
 from hustings.adapters.chat.render.cards import reference_to
 from hustings.adapters.telegram.chats import PLATFORM, Chats
 from hustings.adapters.telegram.receiving.people import is_admin_in, parent_of
 from hustings.adapters.telegram.receiving.rich import text_in
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 # Ends each of our messages about a hand-in, so that a reply names its turn with no message id to remember.
 _TAG = re.compile(r"\w{8}/\d+\Z", re.ASCII)
@@ -20,26 +20,26 @@ _OPENED = "hand-ins of {}"  # a fact, by member
 
 
 class HandIns:
-    def __init__(self, bot: Bot, desk: Desk, chats: Chats, facts: Facts) -> None:
+    def __init__(self, bot: Bot, router: Router, chats: Chats, metadata: Metadata) -> None:
         self._bot = bot
-        self._desk = desk
+        self._router = router
         self._chats = chats
-        self._facts = facts
+        self._metadata = metadata
 
     async def follow_link(self, visit: Visit, reference: str) -> list[Answer]:
         """A hand-in's link or an invite's."""
         action = reference.replace("_", ":")
-        if not self._desk.opens_form(action):
-            return await self._desk.hand_over(await self._as_in_its_chat(visit, reference), reference)
+        if not self._router.opens_form(action):
+            return await self._router.hand_over(await self._as_in_its_chat(visit, reference), reference)
         prompt = await self._prompt(visit, action)
-        if self._desk.awaits(await self._as_holder(visit, action), action):
+        if self._router.awaits(await self._as_holder(visit, action), action):
             others = [each for each in await self._still_open(visit) if each != action]
             await self._remember(visit, [*others, action])
         return prompt
 
     async def take(self, visit: Visit, message: Message) -> list[list[Answer]]:
         """The messages to answer it with, or none if it isn't meant for a hand-in."""
-        opened, words = await self._opened(visit), self._desk.words_for(visit)
+        opened, words = await self._opened(visit), self._router.words_for(visit)
         if (parent := parent_of(message)) and parent.from_user and parent.from_user.id == self._bot.id:
             if (tag := _TAG.search(parent.text or "")) is None:
                 return []
@@ -52,28 +52,28 @@ class HandIns:
         return [await self._submit(visit, opened[-1], text_in(message))] if opened else []
 
     async def _prompt(self, visit: Visit, action: str) -> list[Answer]:
-        answer = await self._desk.press(await self._as_holder(visit, action), action)
+        answer = await self._router.press(await self._as_holder(visit, action), action)
         return [answer.prompt, _tag(action)] if isinstance(answer, Form) else answer
 
     async def _submit(self, visit: Visit, action: str, text: str) -> list[Answer]:
         holder = await self._as_holder(visit, action)
-        if not text and self._desk.awaits(holder, action):
-            return [self._desk.words_for(visit)("refusal.reply_unreadable"), _tag(action)]
-        answers = await self._desk.submit(holder, action, text)
-        if self._desk.awaits(holder, action):
+        if not text and self._router.awaits(holder, action):
+            return [self._router.words_for(visit)("refusal.reply_unreadable"), _tag(action)]
+        answers = await self._router.submit(holder, action, text)
+        if self._router.awaits(holder, action):
             return [*answers, _tag(action)]
         await self._remember(visit, [each for each in await self._opened(visit) if each != action])
         return answers
 
     async def _still_open(self, visit: Visit) -> list[str]:
         opened = await self._opened(visit)
-        return [each for each in opened if self._desk.awaits(await self._as_holder(visit, each), each)]
+        return [each for each in opened if self._router.awaits(await self._as_holder(visit, each), each)]
 
     async def _opened(self, visit: Visit) -> list[str]:
-        return (await self._facts.get(_OPENED.format(visit.member.id)) or "").split()
+        return (await self._metadata.get(_OPENED.format(visit.member.id)) or "").split()
 
     async def _remember(self, visit: Visit, actions: list[str]) -> None:
-        await self._facts.put(_OPENED.format(visit.member.id), " ".join(actions))
+        await self._metadata.put(_OPENED.format(visit.member.id), " ".join(actions))
 
     async def _as_holder(self, visit: Visit, action: str) -> Visit:
         """The seat may be held by the group itself, for an admin who wrote anonymously."""
@@ -82,7 +82,7 @@ class HandIns:
 
     async def _as_in_its_chat(self, visit: Visit, match_id: str) -> Visit:
         """Everyone in the group saw the link, and everyone is an admin of their own private chat."""
-        origin = await self._desk.origin_of(match_id)
+        origin = await self._router.origin_of(match_id)
         if origin is None or origin.platform != PLATFORM:
             return replace(visit, is_admin=False)
         is_admin = await is_admin_in(self._bot, await self._chats.at(origin.chat), visit.member)

@@ -1,4 +1,4 @@
-"""Commands, presses, replies and removals, each handed to the desk."""
+"""Commands, presses, replies and removals, each handed to the router."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,7 +7,7 @@ from functools import partial
 from telegram import Bot, BotCommand, CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update
 
 from hustings.adapters.chat.inbound.parser import TypedCommand, read_command, read_settings
-from hustings.adapters.chat.inbound.router import COMMANDS, OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.inbound.router import COMMANDS, OPTIONS, PLAIN_COMMANDS, Router
 from hustings.adapters.chat.port import Answer, Form, Outcome, Refused, Visit
 from hustings.adapters.telegram.chats import Chats, Spot
 from hustings.adapters.telegram.receiving import unread
@@ -34,14 +34,14 @@ def menu(language: str) -> list[BotCommand]:
 
 
 class Inbound:
-    def __init__(self, bot: Bot, desk: Desk, chats: Chats, answers: Answers, hand_ins: HandIns) -> None:
+    def __init__(self, bot: Bot, router: Router, chats: Chats, answers: Answers, hand_ins: HandIns) -> None:
         self._bot = bot
-        self._desk = desk
+        self._router = router
         self._chats = chats
         self._answers = answers
         self._hand_ins = hand_ins
         self._held = unread.HeldCommands()
-        self._topics = Topics(bot, desk)
+        self._topics = Topics(bot, router)
 
     async def read_ahead(self, updates: Iterable[Update]) -> None:
         await self._chats.recall({update.effective_chat.id for update in updates if update.effective_chat})
@@ -77,13 +77,13 @@ class Inbound:
         in_private = visit_of(author, user, spot, update_id, is_admin=True)
         if edited:
             if reply := reply_in(message, author, spot, self._bot):
-                await self._desk.hear(reply)
+                await self._router.hear(reply)
         elif spot.is_private and (told := await self._hand_ins.take(in_private, message)):
             for answers in told:
                 self._answers.reply(spot, message_id, answers)
         elif reply := reply_in(message, author, spot, self._bot):
-            words = self._desk.words_for(in_private)
-            if answers := await self._desk.hear(reply, words.language):
+            words = self._router.words_for(in_private)
+            if answers := await self._router.hear(reply, words.language):
                 answers = [words("telegram.not_understood")] if spot.is_private else answers
                 self._answers.reply(spot, message_id, answers)
 
@@ -96,16 +96,16 @@ class Inbound:
         if message.is_automatic_forward or not (command or kind):
             return False
         if edited:
-            answers: list[Answer] = [self._desk.words_for(visit)("typed.edited")]
+            answers: list[Answer] = [self._router.words_for(visit)("typed.edited")]
         elif command and command.name in OPTIONS:
             start = partial(self._topics.start, command.name, message, spot)
-            answers = await self._held.start(message, visit, self._desk.words_for(visit), start)
+            answers = await self._held.start(message, visit, self._router.words_for(visit), start)
         elif command:
             visit = replace(visit, is_admin=await is_admin_in(self._bot, spot, author))
             answers = await self._obey(command, message, spot, visit)
         else:
             start = partial(self._topics.answer, kind or "", message, spot)
-            answers = await self._held.start(message, visit, self._desk.words_for(visit), start)
+            answers = await self._held.start(message, visit, self._router.words_for(visit), start)
         self._answers.reply(spot, spot.name_of(message.message_id), answers)
         return True
 
@@ -125,39 +125,39 @@ class Inbound:
     async def _obey(self, command: TypedCommand, message: Message, spot: Spot, visit: Visit) -> list[Answer]:
         match command.name:
             case name if name in PLAIN_COMMANDS:
-                return await self._desk.obey(name, visit, command.rest, replied_to(message, spot))
+                return await self._router.obey(name, visit, command.rest, replied_to(message, spot))
             case "settings":
-                return await self._desk.settings(visit, read_settings(command.rest))
+                return await self._router.settings(visit, read_settings(command.rest))
             case "claim":
-                return await self._desk.claim(visit, command.rest or None)
+                return await self._router.claim(visit, command.rest or None)
             case "start" if command.rest and visit.answered_privately:
                 return await self._hand_ins.follow_link(visit, command.rest)
             case "start" | "help":
-                tips = self._desk.words_for(visit)("telegram.help", bot=self._bot.username)
-                return [*await self._desk.help(visit), tips]
+                tips = self._router.words_for(visit)("telegram.help", bot=self._bot.username)
+                return [*await self._router.help(visit), tips]
             case name:
-                return self._desk.no_such_command(name, visit)
+                return self._router.no_such_command(name, visit)
 
     async def _on_press(self, update_id: str, query: CallbackQuery) -> None:
         answer: list[Answer] | Form = []
         if query.message and query.data and not query.from_user.is_bot:
             spot, member = await self._chats.of(query.message), member_of(query.from_user)
-            matters = self._desk.needs_rights(query.data, spot.community)
+            matters = self._router.needs_rights(query.data, spot.community)
             is_admin = matters and await is_admin_in(self._bot, spot, member)
             visit = visit_of(member, query.from_user, spot, update_id, is_admin=is_admin)
             if is_admin:  # a press names its user, even one who wrote anonymously, as the group
                 visit = replace(visit, aliases=(*visit.aliases, spot.community))
             if query.data.startswith(unread.VERB):
-                answer, started = await self._held.press(query.data, visit, self._desk.words_for(visit))
+                answer, started = await self._held.press(query.data, visit, self._router.words_for(visit))
                 self._answers.reply(spot, spot.name_of(query.message.message_id), started)
             else:
-                answer = await self._desk.press(visit, query.data)
+                answer = await self._router.press(visit, query.data)
             if isinstance(answer, list) and self._replaces_its_question(query.data, answer):
                 self._answers.rewrite(spot, spot.name_of(query.message.message_id), answer)
         self._answers.toast(query.id, [] if isinstance(answer, Form) else answer)
 
     def _replaces_its_question(self, action: str, answers: list[Answer]) -> bool:
-        if self._desk.picks_a_match(action):
+        if self._router.picks_a_match(action):
             return not any(isinstance(each, Refused) for each in answers)
         return any(isinstance(each, Outcome) for each in answers)
 
@@ -165,4 +165,4 @@ class Inbound:
         spot, us = await self._chats.find(change.chat.id), change.new_chat_member
         gone = us.status in (ChatMember.LEFT, ChatMember.BANNED) or not getattr(us, "is_member", True)
         if gone and spot.chat_id == change.chat.id:  # leaving the old group is only part of its move
-            await self._desk.removed_from(spot.community)
+            await self._router.removed_from(spot.community)

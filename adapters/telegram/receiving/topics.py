@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from telegram import Bot, Message
 
 from hustings.adapters.chat.inbound.parser import merged
-from hustings.adapters.chat.inbound.router import OPTIONS, Desk
+from hustings.adapters.chat.inbound.router import OPTIONS, Router
 from hustings.adapters.chat.port import Answer, Refused, Started, TopicWanted, Visit
 from hustings.adapters.telegram.chats import Spot
 from hustings.adapters.telegram.receiving.people import is_admin_in, parent_of, request_in
@@ -24,9 +24,9 @@ class _Asked:
 
 
 class Topics:
-    def __init__(self, bot: Bot, desk: Desk) -> None:
+    def __init__(self, bot: Bot, router: Router) -> None:
         self._bot = bot
-        self._desk = desk
+        self._router = router
         self._asked: dict[tuple[str, str, str], _Asked] = {}  # by member, place and kind; oldest first
 
     async def start(self, kind: str, message: Message, spot: Spot, visit: Visit) -> list[Answer]:
@@ -44,7 +44,7 @@ class Topics:
         """Only the member who was asked may answer, since anybody else's reply may be chatter."""
         asked = self._asked.get((visit.member.id, visit.chat, kind))
         if asked is None:
-            words = self._desk.words_for(visit)
+            words = self._router.words_for(visit)
             return [Refused(words.sentences(words("topic.not_yours"), words("topic.by_command", command=kind)))]
         topic, options, mentioned = request_in(message, OPTIONS[kind], self._bot.username, as_answer=True)
         return await self._start(kind, spot, visit, topic, merged(asked.options, options), asked.mentioned | mentioned)
@@ -52,10 +52,10 @@ class Topics:
     async def _start(
         self, kind: str, spot: Spot, visit: Visit, topic: str, options: dict[str, str], mentioned: dict[str, Member]
     ) -> list[Answer]:
-        if self._desk.start_needs_rights(options, spot.community):
+        if self._router.start_needs_rights(options, spot.community):
             visit = replace(visit, is_admin=await is_admin_in(self._bot, spot, visit.member))
         answers, key = (
-            await self._desk.start(kind, visit, topic, options, mentioned),
+            await self._router.start(kind, visit, topic, options, mentioned),
             (visit.member.id, visit.chat, kind),
         )
         if any(isinstance(each, Started | TopicWanted) for each in answers):
@@ -65,7 +65,7 @@ class Topics:
         self._asked[key] = _Asked(options, mentioned)
         if len(self._asked) > REMEMBERED_QUESTIONS:
             del self._asked[next(iter(self._asked))]
-        return [TopicWanted(_question(kind, self._desk.words_for(visit)))]
+        return [TopicWanted(_question(kind, self._router.words_for(visit)))]
 
 
 def _question(kind: str, words: Words) -> str:

@@ -29,7 +29,7 @@ DRAFT_SHARES = {Need.FIRST_WORDS: 0.9, Need.MORE_WORDS: 0.5}  # the rest is kept
 
 
 class Allowance:
-    def __init__(self, clock: Clock, overall: rate_limit.Pace, limit: int, spent: Iterable[float] = ()) -> None:
+    def __init__(self, clock: Clock, overall: rate_limit.RateLimiter, limit: int, spent: Iterable[float] = ()) -> None:
         self._clock = clock
         self._overall = overall
         self._limit = limit
@@ -108,7 +108,7 @@ class Allowances:
     def __init__(self, clock: Clock, saved: str | None) -> None:
         """`saved` comes from the last run, since Telegram's count outlives a restart."""
         self._clock = clock
-        self._overall = rate_limit.Pace(clock, CALLS_A_SECOND)
+        self._overall = rate_limit.RateLimiter(clock, CALLS_A_SECOND)
         spent = json.loads(saved or "{}")
         self._by_chat = {int(chat_id): self._new(int(chat_id), times) for chat_id, times in spent.items()}
 

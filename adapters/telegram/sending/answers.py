@@ -9,7 +9,7 @@ from dataclasses import replace
 from telegram import Bot, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.error import TelegramError
 
-from hustings.adapters.chat.outbound.other_messages import Asides
+from hustings.adapters.chat.outbound.other_messages import OtherMessages
 from hustings.adapters.chat.port import (
     Answer,
     Card,
@@ -39,8 +39,8 @@ TOAST_SECONDS = 10
 
 
 class Answers:
-    def __init__(self, bot: Bot, port: TelegramPort, asides: Asides) -> None:
-        self._asides = asides
+    def __init__(self, bot: Bot, port: TelegramPort, other_messages: OtherMessages) -> None:
+        self._other_messages = other_messages
         self._bot = bot
         self._port = port
         self._tasks = Tasks()
@@ -86,11 +86,11 @@ class Answers:
         markup, last = self._markup(answers), None
         try:
             parts = self._port.layout(Card("", _text(answers)))
-            about = await self._asides.matches_named_in(spot.community, _text(answers))
+            about = await self._other_messages.matches_named_in(spot.community, _text(answers))
             for part in parts:
                 with suppress(PlaceGone):
                     if last := await self._post(spot.place, part, message_id, markup if part is parts[-1] else None):
-                        await self._asides.keep(about, spot.place, last)
+                        await self._other_messages.keep(about, spot.place, last)
         finally:
             self._waiting -= Counter([spot.first_id])
         if last and (outcome := await once_lapsed(answers)):

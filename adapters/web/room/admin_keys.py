@@ -3,9 +3,9 @@
 import asyncio
 import secrets
 
-from hustings.bot.engine.setup.one_time_codes import ADMIN_LINK, Passes
+from hustings.bot.engine.setup.one_time_codes import ADMIN_LINK, OneTimeCodes
 from hustings.storage.keys import digest_of
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 SECRET = "room_secret"
 ADDRESS = "room_address"  # as the host last had it, which its flags may have set
@@ -28,19 +28,19 @@ def new_admin_link(url: str, secret: bytes, now: float) -> str:
 
 
 class AdminKeys:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, metadata: Metadata) -> None:
         self.secret = b""
-        self._facts = facts
-        self._links = Passes(ADMIN_LINK, facts)
+        self._metadata = metadata
+        self._links = OneTimeCodes(ADMIN_LINK, metadata)
         self._digests: list[str] = []  # oldest first
         self._adding = asyncio.Lock()
 
     async def load(self, *, afresh: bool) -> None:
-        secret = None if afresh else await self._facts.get(SECRET)
+        secret = None if afresh else await self._metadata.get(SECRET)
         if secret is None:
-            await self._facts.drop(_BROWSERS)
-            await self._facts.put(SECRET, secret := secrets.token_hex(32))
-        self.secret, self._digests = bytes.fromhex(secret), (await self._facts.get(_BROWSERS) or "").split()
+            await self._metadata.drop(_BROWSERS)
+            await self._metadata.put(SECRET, secret := secrets.token_hex(32))
+        self.secret, self._digests = bytes.fromhex(secret), (await self._metadata.get(_BROWSERS) or "").split()
 
     def opens(self, key: str) -> bool:
         return digest_of(key) in self._digests
@@ -56,6 +56,6 @@ class AdminKeys:
         """Returns its key."""
         async with self._adding:
             digests = [*self._digests, digest_of(key := new_token())][-MAX_BROWSERS:]
-            await self._facts.put(_BROWSERS, " ".join(digests))
+            await self._metadata.put(_BROWSERS, " ".join(digests))
             self._digests = digests
         return key

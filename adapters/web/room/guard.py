@@ -51,7 +51,7 @@ async def read_body(request: Request, model: type[M]) -> M:
         raise TurnedAway(400, "unreadable") from None
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._rested_at: dict[int, float] = {}  # when each member will have their whole allowance again

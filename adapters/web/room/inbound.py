@@ -1,4 +1,4 @@
-"""What members type and press, each handed to the desk."""
+"""What members type and press, each handed to the router."""
 
 import asyncio
 import re
@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from hustings.adapters.chat.inbound.parser import TypedCommand, read_command, read_options, read_settings
-from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS, Desk
+from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS, Router
 from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, RepliedTo, Visit
 from hustings.adapters.web.room.guard import TurnedAway
 from hustings.adapters.web.room.messages import CHAT, COMMUNITY, Content, anchor_of
@@ -29,11 +29,11 @@ _Obey = Callable[[Visit], Awaitable[list[Answer]]]
 
 
 class Inbound:
-    def __init__(self, desk: Desk, timeline: Timeline, people: People, host: Host) -> None:
+    def __init__(self, router: Router, timeline: Timeline, people: People, host: Host) -> None:
         self._host = host
         self._inbox = host.store.inbox
         self._clock = host.clock
-        self._desk = desk
+        self._router = router
         self._timeline = timeline
         self._people = people
         self._last_starts: dict[int, tuple[str, asyncio.Future[list[Answer]]]] = {}  # by member, with its nonce
@@ -61,7 +61,7 @@ class Inbound:
             raise TurnedAway(404, "gone")
         if parent and parent.content.ping == visit.member.id and any(each.private for each in parent.content.buttons):
             # Posting it would show it to the opponent. The page moves the text into the form.
-            return await self._desk.press(visit, parent.content.buttons[0].action)
+            return await self._router.press(visit, parent.content.buttons[0].action)
         if held := held_back(self._host, visit.member.id, despite):
             return held
         quote = shorten(one_line(parent.content.heading or parent.content.body), _QUOTE_CHARACTERS) if parent else ""
@@ -77,10 +77,10 @@ class Inbound:
         except PlaceGone:
             raise TurnedAway(404, "gone") from None
         reply = reply_in(message, self._people, to_us=parent is not None and parent.author is None)
-        return await self._desk.hear(reply, self._desk.words_for(visit).language) if is_new else []
+        return await self._router.hear(reply, self._router.words_for(visit).language) if is_new else []
 
     async def press(self, visit: Visit, action: str) -> list[Answer] | Form:
-        answer = await self._desk.press(visit, action)
+        answer = await self._router.press(visit, action)
         if isinstance(answer, list) and any(isinstance(each, Outcome) for each in answer):
             await self._timeline.reload()
         return answer
@@ -114,24 +114,24 @@ class Inbound:
         return RepliedTo(str(parent.id), f"{parent.content.body}\n{parent.content.footer}", parent.match_id)
 
     async def _obey(self, command: TypedCommand, replied_to: RepliedTo | None, visit: Visit) -> list[Answer]:
-        words = self._desk.words_for(visit)
+        words = self._router.words_for(visit)
         match command.name:
             case kind if kind in OPTIONS:
                 topic, options = read_options(self._with_names_quoted(command.rest), OPTIONS[kind])
                 if replied_to and "context" in OPTIONS[kind]:
                     options.setdefault("context", await self._timeline.whole_text(int(replied_to.id)))
                 in_chat = replace(visit, chat=CHAT, parent=None)  # so that it gets a thread of its own
-                return await self._desk.start(kind, in_chat, topic, options, self._mentioned_in(options))
+                return await self._router.start(kind, in_chat, topic, options, self._mentioned_in(options))
             case name if name in PLAIN_COMMANDS:
-                return await self._desk.obey(name, visit, command.rest, replied_to)
+                return await self._router.obey(name, visit, command.rest, replied_to)
             case "settings":
-                return await self._desk.settings(visit, read_settings(command.rest))
+                return await self._router.settings(visit, read_settings(command.rest))
             case "claim":
-                return await self._desk.claim(visit, None)
+                return await self._router.claim(visit, None)
             case "help":
-                return [*await self._desk.help(visit), words("room.help")]
+                return [*await self._router.help(visit), words("room.help")]
             case name:
-                return self._desk.no_such_command(name, visit)
+                return self._router.no_such_command(name, visit)
 
     def _with_names_quoted(self, text: str) -> str:
         """A name may have spaces, where an option's value would otherwise end."""

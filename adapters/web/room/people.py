@@ -25,7 +25,7 @@ def identity(member_id: int) -> str:
 
 class People:
     def __init__(self, store: Store) -> None:
-        self.admin_keys = AdminKeys(store.facts)
+        self.admin_keys = AdminKeys(store.metadata)
         self._store = store
         self._rows: dict[int, RoomMemberRow] = {}
         self._changing = asyncio.Lock()

@@ -1,7 +1,7 @@
 """The room's parts, put together."""
 
-from hustings.adapters.chat.allowlist import Gate
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.allowlist import Allowlist
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.web.room.admin_keys import ADDRESS, new_admin_link
 from hustings.adapters.web.room.inbound import Inbound
 from hustings.adapters.web.room.messages import COMMUNITY
@@ -20,9 +20,9 @@ class Room:
         self.people = People(host.store)
         self.timeline = Timeline(host)
         self.vacancies = Vacancies(host)
-        gate = Gate(host, ("*",), lambda _line: None)  # a link is all the leave that anyone needs here
-        self.desk = Desk(host, gate, address, RoomPort(self.timeline, self.people, host.store.room_messages))
-        self.inbound = Inbound(self.desk, self.timeline, self.people, host)
+        allowlist = Allowlist(host, ("*",), lambda _line: None)  # a link is all the leave that anyone needs here
+        self.router = Router(host, allowlist, address, RoomPort(self.timeline, self.people, host.store.room_messages))
+        self.inbound = Inbound(self.router, self.timeline, self.people, host)
 
     @classmethod
     async def open(cls, host: Host, address: Address, *, new_link: bool = False) -> "Room":
@@ -30,17 +30,17 @@ class Room:
         if new_link:
             await host.watch_tokens.withdraw(COMMUNITY)
         await room.people.load(new_link=new_link)
-        await host.store.facts.put(ADDRESS, address.url)
+        await host.store.metadata.put(ADDRESS, address.url)
         for revoked in room.people.revoked():
             await room.vacancies.give_up(revoked)
         await room.timeline.reload()
-        await room.desk.courier.catch_up()
+        await room.router.publishers.catch_up()
         return room
 
     async def aclose(self) -> None:
         self.timeline.wake()  # each stream then sees that the host is closing
         await self.vacancies.aclose()
-        await self.desk.courier.aclose()
+        await self.router.publishers.aclose()
 
     @property
     def admin_link(self) -> str:

@@ -11,7 +11,7 @@ from hustings.adapters.chat.port import Visit
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, SECURITY_HEADERS, page, words_for
 from hustings.adapters.web.room.admin_keys import link_with
-from hustings.adapters.web.room.guard import M, Pace, TurnedAway, check_same_origin, read_body
+from hustings.adapters.web.room.guard import M, RateLimiter, TurnedAway, check_same_origin, read_body
 from hustings.adapters.web.room.menu import menu
 from hustings.adapters.web.room.messages import CHAT, anchor_of
 from hustings.adapters.web.room.people import ADMIN, identity
@@ -58,7 +58,7 @@ class _Routes:
     def __init__(self, room: Room, port: int) -> None:
         self._room = room
         self._cookie = f"hustings_room_{port}"  # hosts on one machine share their cookies
-        self._pace = Pace(room.host.clock)
+        self._pace = RateLimiter(room.host.clock)
 
     def guarded(self, handler: _Handler) -> _Handler:
         async def answer(request: Request) -> Response:
@@ -149,7 +149,7 @@ class _Routes:
 
     async def submit(self, request: Request) -> Response:
         view, posted = await self._posted(request, Posted)
-        answers = await self._room.desk.submit(self._visit(view), posted.action, posted.text)
+        answers = await self._room.router.submit(self._visit(view), posted.action, posted.text)
         return _json(view.answer(answers[:1]))  # the form still has the text, so needs no copy of it
 
     async def name(self, request: Request) -> Response:

@@ -19,7 +19,7 @@ from hustings.storage.tables import AnswerRow, CallRow
 _STORED = TypeAdapter(Answer)  # as a list of its fields, so one is only ever added, at the end
 
 
-class KeptAnswers:
+class AnswerCache:
     def __init__(self, turn: Turn, rows: list[AnswerRow]) -> None:
         self._turn = turn
         self._by_prompt = {row.prompt: row.answer for row in rows}
@@ -40,10 +40,10 @@ class KeptAnswers:
 
 
 @asynccontextmanager
-async def keeping_answers(answers: Answers, clock: Clock, live: LiveMatch, turn: Turn) -> AsyncIterator[KeptAnswers]:
+async def keeping_answers(answers: Answers, clock: Clock, live: LiveMatch, turn: Turn) -> AsyncIterator[AnswerCache]:
     rows = await despite_outage(clock, lambda: answers.of_turn(live.id, turn.id))
     try:
-        yield KeptAnswers(turn, rows)
+        yield AnswerCache(turn, rows)
     finally:
         if not live.state.open_turn(turn.id):
             with suppress(Refusal):  # they go once the match has ended

@@ -11,7 +11,7 @@ from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.engine.calls.answer_cache import KeptAnswers
+from hustings.bot.engine.calls.answer_cache import AnswerCache
 from hustings.bot.engine.calls.caller import Caller
 from hustings.bot.engine.calls.known_models import KnownModels
 from hustings.bot.engine.calls.model_waits import ModelWait
@@ -37,10 +37,10 @@ class CallServices:
     clock: Clock
 
 
-class MatchCaller(Caller):
+class MeteredCaller(Caller):
     """Keeps its place with the model between calls, so that a ticking clock is not spent in a queue."""
 
-    def __init__(self, live: LiveMatch, turn: Turn, model: Model, services: CallServices, kept: KeptAnswers) -> None:
+    def __init__(self, live: LiveMatch, turn: Turn, model: Model, services: CallServices, kept: AnswerCache) -> None:
         super().__init__(turn, model, services.known.of(model), services.clock)
         self.has_token_limit = live.state.seats[turn.role].kind is SeatKind.MODEL
         self._live = live

@@ -44,7 +44,7 @@ class Balance:
 
 
 @dataclass(slots=True)
-class _Purse:
+class _Reserve:
     payer: Payer
     free: Amount  # held, and not out with a call
     paused: bool = False
@@ -66,15 +66,15 @@ class Budget:
         self._clock = clock
         self._budgets = budgets
         self._communities = communities
-        self._purses: dict[str, _Purse] = {}
+        self._reserves: dict[str, _Reserve] = {}
         self._spent: defaultdict[Account, Amount] = defaultdict(Amount)
         self._held: defaultdict[Account, Amount] = defaultdict(Amount)
         self._day = self._today()
 
     async def restore(self, ledger: Ledger, matches: Sequence[Match]) -> None:
         self._day = self._today()
-        self._purses = {state.id: _Purse(_payer(state.terms), Amount()) for state in matches}
-        for debit in await ledger.debits(self._day * DAY_SECONDS, list(self._purses)):
+        self._reserves = {state.id: _Reserve(_payer(state.terms), Amount()) for state in matches}
+        for debit in await ledger.debits(self._day * DAY_SECONDS, list(self._reserves)):
             payer = Payer(debit.match_id, debit.community, debit.member)
             self._spend(payer, Amount(debit.usd, debit.unpriced_tokens), today=debit.recent)
         # A call that died with the host counts in full, so there may no longer be enough for all. Endings come first.
@@ -85,63 +85,64 @@ class Budget:
 
         It is better refused than begun on what others will need, or with a lesser debate than was asked for.
         """
-        purse = _Purse(_payer(state.terms), Amount())
+        reserve = _Reserve(_payer(state.terms), Amount())
         if not any(seat.kind is SeatKind.MODEL for seat in state.seats.values()):
-            self._purses[state.id] = purse
+            self._reserves[state.id] = reserve
             return None
-        shortfall = self._hold_widest(purse, state, [FULL])
+        shortfall = self._hold_widest(reserve, state, [FULL])
         if shortfall and shortfall.code in _OWN_CAPS:
-            return self._hold_widest(purse, state, [MEASURED])
+            return self._hold_widest(reserve, state, [MEASURED])
         return shortfall
 
     def reserve(self, state: Match) -> Problem | None:
         """Likewise for a later stage, whose calls are as wide as there is money for."""
-        purse = self._purses[state.id]
-        shortfall = self._hold_widest(purse, state, WIDTHS)
+        reserve = self._reserves[state.id]
+        shortfall = self._hold_widest(reserve, state, WIDTHS)
         if shortfall and shortfall.code not in _OWN_CAPS:  # no match closes for money that another only might use
-            for other in self._purses.values():
+            for other in self._reserves.values():
                 self._set_free(other, other.free - other.free.beyond(other.least))
-            return self._hold_widest(purse, state, WIDTHS)
+            return self._hold_widest(reserve, state, WIDTHS)
         return shortfall
 
     def width_of(self, match_id: str) -> Width:
-        return purse.width if (purse := self._purses.get(match_id)) else FULL
+        return reserve.width if (reserve := self._reserves.get(match_id)) else FULL
 
     def pause(self, match_id: str) -> None:
         """A pause may last for ever, so it holds nothing."""
-        if purse := self._purses.get(match_id):
-            purse.paused = True
-            self._set_free(purse, Amount())
+        if reserve := self._reserves.get(match_id):
+            reserve.paused = True
+            self._set_free(reserve, Amount())
 
     def resume(self, state: Match) -> None:
         """Raises Refusal if the day's money is short, since waiting cures that. It can't cure the match's own."""
         shortfall = self.reserve(state)
         if shortfall and shortfall.code not in _OWN_CAPS:
             raise Refusal(shortfall.code, **shortfall.values)
-        self._purses[state.id].paused = False
+        self._reserves[state.id].paused = False
         self._refill([state])
 
     def release(self, match_id: str) -> None:
-        if purse := self._purses.pop(match_id, None):
-            self._set_free(purse, Amount())
-            self._spent.pop(purse.payer.match_account, None)
+        if reserve := self._reserves.pop(match_id, None):
+            self._set_free(reserve, Amount())
+            self._spent.pop(reserve.payer.match_account, None)
 
     @contextmanager
     def paying(self, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Iterator[Payment]:
         """Around one call, which sends the payment's prompt and fills in its usage and answer."""
-        purse, day = self._purses.get(state.id) or _Purse(_payer(state.terms), Amount()), self._today()
-        payment = self._hold_for_call(purse, state, turn, model, prompt)
-        purse.free -= payment.most
+        reserve, day = self._reserves.get(state.id) or _Reserve(_payer(state.terms), Amount()), self._today()
+        payment = self._hold_for_call(reserve, state, turn, model, prompt)
+        reserve.free -= payment.most
         try:
             yield payment
         finally:
             taken = payment.taken
             payment.measure()
-            purse.free += payment.most
+            reserve.free += payment.most
             self._set_free(
-                purse, purse.free.beyond(taken if state.id in self._purses and not purse.paused else purse.free)
+                reserve,
+                reserve.free.beyond(taken if state.id in self._reserves and not reserve.paused else reserve.free),
             )
-            self._spend(purse.payer, taken, today=day == self._today())
+            self._spend(reserve.payer, taken, today=day == self._today())
 
     def balances(self, payer: Payer) -> list[Balance]:
         self._turn_the_day()
@@ -151,44 +152,44 @@ class Budget:
             for cap in self._caps(payer)
         ]
 
-    def _hold_widest(self, purse: _Purse, state: Match, widths: Sequence[Width]) -> Problem | None:
+    def _hold_widest(self, reserve: _Reserve, state: Match, widths: Sequence[Width]) -> Problem | None:
         for width in widths:
-            needed = self._needs(purse, state, width).in_all
-            if not (shortfall := self._shortfall(purse, needed)):
-                self._purses[state.id], purse.width = purse, width
-                purse.least = self._needs(purse, state, NARROWEST).in_all
-                self._set_free(purse, needed)
+            needed = self._needs(reserve, state, width).in_all
+            if not (shortfall := self._shortfall(reserve, needed)):
+                self._reserves[state.id], reserve.width = reserve, width
+                reserve.least = self._needs(reserve, state, NARROWEST).in_all
+                self._set_free(reserve, needed)
                 break
         return shortfall
 
-    def _hold_for_call(self, purse: _Purse, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Payment:
-        measured = purse.measurements[model.name]
+    def _hold_for_call(self, reserve: _Reserve, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Payment:
+        measured = reserve.measurements[model.name]
         if state.seats[turn.role].kind is not SeatKind.MODEL:  # an agent pays with a key of its own
             return Payment(model, prompt, measured)
-        ends, least = turn.step.concludes, self._needs(purse, state, NARROWEST)
+        ends, least = turn.step.concludes, self._needs(reserve, state, NARROWEST)
         # Calls take far less than their most, so the turns to come may lend theirs. The ending lends only to itself.
         for kept_back in (least.to_come, Amount() if ends else least.ending):
-            for payment in payments_for(state, turn, model, prompt, measured, FULL if ends else purse.width):
+            for payment in payments_for(state, turn, model, prompt, measured, FULL if ends else reserve.width):
                 if not payment.most:
                     return next(payments_for(state, turn, model, prompt, measured, FULL))
-                if self._top_up(purse, payment.most + kept_back):
+                if self._top_up(reserve, payment.most + kept_back):
                     return payment
         raise Unfunded
 
     def _refill(self, matches: Sequence[Match]) -> None:
         """First every ending, then the least that each stage can do with, and only then any more."""
-        purses = [(self._purses[state.id], state) for state in matches]
-        least = [self._needs(purse, state, NARROWEST) for purse, state in purses]
+        reserves = [(self._reserves[state.id], state) for state in matches]
+        least = [self._needs(reserve, state, NARROWEST) for reserve, state in reserves]
         for amounts in zip(*((each.ending, each.to_come, each.in_all) for each in least), strict=True):
-            for (purse, _), amount in zip(purses, amounts, strict=True):
-                self._top_up(purse, amount)
-        for purse, state in purses:
-            if self._hold_widest(purse, state, WIDTHS):
-                purse.width, purse.least = NARROWEST, purse.free
+            for (reserve, _), amount in zip(reserves, amounts, strict=True):
+                self._top_up(reserve, amount)
+        for reserve, state in reserves:
+            if self._hold_widest(reserve, state, WIDTHS):
+                reserve.width, reserve.least = NARROWEST, reserve.free
 
-    def _needs(self, purse: _Purse, state: Match, width: Width) -> _Needs:
+    def _needs(self, reserve: _Reserve, state: Match, width: Width) -> _Needs:
         turns = [*((turn.role, turn.step) for turn in state.baton), *turns_to_come(state)]
-        shares, margins = shares_for_turns(self._models, state, turns, width, purse.measurements)
+        shares, margins = shares_for_turns(self._models, state, turns, width, reserve.measurements)
         calls_at_once = 2 if any(step.blind for _, step in turns) else 1
 
         def total(places: Sequence[int], at_once: int = 1) -> Amount:
@@ -199,32 +200,32 @@ class Budget:
         ending = [place for place in later if turns[place][1].concludes]
         return _Needs(total(ending), total(later), total(range(len(turns)), calls_at_once))
 
-    def _top_up(self, purse: _Purse, needed: Amount) -> bool:
-        if missing := needed.beyond(purse.free):
-            if self._shortfall(purse, purse.free + missing):
+    def _top_up(self, reserve: _Reserve, needed: Amount) -> bool:
+        if missing := needed.beyond(reserve.free):
+            if self._shortfall(reserve, reserve.free + missing):
                 return False
-            self._set_free(purse, purse.free + missing)
+            self._set_free(reserve, reserve.free + missing)
         return True
 
-    def _shortfall(self, purse: _Purse, wanted: Amount) -> Problem | None:
-        """If the purse were to hold this much instead."""
+    def _shortfall(self, reserve: _Reserve, wanted: Amount) -> Problem | None:
+        """If the reserve were to hold this much instead."""
         self._turn_the_day()
-        for cap in self._caps(purse.payer) if wanted else ():
-            taken = self._spent.get(cap.account, Amount()) + self._held.get(cap.account, Amount()) - purse.free
+        for cap in self._caps(reserve.payer) if wanted else ():
+            taken = self._spent.get(cap.account, Amount()) + self._held.get(cap.account, Amount()) - reserve.free
             if shortfall := cap.shortfall(wanted, taken):
                 return shortfall
         return None
 
-    def _set_free(self, purse: _Purse, free: Amount) -> None:
-        for account in purse.payer.accounts:
-            self._held[account] += free - purse.free
+    def _set_free(self, reserve: _Reserve, free: Amount) -> None:
+        for account in reserve.payer.accounts:
+            self._held[account] += free - reserve.free
             if not self._held[account]:
                 del self._held[account]
-        purse.free = free
+        reserve.free = free
 
     def _spend(self, payer: Payer, amount: Amount, *, today: bool) -> None:
         self._turn_the_day()
-        if payer.match_id in self._purses:
+        if payer.match_id in self._reserves:
             self._spent[payer.match_account] += amount
         for account in payer.daily_accounts if today else ():
             self._spent[account] += amount
@@ -238,7 +239,7 @@ class Budget:
     def _turn_the_day(self) -> None:
         if self._day < self._today():
             self._day = self._today()
-            kept = {purse.payer.match_account for purse in self._purses.values()}
+            kept = {reserve.payer.match_account for reserve in self._reserves.values()}
             self._spent = defaultdict(Amount, {account: self._spent[account] for account in kept})
 
 

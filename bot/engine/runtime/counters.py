@@ -8,7 +8,7 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 
 
-class Tally:
+class Counters:
     """Of all that happens from now on."""
 
     def __init__(self, host: Host) -> None:

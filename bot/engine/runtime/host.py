@@ -23,7 +23,7 @@ from hustings.bot.engine.policy import Address, Policy
 from hustings.bot.engine.ports import Agents, Clock, Models
 from hustings.bot.engine.runtime.chat_backlogs import Chats
 from hustings.bot.engine.runtime.live_match import LiveMatch, Runtime
-from hustings.bot.engine.runtime.reconciler import Effects
+from hustings.bot.engine.runtime.reconciler import Reconciler
 from hustings.bot.engine.runtime.tasks import Tasks
 from hustings.bot.engine.setup.communities import Communities
 from hustings.bot.engine.setup.pair_limits import Pairs
@@ -59,7 +59,7 @@ class Host:
         self.on_end: Callable[[LiveMatch], object] = lambda _live: None
         self._ended: OrderedDict[str, LiveMatch] = OrderedDict()
         self.renderings = Renderings(lambda match_id: match_id in self.live or match_id in self._ended)
-        self.watch_tokens = WatchTokens(store.facts)
+        self.watch_tokens = WatchTokens(store.metadata)
         self._tasks = Tasks()
         self._changes = Tasks()  # creating and erasing, which are never left half done
         self.communities = Communities(store.communities)
@@ -68,7 +68,7 @@ class Host:
         self._runtime = Runtime(store.log, clock, self.budget, self._pairs, self._reconcile)
         self.agent_seats = AgentSeats(agents, clock, policy)
         services = CallServices(store.ledger, self.budget, KnownModels(clock), clock)
-        self._effects = Effects(
+        self._reconciler = Reconciler(
             clock, self._tasks, partial(play_turn, models, self.agent_seats, store, services, policy)
         )
         self.presence = Presence(clock, self._tasks, policy.offline_seconds)
@@ -77,7 +77,7 @@ class Host:
         """Take up the unfinished matches that `resume` accepts. Any others stay as they are."""
         await self._scrub()  # a crash may have come between an erasure and its scrub
         await self.watch_tokens.load()
-        last_alive = float(await self.store.facts.get("last_alive") or 0)
+        last_alive = float(await self.store.metadata.get("last_alive") or 0)
         stored = [self._open(record) for record in await self.store.log.load_live()]
         self.live = {live.id: live for live in stored if resume(live.state.terms)}
         self.public_lobby = {live.id: live for live in self.live.values() if live.state.terms.public}
@@ -96,7 +96,7 @@ class Host:
     def begin_closing(self) -> None:
         """Start nothing more, and release all who wait on a match."""
         self.closing = True
-        self._effects.silence()
+        self._reconciler.silence()
         self.presence.silence()
         for live in self.live.values():
             live.wake()
@@ -179,7 +179,7 @@ class Host:
     def _reconcile(self, live: LiveMatch) -> None:
         if self.closing:
             return
-        self._effects.reconcile(live)
+        self._reconciler.reconcile(live)
         self.presence.reconcile(live)
         if live.state.status is not Status.WAITING:
             self.public_lobby.pop(live.id, None)
@@ -204,4 +204,4 @@ class Host:
             await self.clock.sleep(HEARTBEAT_SECONDS)
             if any(live.state.status is Status.WAITING for live in self.live.values()):
                 with suppress(Refusal):  # a missed beat only makes lobbies a little longer
-                    await self.store.facts.put("last_alive", str(self.clock.now()))
+                    await self.store.metadata.put("last_alive", str(self.clock.now()))

@@ -23,7 +23,7 @@ class _UnderWay:
     calls: dict[int, asyncio.Task[None]] = field(default_factory=dict)
 
 
-class Effects:
+class Reconciler:
     def __init__(self, clock: Clock, tasks: Tasks, play_turn: PlayTurn) -> None:
         self._clock = clock
         self._tasks = tasks

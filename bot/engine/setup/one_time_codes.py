@@ -10,7 +10,7 @@ import json
 import secrets
 from dataclasses import dataclass
 
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 VALID_MINUTES = 15
 _EARLY_MINUTES = 1  # it may have been made on a machine whose clock is ahead
@@ -18,7 +18,7 @@ _REMEMBERED_SECONDS = 24 * 3600  # far longer than it is valid, in case the cloc
 
 
 @dataclass(frozen=True, slots=True)
-class PassKind:
+class CodeKind:
     purpose: str
     letters: str  # their number divides 256, so that each is as likely
     name_length: int
@@ -39,14 +39,14 @@ class PassKind:
         return name + "".join(self.letters[byte % len(self.letters)] for byte in digest[: self.signature_length])
 
 
-ADMIN_LINK = PassKind("admin link", "0123456789abcdef", 8, 24)
-CLAIM_CODE = PassKind("claim code", "ABCDEFGHJKLMNPQRSTUVWXYZ23456789", 3, 9)  # without letters that look alike
+ADMIN_LINK = CodeKind("admin link", "0123456789abcdef", 8, 24)
+CLAIM_CODE = CodeKind("claim code", "ABCDEFGHJKLMNPQRSTUVWXYZ23456789", 3, 9)  # without letters that look alike
 
 
-class Passes:
-    def __init__(self, kind: PassKind, facts: Facts) -> None:
+class OneTimeCodes:
+    def __init__(self, kind: CodeKind, metadata: Metadata) -> None:
         self._kind = kind
-        self._facts = facts
+        self._metadata = metadata
         self._spending = asyncio.Lock()
 
     async def spend(self, secret: bytes, shown: str, now: float) -> bool:
@@ -55,9 +55,9 @@ class Passes:
             return False
         fact = f"spent {self._kind.purpose}s"
         async with self._spending:
-            spent = json.loads(await self._facts.get(fact) or "{}")
+            spent = json.loads(await self._metadata.get(fact) or "{}")
             if shown in spent:
                 return False
             recent = {each: at for each, at in spent.items() if now - at < _REMEMBERED_SECONDS}
-            await self._facts.put(fact, json.dumps(recent | {shown: now}))
+            await self._metadata.put(fact, json.dumps(recent | {shown: now}))
         return True

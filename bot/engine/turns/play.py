@@ -14,7 +14,7 @@ from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.calls.answer_cache import keeping_answers
 from hustings.bot.engine.calls.caller import Caller, NoAnswer
-from hustings.bot.engine.calls.metered_caller import CallServices, MatchCaller
+from hustings.bot.engine.calls.metered_caller import CallServices, MeteredCaller
 from hustings.bot.engine.calls.model_waits import ModelAway
 from hustings.bot.engine.judging.judge import judge_round, sum_up
 from hustings.bot.engine.money.budget import Unfunded
@@ -48,7 +48,7 @@ async def play_turn(
         async def work() -> CommandAt:
             model: Model = agents.for_turn(live, turn) if seat.kind is SeatKind.AGENT else models.get(seat.identity)
             await model.check_language(live.state.terms.language)
-            async with aclosing(MatchCaller(live, turn, model, services, kept)) as caller:
+            async with aclosing(MeteredCaller(live, turn, model, services, kept)) as caller:
                 return await _work(caller)
 
         await _commit_outcome(live, turn, work, can_resume=policy.can_resume)

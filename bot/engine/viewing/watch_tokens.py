@@ -3,23 +3,23 @@
 import hmac
 import secrets
 
-from hustings.storage.records.metadata import Facts
+from hustings.storage.records.metadata import Metadata
 
 SECRET = "watch_secret"
 _WITHDRAWN = "withdrawn "
 
 
 class WatchTokens:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, metadata: Metadata) -> None:
         self.secret = b""
-        self._facts = facts
+        self._metadata = metadata
         self._salts: dict[str, str] = {}  # by the subject or community whose links have been withdrawn
 
     async def load(self) -> None:
-        secret = await self._facts.get(SECRET)
+        secret = await self._metadata.get(SECRET)
         if secret is None:
-            await self._facts.put(SECRET, secret := secrets.token_hex(32))
-        self.secret, self._salts = bytes.fromhex(secret), await self._facts.under(_WITHDRAWN)
+            await self._metadata.put(SECRET, secret := secrets.token_hex(32))
+        self.secret, self._salts = bytes.fromhex(secret), await self._metadata.under(_WITHDRAWN)
 
     def token(self, subject: str, community: str | None) -> str:
         """The subject is a match's id, or the name of another page."""
@@ -27,5 +27,5 @@ class WatchTokens:
         return "watch-" + hmac.digest(self.secret, signed.encode(), "sha256")[:16].hex()
 
     async def withdraw(self, subject_or_community: str) -> None:
-        await self._facts.put(_WITHDRAWN + subject_or_community, salt := secrets.token_hex(8))
+        await self._metadata.put(_WITHDRAWN + subject_or_community, salt := secrets.token_hex(8))
         self._salts[subject_or_community] = salt

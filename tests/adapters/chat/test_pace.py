@@ -3,14 +3,14 @@
 import asyncio
 import random
 
-from hustings.adapters.chat.rate_limit import HUNG_SECONDS, Pace
+from hustings.adapters.chat.rate_limit import HUNG_SECONDS, RateLimiter
 from tests.support.strict_chats import Window
 
 LIMIT = 30
 
 
 async def test_no_second_holds_too_many_calls_however_long_each_takes_to_arrive(clock):
-    pace, platform, chance, began = Pace(clock, LIMIT), Window(LIMIT, 1), random.Random(1), clock.now()
+    pace, platform, chance, began = RateLimiter(clock, LIMIT), Window(LIMIT, 1), random.Random(1), clock.now()
 
     async def call():
         counted = await pace.begin()
@@ -24,7 +24,7 @@ async def test_no_second_holds_too_many_calls_however_long_each_takes_to_arrive(
 
 
 async def test_urgent_calls_are_quick_behind_a_long_queue(clock):
-    pace, order, waits = Pace(clock, LIMIT), [], []
+    pace, order, waits = RateLimiter(clock, LIMIT), [], []
 
     async def ordinary(number):
         pace.end(await pace.begin())
@@ -42,7 +42,7 @@ async def test_urgent_calls_are_quick_behind_a_long_queue(clock):
 
 
 async def test_calls_that_hang_or_are_cancelled_stop_nobody_for_long(clock):
-    pace, began = Pace(clock, LIMIT), clock.now()
+    pace, began = RateLimiter(clock, LIMIT), clock.now()
     await clock.finish(*(pace.begin() for _ in range(LIMIT)))
     cancelled = asyncio.create_task(pace.begin())
     await asyncio.sleep(0)
@@ -53,7 +53,7 @@ async def test_calls_that_hang_or_are_cancelled_stop_nobody_for_long(clock):
 
 
 async def test_a_clock_that_is_set_back_costs_a_second(clock):
-    pace = Pace(clock, LIMIT)
+    pace = RateLimiter(clock, LIMIT)
     await clock.finish(*(pace.begin() for _ in range(LIMIT)))
     clock.time -= 3600
     set_back_to = clock.now()

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from hustings.adapters.chat.allowlist import Gate
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.allowlist import Allowlist
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import Form, Question, Refused, Reply, Visit, text_of_answer
 from hustings.bot.core import events
 from hustings.bot.core.fold import replay
@@ -40,7 +40,7 @@ class Club:
     def __init__(self, stage, random):
         self.host, self.clock, self.random = stage.host, stage.clock, random
         self.chat, self.said, self.stale = MemoryChat(), [], []
-        self.desk = Desk(self.host, Gate(self.host, ("*",), print), stage.http.address, self.chat)
+        self.router = Router(self.host, Allowlist(self.host, ("*",), print), stage.http.address, self.chat)
         self._drafted = set()
         self.act = None  # who did what in this step
 
@@ -59,7 +59,7 @@ class Club:
         def is_still():
             state = self.live.state
             by_people = all(state.seats[turn.role].kind is SeatKind.PERSON and turn.ticking for turn in state.baton)
-            behind = any(backlog.events for backlog in self.desk.courier.backlogs())
+            behind = any(backlog.events for backlog in self.router.publishers.backlogs())
             return (by_people or state.paused) and not behind
 
         for _ in range(2):
@@ -75,12 +75,12 @@ class Club:
         reply = Reply(self.chat.new_id(), to.place, to.id, member, text, to_us=True)
         self.said.append(Said(reply, turn and turn.id, self.clock.now()))
         before = self.chat.changes
-        if not await self.desk.hear(reply):
+        if not await self.router.hear(reply):
             await until(lambda: self.chat.changes > before)
 
     async def chatter(self):
         place, before = list(self.chat.ours.values())[-1].place, len(self.live.events)
-        assert await self.desk.hear(Reply(self.chat.new_id(), place, None, self.someone(), WORDS[-1])) == []
+        assert await self.router.hear(Reply(self.chat.new_id(), place, None, self.someone(), WORDS[-1])) == []
         await self.at_rest()
         assert len(self.live.events) == before
 
@@ -89,12 +89,12 @@ class Club:
             said = self.random.choice(standing)
             if self.random.random() < 0.3:
                 said.withdrawn = True
-                await self.desk.courier.hear_deletion(said.reply.place, said.reply.id)
+                await self.router.publishers.hear_deletion(said.reply.place, said.reply.id)
             else:
                 turn = self.turn_of(said.reply.member)
                 said.reply = replace(said.reply, text=f"{said.reply.text}+", edited=True)
                 said.turn, said.changed_at = turn and turn.id, self.clock.now()
-                await self.desk.hear(said.reply)
+                await self.router.hear(said.reply)
 
     async def press(self):
         self.stale += (offered := [button for each in self.chat.ours.values() for button in each.card.buttons])
@@ -105,10 +105,10 @@ class Club:
         if button.label in ("Follow up", "Cancel"):  # these start another match, or end this one too soon
             return
         self.act, turn = (member.id, button.label), self.turn_of(member)
-        answer = await self.desk.press(self.visit(member), button.action)
+        answer = await self.router.press(self.visit(member), button.action)
         if isinstance(answer, Form):
             self.act = (member.id, "form")
-            answer = await self.desk.submit(self.visit(member), answer.action, f"{WORDS[-1]}By form.")
+            answer = await self.router.submit(self.visit(member), answer.action, f"{WORDS[-1]}By form.")
         assert answer
         if button.action.startswith("undo") and not isinstance(answer[0], Refused):
             for each in self.said:
@@ -117,7 +117,7 @@ class Club:
     async def command(self):
         member, name = self.random.choice(MEMBERS), self.random.choices(["pause", "resume", "stop"], [3, 8, 1])[0]
         self.act = (member.id, name)
-        answer, *_ = await self.desk.obey(name, self.visit(member))
+        answer, *_ = await self.router.obey(name, self.visit(member))
         if isinstance(answer, Question) and self.random.random() < 0.5:
             await self._press(member, answer.button)
 
@@ -126,7 +126,7 @@ class Club:
 
     async def step(self):
         self.act, seen = None, len(self.live.events)
-        drafting = await self.desk.courier.drafting_in(self.live.id)
+        drafting = await self.router.publishers.drafting_in(self.live.id)
         self._drafted = {each for turn in self.live.state.baton if drafting for each in drafting.of(turn.id).messages}
         moves = {self.reply: 6, self.chatter: 1, self.edit_or_delete: 2, self.press: 6, self.command: 1, self.wait: 3}
         await self.random.choices(list(moves), list(moves.values()))[0]()
@@ -161,20 +161,20 @@ class Club:
 @pytest.mark.parametrize("kind", MATCHES)
 async def test_whole_matches(stage, kind, seed):
     club = Club(stage, Random(seed))
-    async with aclosing(club.desk.courier):
-        await club.desk.start(kind, club.visit(ANN), TOPIC, MATCHES[kind], {"@ben": BEN})
+    async with aclosing(club.router.publishers):
+        await club.router.start(kind, club.visit(ANN), TOPIC, MATCHES[kind], {"@ben": BEN})
         club.live = live = stage.only_match
         opening = await until(lambda: club.chat.ours.get("1"))
-        await club.desk.press(club.visit(BEN), opening.card.buttons[0].action)
+        await club.router.press(club.visit(BEN), opening.card.buttons[0].action)
         await club.at_rest()
         for _ in range(400):
             if live.state.ended:
                 break
             await club.step()
-        await until(lambda: not club.desk.courier.backlogs())
+        await until(lambda: not club.router.publishers.backlogs())
         left = {button.label for each in club.chat.ours.values() for button in each.card.buttons}
         assert (live.state.ended, left - {"Confirm", "Follow up"}) == (True, set())
-        standings = " ".join(map(text_of_answer, await club.desk.obey("standings", club.visit(CAT))))
+        standings = " ".join(map(text_of_answer, await club.router.obey("standings", club.visit(CAT))))
     winner = live.state.verdict.winner
     winner_spoke = all(live.state.last_speech(side) for side in ([winner.side] if winner.side else SIDES))
     assert ("ann" in standings) == (kind == "debate" and winner is not Winner.NONE and winner_spoke)

@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 
 from hustings.adapters.chat import rate_limit
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Card, MessageRefused
 from tests.support import discord_server, telegram_server
 from tests.support.clock import until
@@ -20,8 +20,8 @@ CHATS = 70
 @pytest.fixture(params=["discord", "telegram"])
 async def crowd(request, clock, stage, monkeypatch):
     """The stand-in, the host's port to it, and the places that it has."""
-    ports, make = [], Courier.__init__
-    monkeypatch.setattr(Courier, "__init__", lambda self, host, port: ports.append(port) or make(self, host, port))
+    ports, make = [], Publishers.__init__
+    monkeypatch.setattr(Publishers, "__init__", lambda self, host, port: ports.append(port) or make(self, host, port))
     if request.param == "discord":
         chat, places = StrictDiscord(clock), [str(1000 + number) for number in range(CHATS)]
         chat.channels |= {place: {"id": place, "type": 0, "name": place, "position": 0} for place in places}

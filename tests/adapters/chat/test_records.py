@@ -116,7 +116,7 @@ async def test_the_write_ahead_log_is_emptied_even_among_other_jobs(stage):
     live = await stage.debate(SECRET, pro="me")
     assert files_with(stage, "Quokkas")
     store = stage.host.store
-    await asyncio.gather(store.log.erase(live.id), store.log.scrub(), store.facts.get("watch_secret"))
+    await asyncio.gather(store.log.erase(live.id), store.log.scrub(), store.metadata.get("watch_secret"))
     assert files_with(stage, "Quokkas") == []
 
 

@@ -32,7 +32,7 @@ def left_by_us(room):
 
 async def taken_down(room, stage):
     await room.until(lambda: "Quokkas" not in left_by_us(room))
-    while await stage.host.store.facts.under("takedown"):
+    while await stage.host.store.metadata.under("takedown"):
         await room.until(lambda: stage.clock.advance(1) or True)
         await asyncio.sleep(0.01)
     return left_by_us(room)

@@ -10,11 +10,11 @@ import pytest
 from aiohttp import web
 
 from hustings.adapters.client.address import read_target
-from hustings.adapters.client.budget import Purse
+from hustings.adapters.client.budget import SeatBudget
 from hustings.adapters.client.player import Player
-from hustings.adapters.client.printer import Telling
+from hustings.adapters.client.printer import Printer
 from hustings.adapters.client.remote import Remote
-from hustings.adapters.client.saved_seat import locker_for
+from hustings.adapters.client.saved_seat import saved_seat_for
 from hustings.adapters.client.speakers import speak_by_model
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.app.config.settings import load_settings
@@ -33,8 +33,8 @@ from tests.support.stage import provider_settings
 WORDS = Words()
 
 
-async def numbered(cue):
-    return f"Round {cue.poll.current_round}. {SPEECH}"
+async def numbered(remote_turn):
+    return f"Round {remote_turn.poll.current_round}. {SPEECH}"
 
 
 class Guest:
@@ -44,14 +44,14 @@ class Guest:
     async def play(self, url, speak=numbered, *, model=None, invite=None, **budgets):
         target = read_target(url, invite, WORDS)
         models = Catalogue(load_settings(provider_settings(self._provider), Path(".env")).models)
-        with locker_for(target, "guest", WORDS) as locker:
-            self.purse = Purse(Budgets(**budgets), locker, WORDS)
+        with saved_seat_for(target, "guest", WORDS) as saved_seat:
+            self.budget = SeatBudget(Budgets(**budgets), saved_seat, WORDS)
             if model:
                 known = KnownModel(self.clock)
-                speak = partial(speak_by_model, models.get(model), known, self.purse, self.clock, WORDS)
+                speak = partial(speak_by_model, models.get(model), known, self.budget, self.clock, WORDS)
             async with aclosing(Remote(target, WORDS)) as remote, aclosing(models):
-                telling = Telling(self.shown.append, self.notes.append, WORDS, "auto")
-                return await Player(remote, locker, self.clock, telling, WORDS).play(speak)
+                printer = Printer(self.shown.append, self.notes.append, WORDS, "auto")
+                return await Player(remote, saved_seat, self.clock, printer, WORDS).play(speak)
 
     def start(self, *args, **options):
         return asyncio.create_task(self.play(*args, **options))
@@ -119,7 +119,7 @@ async def test_each_server_gets_a_private_uuid_and_no_redirect_is_followed(publi
 
 
 async def test_a_server_that_counts_bytes_gets_a_shorter_speech(published, guest):
-    async def chinese(cue):
+    async def chinese(remote_turn):
         return "城市应当属于行人。" * 150
 
     published.measure, published.rounds = lambda text: len(text.encode()), 1
@@ -128,7 +128,7 @@ async def test_a_server_that_counts_bytes_gets_a_shorter_speech(published, guest
 
 
 async def test_it_polls_while_it_writes_and_stops_once_the_turn_is_over(published, guest):
-    playing = guest.start(published.url, lambda cue: asyncio.Event().wait())
+    playing = guest.start(published.url, lambda remote_turn: asyncio.Event().wait())
     await guest.clock.run_until(lambda: published.requests.count("poll") > 3, 2)
     published.end()
     await guest.finish(playing)
@@ -198,17 +198,17 @@ async def test_our_own_host_holds_its_polls_and_may_restart(stage, guest):
 
 
 async def test_a_speech_waits_out_a_pause_and_an_opponents_miss_is_told(stage, guest, clock):
-    cues, written = [], asyncio.Event()
+    remote_turns, written = [], asyncio.Event()
 
-    async def slow(cue):
-        cues.append(cue)
+    async def slow(remote_turn):
+        remote_turns.append(remote_turn)
         await written.wait()
-        return await numbered(cue)
+        return await numbered(remote_turn)
 
     invites = (await stage.api.create(pro="bot", con="bot", total_rounds=2))["invites"]
     rival, live = await stage.api.join(invites["con"]), stage.only_match
     playing = guest.start(stage.http.local_url, slow, invite=invites["pro"])
-    await until(lambda: cues)
+    await until(lambda: remote_turns)
     await live.submit(Pause(clock.now()))
     written.set()
     await guest.clock.run_until(lambda: len(guest.clock.sleeps) > 3)
@@ -217,8 +217,8 @@ async def test_a_speech_waits_out_a_pause_and_an_opponents_miss_is_told(stage, g
     clock.advance(121)
     await rival.sees(current_round=2)
     await asyncio.gather(guest.finish(playing), rival.play())
-    assert [cue.poll.current_round for cue in cues] == [1, 2]
-    assert "Con missed their last turn" in cues[1].prompt().whole
+    assert [remote_turn.poll.current_round for remote_turn in remote_turns] == [1, 2]
+    assert "Con missed their last turn" in remote_turns[1].prompt().whole
     assert [each.body[:8] for each in guest.shown[1:4]] == ["Round 1.", "*Missed ", "Round 2."]
 
 

@@ -9,6 +9,7 @@ import huggingface_hub.constants
 import pytest
 from aiohttp import web
 
+from hustings.adapters.models.embedded import files as local_files
 from hustings.adapters.models.embedded.files import LocalSetup
 from hustings.adapters.models.embedded.model import LocalModel
 from hustings.bot.core.commands import Stop

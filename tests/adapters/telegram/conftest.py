@@ -2,7 +2,7 @@
 
 import pytest
 
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.outbound.publishers import Publishers
 
 
 @pytest.fixture
@@ -22,6 +22,6 @@ async def unclaimed(telegram, stage):
 @pytest.fixture
 def ports(monkeypatch):
     """Each port that the host makes. Ask for it before `team`."""
-    made, make = [], Courier.__init__
-    monkeypatch.setattr(Courier, "__init__", lambda self, host, port: made.append(port) or make(self, host, port))
+    made, make = [], Publishers.__init__
+    monkeypatch.setattr(Publishers, "__init__", lambda self, host, port: made.append(port) or make(self, host, port))
     return made

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.inbound.router import Router
 from hustings.bot.core.seats import Member
 from tests.support.clock import until
 from tests.support.telegram_people import ADMIN, ANONYMOUS, FORUM, GROUP, GUEST, NAMELESS, STARTER, text
@@ -115,11 +115,11 @@ async def test_a_private_chat_holds_a_debate_and_explains_itself(team):
 async def test_a_brainstorm_takes_its_context_from_the_message_replied_to(team, monkeypatch):
     asked = []
 
-    async def start(_desk, kind, visit, *request):
+    async def start(_router, kind, visit, *request):
         asked.append(request)
         return ["Noted."]
 
-    monkeypatch.setattr(Desk, "start", start)
+    monkeypatch.setattr(Router, "start", start)
     notes = team.say("We are five.", GUEST)
     await team.command("/brainstorm Move? --deliver executor=@Other_Bot chair=@our_bot", to=notes)
     await team.command("/brainstorm Ask 小明 王 context=None", to=notes, picking=NAMELESS)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Card, File
 from hustings.bot.core.seats import Member
 from tests.support.clock import settle, until
@@ -131,10 +131,10 @@ async def test_a_reply_that_overtakes_its_card_counts(team):
 def heard(monkeypatch):
     replies = []
 
-    async def hear(_courier, reply):
+    async def hear(_publishers, reply):
         replies.append(reply)
 
-    monkeypatch.setattr(Courier, "hear", hear)
+    monkeypatch.setattr(Publishers, "hear", hear)
     return replies
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from hustings.adapters.chat.inbound.router import Desk
+from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import Card, MessageRefused
 from hustings.adapters.telegram.receiving import arrivals
 from hustings.adapters.telegram.sending.outbound import TelegramPort
@@ -67,7 +67,7 @@ async def test_drafts_leave_room_and_finals_wait_even_across_a_restart(ports, te
 
 async def test_a_slow_command_holds_up_no_other(team, monkeypatch):
     monkeypatch.setattr(arrivals, "PATIENCE_SECONDS", 0.2)
-    monkeypatch.setattr(Desk, "help", lambda *_: asyncio.Event().wait())
+    monkeypatch.setattr(Router, "help", lambda *_: asyncio.Event().wait())
     team.say("/help")
     for chat in (FORUM, GROUP):
         assert "here yet" in text(await team.command("/status", chat=chat))

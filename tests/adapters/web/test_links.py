@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from hustings.adapters.chat.allowlist import Gate
+from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.commands import Decide
 from hustings.bot.core.outcomes import Cause, Choice, Winner
@@ -56,7 +56,7 @@ async def test_an_admin_link_works_once_and_briefly_and_its_browser_stays_in(adm
 
 async def test_the_link_that_the_first_release_printed_opens_nothing(admin, stage):
     store = stage.host.store
-    token = "room-" + hmac.digest(bytes.fromhex(await store.facts.get("room_secret")), b"admin", "sha256")[:16].hex()
+    token = "room-" + hmac.digest(bytes.fromhex(await store.metadata.get("room_secret")), b"admin", "sha256")[:16].hex()
     await store.room_members.put(RoomMemberRow(id=1, name="Ada", digest=digest_of(token)))
     await stage.restart()
     as_a_cookie = Visitor(admin.session, admin.url, f"{admin.cookie.partition('=')[0]}={token}")
@@ -66,7 +66,7 @@ async def test_the_link_that_the_first_release_printed_opens_nothing(admin, stag
 
 async def test_a_claim_code_works_once_and_briefly(stage, clock):
     printed = []
-    gate = Gate(stage.host, None, printed.append)
+    gate = Allowlist(stage.host, None, printed.append)
 
     async def claims(community, code):
         try:

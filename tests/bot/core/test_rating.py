@@ -23,7 +23,7 @@ def people(rounds=2, **fields):
     return Table(rounds, **seats | fields, origin=ORIGIN)
 
 
-def sitting(role, kind=SeatKind.PERSON, **fields):
+def trials(role, kind=SeatKind.PERSON, **fields):
     return replace(seat(role, kind), occupant=replace(occupant(role.value), **fields))
 
 
@@ -39,8 +39,8 @@ def sitting(role, kind=SeatKind.PERSON, **fields):
         ({"unrated": Unrated.OTHER_JUDGE}, Unrated.OTHER_JUDGE),
         ({"judged": False}, Unrated.NO_JUDGE),
         ({"con": seat(CON, SeatKind.PERSON, Admission.NAMED, reserved_for=Member("pro", "P"))}, Unrated.SAME_DEBATER),
-        ({"con": sitting(CON, identity="telegram:-1001")}, Unrated.ANONYMOUS),
-        ({"con": sitting(CON, SeatKind.BOT, guest=True)}, Unrated.GUEST),
+        ({"con": trials(CON, identity="telegram:-1001")}, Unrated.ANONYMOUS),
+        ({"con": trials(CON, SeatKind.BOT, guest=True)}, Unrated.GUEST),
     ],
 )
 def test_what_the_terms_and_seats_rule_out(fields, why):

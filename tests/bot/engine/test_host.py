@@ -88,7 +88,7 @@ async def test_a_lobby_gains_the_downtime(stage, clock):
     await stage.api.create()
     await settle()
     clock.advance(1000)
-    await until(lambda: stage.host.store.facts.get("last_alive"))
+    await until(lambda: stage.host.store.metadata.get("last_alive"))
     await stage.restart(down_for=9000)
     assert stage.only_match.state.lobby_deadline == clock.now() + 2600
 

@@ -12,7 +12,7 @@ from openskill.models import PlackettLuce
 from typer.testing import CliRunner
 
 from hustings.adapters.chat.commands.standings import standings
-from hustings.adapters.chat.inbound.request_context import Errand
+from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.port import Visit
 from hustings.bot.cli.app import app
 from hustings.bot.core import commands
@@ -97,9 +97,9 @@ async def records(stage, scope=None):
 
 
 async def asked(stage, **visit):
-    errand = Errand(stage.host, "discord", Visit(Member("m", "M"), CLUB, "1", **visit))
-    await standings(errand)
-    (answer,) = errand.answers
+    context = RequestContext(stage.host, "discord", Visit(Member("m", "M"), CLUB, "1", **visit))
+    await standings(context)
+    (answer,) = context.answers
     return answer
 
 

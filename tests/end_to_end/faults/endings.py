@@ -23,9 +23,10 @@ from tests.support.web_room import admin_of
 HALF_A_REQUEST = b"POST /api/debate/join HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 100\r\n\r\n{"
 # The host's last resort is put off, so that it can't hide a part that hangs.
 _PROGRAM = """
-from hustings.bot import entry, interrupts
-interrupts.CLOSING_SECONDS = 3600
-entry.main()
+from hustings.bot.app import signals
+from hustings.bot.cli import main
+signals.CLOSING_SECONDS = 3600
+main.main()
 """
 _serve = partial(started, sys.executable, "-c", _PROGRAM, "serve", "--port", "0")
 

@@ -17,7 +17,7 @@ def _subject(card):
 
 
 def repeated_messages(world, match, state, counts):
-    """A teller records each send before its next call. So a send was in flight only if it was its last in a life."""
+    """A publisher records each send before its next call. So a send was in flight only if it was its last in a life."""
     if match.chat is None:
         return
     shown, recorded = match.chat.shown(), _on_record(world, state)

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from hustings.adapters.chat.outbound.publishers import Courier
+from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.bot.core.commands import Pause, Resume
 from tests.end_to_end.faults.stored import Stored
 from tests.support.clock import settle, until
@@ -92,7 +92,7 @@ async def test_one_left_by_a_kill_after_its_commit_goes_when_another_match_ends(
 async def test_a_room_command_starts_one_match_though_the_host_dies_as_it_is_made(stage, monkeypatch):
     async with admin_of(stage.http.local_url, stage.room.admin_link) as admin:
         with monkeypatch.context() as patch:
-            patch.setattr(Courier, "follow", lambda *_: asyncio.current_task().cancel())
+            patch.setattr(Publishers, "follow", lambda *_: asyncio.current_task().cancel())
             visit = stage.room.inbound.visit(1, "1", "en")
             saying = stage.room.inbound.say(1, visit, f"/debate {TOPIC} pro=me", None, "same")
             await asyncio.wait([asyncio.create_task(saying)])

@@ -43,7 +43,7 @@ class World:
         self.room_cookies = {}  # by name, and the admin's by None
         self.last_calls = defaultdict(
             dict
-        )  # on Telegram, by chat and life: the message that the teller's last call made
+        )  # on Telegram, by chat and life: the message that the publisher's last call made
         self._database, self._seed = folder / "hustings.db", seed
 
     async def run(self, kills):
