@@ -10,7 +10,7 @@ from hustings.storage import codec
 from hustings.storage.location import Location
 from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
 
-_MIGRATIONS = Path(__file__).parent / "migrations" / "versions"
+_MIGRATIONS = Path(__file__).parents[1] / "migrations" / "versions"
 
 
 class Schema(Enum):
