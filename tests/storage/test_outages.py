@@ -72,7 +72,7 @@ async def test_an_outage_forgives_once_and_leaves_every_clock_running(stage, dat
     await stage.api.two_bots()
     silent = stage.only_match
     provider.will("pro", Say("I begin", asyncio.Event()))
-    hanging = await stage.debate(rounds=1)
+    hanging = await stage.debate(rounds=1, seconds=50)  # any longer, and its silence would be waited out
     await until(lambda: provider.asked("pro"))
     async with lost(database, stage.host.store):
         pass
@@ -94,8 +94,7 @@ async def test_a_deadline_that_rang_in_an_outage_leaves_the_next_turn_its_clock(
         await until(lambda: clock.sleeps.count(1.0) > 1)
     clock.advance(0.5)
     await until(lambda: provider.asked("con"))
-    await clock.run_until(lambda: live.state.misses, step=5)
-    assert [miss.role for miss in live.state.misses] == [Role.CON]
+    assert (live.state.misses, live.state.seconds_left(live.state.turn_of(Role.CON), clock.now())) == ((), 120)
 
 
 @on_sqlite
