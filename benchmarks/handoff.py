@@ -1,20 +1,21 @@
 """From one bot sending its speech to the other hearing that it has the turn, on a host that is otherwise idle."""
 
 import asyncio
-import uuid
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, closing
+from contextlib import closing
 from time import perf_counter
 
 import aiohttp
 
 from benchmarks import peer
-from benchmarks.bots import SPEECH, Bot, Json, seated_pair
+from benchmarks.bots import Bot, seated_pair
 from benchmarks.figures import Figure, percentile
 from benchmarks.hosts import fresh_host
+from benchmarks.socket_bots import started_debate
 
 DEBATES, ROUNDS = 10, 10  # one after another
 PAUSE_SECONDS = 0.02  # before each speech, so that the other's poll is already being held
+PATIENCE_SECONDS = 30  # for one debate
 MOST_MS = 5
 
 
@@ -61,35 +62,20 @@ async def _named_at(bot: Bot) -> float:
 
 async def _by_socket(url: str) -> list[float]:
     times = []
-    async with aiohttp.ClientSession(url) as session, AsyncExitStack() as stack:
-        async with session.post("/api/debate/create", json={"topic": "A benchmark", "total_rounds": ROUNDS}) as created:
-            debate_id = (await created.json())["debate_id"]
-        bots = {}
-        for name in ("first", "second"):
-            socket = await stack.enter_async_context(session.ws_connect("/debate"))
-            login = {"bot_name": name, "bot_uuid": str(uuid.uuid4()), "debate_id": debate_id}
-            await socket.send_json({"type": "bot_login", "data": login})
-            seat = await _next(socket, "login_confirmed")
-            bots[seat["bot_identifier"]] = (socket, seat["debate_key"])
-        speaker = (await _next(socket, "debate_start"))["next_speaker"]
-        for given in range(1, 2 * ROUNDS + 1):
-            (socket, key), listener = bots[speaker], next(other for other in bots if other != speaker)
-            message = {"format": "markdown", "content": f"{given} {SPEECH}"}
-            speech = {"debate_id": debate_id, "debate_key": key, "speaker": speaker, "message": message}
+    async with (
+        asyncio.timeout(PATIENCE_SECONDS),
+        aiohttp.ClientSession(url) as session,
+        started_debate(session, ROUNDS) as (speaker, listener),
+    ):
+        for _ in range(1, 2 * ROUNDS):
             await asyncio.sleep(PAUSE_SECONDS)
             sent = perf_counter()
-            await socket.send_json({"type": "debate_speech", "data": speech})
-            if given < 2 * ROUNDS:
-                await _next(bots[listener][0], "debate_update", next_speaker=listener)
-                times.append(perf_counter() - sent)
-                await _next(socket, "debate_update", next_speaker=listener)
-            speaker = listener
-        await _next(socket, "debate_end")
+            await speaker.speak()
+            if (await listener.next("debate_update"))["next_speaker"] != listener.identifier:
+                raise ConnectionError("An update came without the turn.")
+            times.append(perf_counter() - sent)
+            await speaker.next("debate_update")
+            speaker, listener = listener, speaker
+        await speaker.speak()
+        await speaker.next("debate_end")
     return times
-
-
-async def _next(socket: aiohttp.ClientWebSocketResponse, kind: str, **fields: str) -> Json:
-    while True:
-        message = await socket.receive_json(timeout=10)
-        if message["type"] == kind and fields.items() <= message["data"].items():
-            return message["data"]

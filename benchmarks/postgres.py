@@ -35,10 +35,9 @@ async def measure() -> list[Figure]:
             figures.append(
                 Figure(f"Takeover from a host that {name}", f"{seconds:.1f} s", target, seconds < MOST_SECONDS)
             )
-        if speeches.DRIVER.exists():
-            hosts = (fresh_host(HUSTINGS_DATABASE_URL=server.url(server.new_database())) for _ in range(RUNS))
-            runs = [await speeches.drive(host) for host in hosts]
-            figures.append(Figure("Speeches", f"{speeches.speed(runs)}. Stored {speeches.stored(runs)}"))
+        hosts = (fresh_host(HUSTINGS_DATABASE_URL=server.url(server.new_database())) for _ in range(RUNS))
+        runs = [await speeches.drive(host) for host in hosts]
+        figures.append(Figure("Speeches", f"{speeches.speed(runs)}. Stored {speeches.stored(runs)}"))
     return figures
 
 

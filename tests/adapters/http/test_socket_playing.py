@@ -1,21 +1,17 @@
 """Debates over `/debate`, message by message."""
 
 import asyncio
-import json
 import re
-import sys
 
 import pytest
 
+from benchmarks.socket_load import put_under_load
 from hustings.adapters.http.websocket.updates import SECOND_CHANCES
 from hustings.bot.core.commands import Pause, Resume, Stop
 from tests.support.clock import settle, until
-from tests.support.process import run, serving
+from tests.support.process import serving
 from tests.support.rest import SPEECH
-from tests.support.shared import SHARED
 from tests.support.stage import TOPIC
-
-LOAD_DRIVER = SHARED / "tools" / "ws_load.py"
 
 
 def contents(data):
@@ -239,9 +235,7 @@ async def test_an_expired_lobby_is_told_and_then_refuses_logins(stage, clock, so
     await late.sees("login_rejected", reason="debate_not_ready", retry_after=5)
 
 
-@pytest.mark.skipif(not LOAD_DRIVER.exists(), reason="../shared/tools/ws_load.py is absent")
 async def test_the_load_driver_finishes_a_hundred_debates():
     async with serving(HUSTINGS_JUDGE="none") as server:
-        driven = await run(sys.executable, str(LOAD_DRIVER), server.url, "100", "5")
-    figures = json.loads(driven.out)
-    assert (figures["errors"], figures["completed"], figures["speeches_stored"], driven.code) == ({}, 100, 1000, 0)
+        load = await put_under_load(server, debates=100, rounds=5)
+    assert (load.errors, load.completed, load.stored) == ({}, 100, 1000)
