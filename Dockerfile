@@ -1,4 +1,4 @@
-# A host in a container. docs/operating.md says how to run it.
+# A host in a container. docs/hosting.md says how to run it.
 
 FROM python:3.11-slim-bookworm AS build
 # Build with --build-arg EXTRAS=postgres to leave out the embedded model.

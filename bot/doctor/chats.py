@@ -18,7 +18,7 @@ def chat_checks(settings: Settings) -> Iterator[Check]:
         discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
         yield Check("discord", partial(check_discord, discord), _silent("Discord", discord.api_url, discord.proxy))
     else:
-        yield known("discord", off("chat_off", setting="DISCORD_TOKEN", page="docs/discord.md"))
+        yield known("discord", off("chat_off", setting="DISCORD_TOKEN", page="docs/chats.md#discord"))
     if token := settings.telegram_token:
         from hustings.adapters.telegram.checkup import check_telegram
         from hustings.adapters.telegram.client import TelegramSetup
@@ -28,7 +28,7 @@ def chat_checks(settings: Settings) -> Iterator[Check]:
             "telegram", partial(check_telegram, telegram), _silent("Telegram", telegram.api_url, telegram.proxy)
         )
     else:
-        yield known("telegram", off("chat_off", setting="TELEGRAM_TOKEN", page="docs/telegram.md"))
+        yield known("telegram", off("chat_off", setting="TELEGRAM_TOKEN", page="docs/chats.md#telegram"))
 
 
 def _silent(service: str, url: str, proxy: Proxy | None) -> Finding:

@@ -129,7 +129,7 @@ async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -
         discord = DiscordSetup(settings.discord_token, settings.discord_url, settings.discord_proxy)
         supervisor.run("discord", partial(run_discord, discord, router, announce))
     else:
-        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/discord.md.")
+        announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/chats.md#discord.")
     if settings.telegram_token:
         from hustings.adapters.telegram.client import TelegramSetup, run_telegram
 
@@ -138,7 +138,7 @@ async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -
         )
         supervisor.run("telegram", partial(run_telegram, telegram, host, router, announce))
     else:
-        announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/telegram.md.")
+        announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/chats.md#telegram.")
     if settings.discord_token or settings.telegram_token:
         allowlist.announce_code()
 

@@ -14,7 +14,7 @@ from hustings.bot.engine.players.lobby import Joined
 M = TypeVar("M", bound=BaseModel)
 
 _ENVELOPE = b'{"type":"%b","timestamp":"%b","data":{%b}}'
-_REFERENCE = "docs/websocket.md"
+_REFERENCE = "docs/protocol.md#websocket"
 # Where this protocol differs from REST on whether a bot may go on.
 _RECOVERABLE = {"NOT_YOUR_TURN": True, "INVALID_DEBATE_KEY": False}
 

@@ -55,9 +55,8 @@ def test_the_settings_that_they_give_exist_and_agree(tmp_path, caplog):
         assert service["ports"] == [f"127.0.0.1:{http.port}:{http.port}"]
     assert caplog.messages == []
     example = (PROJECT / ".env.example").read_text(encoding="utf-8")
-    named = re.findall(
-        r"\b(?:HUSTINGS|POSTGRES_PASS)[A-Z_]+", f"{service} {(PROJECT / 'docs/operating.md').read_text('utf-8')}"
-    )
+    pages = "\n".join((PROJECT / "docs" / name).read_text("utf-8") for name in ("hosting.md", "operating.md"))
+    named = re.findall(r"\b(?:HUSTINGS|POSTGRES_PASS)[A-Z_]+", f"{service} {pages}")
     assert [name for name in named if f"{name}=" not in example] == []
 
 
