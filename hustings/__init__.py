@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 else:
     # Every command imports this package, so the library is loaded only when it is asked for.
     def __getattr__(name: str) -> object:
-        homes = ("adapters.library.events", "adapters.library.turns", "bot.library", "bot.joining")
+        homes = ("adapters.library.events", "adapters.library.turns", "bot.run.library", "bot.run.join")
         for home in homes if name in __all__ else ():
             if found := getattr(import_module(f"hustings.{home}"), name, None):
                 return found
