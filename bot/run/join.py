@@ -70,7 +70,7 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
 def _import_client() -> None:
     """It takes a second, which the caller's loop should not wait for."""
     with STARTING:
-        for module in ("adapters.client.player", "adapters.library.functions", "bot.engine.deadlines"):
+        for module in ("adapters.client.player", "adapters.library.functions", "bot.engine.runtime.deadlines"):
             import_module(f"hustings.{module}")
 
 
