@@ -21,9 +21,10 @@ _FAMILIES = {
 
 def kin_of_judge(state: Match) -> list[Role]:
     """The sides that a model or an agent of the judge's family plays. What an outside bot runs on is unknown."""
-    judge = state.seats.get(Role.JUDGE)
+    if (judge := state.seats.get(Role.JUDGE)) is None:
+        return []
     called = (side for side in SIDES if state.seats[side].kind in (SeatKind.MODEL, SeatKind.AGENT))
-    return [side for side in called if judge and _families(judge) & _families(state.seats[side])]
+    return [side for side in called if _families(judge) & _families(state.seats[side])]
 
 
 def _families(seat: Seat) -> set[str]:
