@@ -54,12 +54,12 @@ def decided(state: Match, turn: Turn, command: commands.Decide) -> events.Event:
 
 
 def can_overrule(state: Match, index: int, check: int | None, *, accept: bool) -> bool:
-    """Only its latest check, since a later one was of another version."""
+    """Only its latest check, since a later one was of another version. The first release's buttons name none."""
     assignment, checks = dict(enumerate(state.assignments)).get(index), state.checks_of(index)
     delivering = any(turn.step.task is Task.DELIVER for turn in state.baton)
     if assignment is None or state.ended or delivering or not (checks and assignment.can_be_overruled):
         return False
-    return (check or checks[0]) == checks[-1] and accept != (assignment.progress is Progress.ACCEPTED)
+    return check in (None, checks[-1]) and accept != (assignment.progress is Progress.ACCEPTED)
 
 
 def overruled(state: Match, command: commands.Overrule) -> events.Event:

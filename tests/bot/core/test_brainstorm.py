@@ -198,7 +198,7 @@ def test_a_result_goes_back_twice_at_most_and_the_sponsor_can_overrule_once():
         meeting.speak(), meeting.decide(NO, "No dates")
     assert (meeting.progress, meeting.turn.step.task) == ([Progress.REJECTED], Task.REVIEW)
     first, _, last = meeting.state.checks_of(0)
-    for stale in ((False, last), (True, first), (True, None)):
+    for stale in ((False, last), (True, first), (False, None)):
         assert refused(meeting.do, commands.Overrule, 0, *stale) is Code.CANNOT_OVERRULE
     meeting.do(commands.Overrule, 0, True, last)
     assert refused(meeting.do, commands.Overrule, 0, False, last) is Code.CANNOT_OVERRULE
