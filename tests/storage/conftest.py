@@ -1,14 +1,19 @@
 """Each test that takes `database`, `store` or `stage` runs on SQLite and on PostgreSQL."""
 
+import logging
 import os
 import sqlite3
 from contextlib import aclosing, closing
+from pathlib import Path
 
 import pytest
 
 from hustings.storage.connection import probe
 from hustings.storage.location import server_at
 from hustings.storage.store import open_store
+from tests.storage.first_release import frozen, load_dump, printed
+from tests.support.acp_agent import ScriptedAgent, asks
+from tests.support.discord_people import CHANNEL, GUEST
 from tests.support.postgres import running_postgres
 from tests.support.stage import Stage
 
@@ -88,3 +93,21 @@ async def stage(clock, provider, tmp_path, database, unpaced):
 def quick_probes(monkeypatch):
     monkeypatch.setattr(probe, "PROBE_SECONDS", 0.05)
     monkeypatch.setattr(probe, "MENDING_SECONDS", 0.05)
+
+
+@pytest.fixture
+async def upgraded(clock, provider, tmp_path, database, unpaced, caplog):
+    """Today's host, not yet started, on the first release's database at the moment that it stopped."""
+    if isinstance(database.location, Path):
+        load_dump("hustings.sql", database.location)
+    else:
+        load_dump("hustings.sql", tmp_path / "backup.db")
+        printed("restore", tmp_path / "backup.db")
+    clock.time = frozen("host.json")["stopped_at"]
+    for name in ("alpha", "beta"):
+        ScriptedAgent(name, default=f"Point {{n}} from {name}: start with one service.").configure(chats=["web:1"])
+    ScriptedAgent("doer", [asks("make deploy"), "It is deployed."]).configure(chats=[CHANNEL], approvers=[GUEST["id"]])
+    async with aclosing(Stage(clock, provider, tmp_path / "hustings.db", database.location)) as stage:
+        stage.environment |= frozen("host.json")["settings"]
+        yield stage
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
