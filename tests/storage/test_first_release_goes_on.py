@@ -185,7 +185,7 @@ async def test_every_unfinished_match_goes_on_to_its_end(old_room, upgraded, dis
         tallies = [ended[name]["audience"][when] for when in ("before", "after")]
         assert [(tally["for"], tally["against"]) for tally in tallies] == [before, after], name
     assert "A trial plan · Executor · accepted" in printed("export", MATCHES["check-to-overrule"]["id"])
-    assert ended["second-leg-zh"]["first_leg"] == MATCHES["first-leg-zh"]["id"]
+    await old_room.shows("second-leg-zh", "两场合计打平，各得 13\\.8 分")
 
 
 async def test_the_buttons_under_ended_matches_still_work(old_room):
