@@ -23,7 +23,7 @@ def check_same(now, then, name):
 
 
 def report_expected(name):
-    """The changelog: "A task's time counts from when it is handed out", and a plan now says so."""
+    """As the changelog says, the time for a task now counts from when it is handed out. A plan says so."""
     report = re.sub(
         r"(?m)^(- \w+) · due in 48 h$", r"\1 · due 48 h after it is handed out", frozen_text(f"reports/{name}.md")
     )
