@@ -1,20 +1,24 @@
 """Fixtures for every test: a clean environment, a supplied clock, stand-ins and a host."""
 
-import asyncio
+import gc
 import logging
 import os
-from contextlib import aclosing
+import sys
+from contextlib import aclosing, closing
 from unittest.mock import patch
 
 import pytest
-import uvloop
 from hypothesis import settings
 
 from hustings.adapters.chat import rate_limit
+from hustings.bot.app.gc_tuning import collect_less_often
+from tests.support import process
 from tests.support.clock import ManualClock
 from tests.support.discord_server import DiscordStandIn
 from tests.support.environment import isolate
+from tests.support.forked import ForkServer
 from tests.support.local_model import tiny_model_file
+from tests.support.loops import AsyncioLoop, UvLoop
 from tests.support.provider import Provider
 from tests.support.stage import Stage
 from tests.support.telegram_server import TelegramStandIn
@@ -26,8 +30,28 @@ settings.load_profile("seeded")
 def pytest_asyncio_loop_factories(config, item):
     """`serve` runs on uvloop, and the library and the terminal on Python's own loop."""
     if item.path.parent.name in ("audit", "client", "library", "models", "run"):
-        return {"asyncio": asyncio.new_event_loop}
-    return {"uvloop": uvloop.new_event_loop}
+        return {"asyncio": AsyncioLoop}
+    return {"uvloop": UvLoop}
+
+
+def pytest_collection_finish():
+    """As `serve` does. With so much imported, collecting garbage would take a good part of the time."""
+    collect_less_often()
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def fork_server():
+    isolate(environment := dict(os.environ))
+    with closing(ForkServer(environment)) as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def forking(request, monkeypatch, fork_server):
+    """Commands skip their imports. Only Linux is safe to fork in after them."""
+    if sys.platform == "linux" and not request.node.get_closest_marker("new_interpreter"):
+        monkeypatch.setattr(process, "fork_server", fork_server)
 
 
 @pytest.fixture(autouse=True)
@@ -72,10 +96,16 @@ def unpaced(monkeypatch):
 
 
 @pytest.fixture
-async def stage(clock, provider, tmp_path, caplog, unpaced):
+def starts_the_stage():
+    """A fixture asks for this if it starts the stage with settings of its own, so that it isn't started twice."""
+
+
+@pytest.fixture
+async def stage(request, clock, provider, tmp_path, caplog, unpaced):
     """A host in this process. Any error that it logs fails the test, unless the test clears the log."""
     async with aclosing(Stage(clock, provider, tmp_path / "hustings.db")) as stage:
-        await stage.start()
+        if "starts_the_stage" not in request.fixturenames:
+            await stage.start()
         yield stage
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
 

@@ -105,7 +105,7 @@ async def test_a_commit_that_stalls_does_not_use_up_the_next_turn(stage, clock, 
     stalled = asyncio.create_task(stage.host.store._writer.run(lambda _connection: release.wait(10)))
     speaking = asyncio.create_task(pro.speak())
     await until(lambda: stage.host.store.queued and not stage.host.store.writable)
-    await settle()
+    await settle(stalled_jobs=1)
     clock.advance(119)
     release.set()
     await asyncio.gather(stalled, speaking)

@@ -4,6 +4,8 @@ import asyncio
 import inspect
 import itertools
 
+from tests.support.waits import describe
+
 START = 1_800_000_000.0
 
 
@@ -52,15 +54,27 @@ class ManualClock:
             self.advance(0.01)
 
 
-async def until(condition, seconds=20):
-    async with asyncio.timeout(seconds):
-        while True:
-            found = condition()
-            if found := await found if inspect.isawaitable(found) else found:
-                return found
-            await asyncio.sleep(0.01)
+async def until(condition, seconds=20, *, seen=None):
+    """`seen` gives what else is worth knowing, if the time runs out."""
+    found = None
+    try:
+        async with asyncio.timeout(seconds) as patience:
+            while True:
+                found = condition()
+                if found := await found if inspect.isawaitable(found) else found:
+                    return found
+                await asyncio.sleep(0.01)
+    except TimeoutError:
+        if not patience.expired():
+            raise
+    last = f"It last gave {found!r}." + (f" What could be seen:\n{seen()}" if seen else "")
+    raise TimeoutError(f"Waited {seconds} s for {describe(condition)}\n{last}")
 
 
-async def settle():
-    """Long enough for something that must not happen to have happened."""
-    await asyncio.sleep(0.2)
+async def settle(stalled_jobs=0):
+    """Until this process has done all that it can, so that what must not happen would have happened."""
+    try:
+        async with asyncio.timeout(20):
+            await asyncio.get_running_loop().idle(stalled_jobs)
+    except TimeoutError:
+        raise TimeoutError("Waited 20 s for the loop to be idle, but a task or a thread was always at work.") from None

@@ -1,19 +1,25 @@
 """The real `hustings` command, in a process of its own."""
 
 import asyncio
+import fcntl
 import os
 import re
 import shutil
 import sys
+import termios
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import pytest
 
 from tests.support.clock import until
 
 HUSTINGS = str(Path(sys.executable).with_name("hustings"))
+_ENTRY_POINT = "from hustings.bot.cli.main import main; main()"
+
+fork_server = None  # tests set it. Benchmarks don't, since they measure whole processes
 
 
 def needs(*tools):
@@ -45,7 +51,7 @@ class Process:
             assert self.process.returncode is None, self.err
             return re.search(pattern, self.out)
 
-        return await until(found, 90)
+        return await until(found, 90, seen=lambda: self.out + self.err)
 
     async def finish(self, signal=None):
         if signal:
@@ -59,10 +65,27 @@ async def _read(stream, into):
         into.extend(chunk)
 
 
+async def spawn(command, environment, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, *, takes_terminal=False):
+    """With `takes_terminal`, a Ctrl+C that is typed at its input is a signal."""
+    is_program = command[:2] == (sys.executable, "-c")
+    if fork_server and (is_program or command[0] == HUSTINGS):
+        program, arguments = (command[2], ("-c", *command[3:])) if is_program else (_ENTRY_POINT, command)
+        streams = (stdin, stdout, stderr)
+        return await fork_server.start(program, arguments, environment, streams, takes_terminal=takes_terminal)
+    first = {"preexec_fn": _take_terminal} if takes_terminal else {}
+    return await asyncio.create_subprocess_exec(
+        *command, env=environment, stdin=stdin, stdout=stdout, stderr=stderr, **first
+    )
+
+
+def _take_terminal():
+    os.setsid()
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
 @asynccontextmanager
 async def started(*command, **environment):
-    pipes = {"stdin": asyncio.subprocess.DEVNULL, "stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
-    process = Process(await asyncio.create_subprocess_exec(*command, env={**os.environ, **environment}, **pipes))
+    process = Process(await spawn(command, {**os.environ, **environment}))
     try:
         yield process
     finally:

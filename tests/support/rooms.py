@@ -29,6 +29,12 @@ async def speak_in_turn(stage, text):
 class Room:
     """`starter`, `guest`, `admin`, `bot` and `second_bot` are in it. Each match has a thread or topic of its own."""
 
+    async def until(self, condition, *seconds):
+        return await until(condition, *seconds, seen=self.all_said)
+
+    def all_said(self):
+        return "\n".join(f"{self.heading(card)!r}: {self.text(card)[:300]!r}" for card in self.everywhere())
+
     async def card(self, title, holding="", match=0):
         def found():
             return [each for each in self.cards(match) if title in self.heading(each) and holding in self.text(each)]
@@ -75,7 +81,7 @@ class Room:
 
 class DiscordRoom(Room):
     starter, guest, bot, second_bot = on_discord.STARTER, on_discord.GUEST, on_discord.OTHER_BOT, on_discord.THIRD_BOT
-    text, buttons, until = staticmethod(on_discord.body), staticmethod(on_discord.buttons), staticmethod(until)
+    text, buttons = staticmethod(on_discord.body), staticmethod(on_discord.buttons)
     admin = on_discord.ADMIN
 
     def __init__(self, chat):

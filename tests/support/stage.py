@@ -2,7 +2,9 @@
 
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import aiohttp
 
@@ -22,6 +24,7 @@ from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
 from hustings.bot.engine.setup.seating import Asker
 from hustings.bot.run.serve import http_server
+from hustings.storage.connection.sqlite import connect
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN
@@ -43,6 +46,15 @@ def provider_settings(provider):
     }
 
 
+@cache
+def empty_database():
+    """Copied, since running the migrations would be half the cost of a start."""
+    with TemporaryDirectory() as folder:
+        with connect(path := Path(folder, "empty.db")):
+            pass
+        return path.read_bytes()
+
+
 class Stage:
     def __init__(self, clock, provider, database, location=None):
         self.clock = clock
@@ -57,6 +69,9 @@ class Stage:
     async def start(self, wait_for=("discord", "telegram")):
         settings = load_settings(self.environment, self.database.with_name(".env"))
         enter = self._stack.enter_async_context
+        if isinstance(self.location, Path) and not self.location.exists():
+            self.location.touch(0o600)
+            self.location.write_bytes(empty_database())
         store = await enter(open_store(self.location))
         models = await enter(aclosing(Catalogue(settings.models)))
         self.host = await enter(aclosing(Host(store, models, Roster(settings.agents), self.clock, settings.policy)))

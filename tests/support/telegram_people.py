@@ -1,5 +1,6 @@
 """What people and other bots do and see in the Telegram stand-in. A message is a dict, as the Bot API gives it."""
 
+import asyncio
 import copy
 import itertools
 import re
@@ -68,6 +69,7 @@ class People:
         self.messages = defaultdict(dict)  # by chat, then id
         self.files, self.images, self.toasts = {}, {}, {}
         self.pending, self.delivered = [], []  # updates
+        self.pushed = asyncio.Event()
         self._numbers = defaultdict(lambda: itertools.count(10))
         self._ids = itertools.count(5000)
 
@@ -97,7 +99,10 @@ class People:
             if self.flooded() and seen.count(seen[-1]) == seen.maxlen:
                 self.clock.advance(5)
 
-        return await until(lambda: condition() or let_time_pass(), seconds)
+        return await until(lambda: condition() or let_time_pass(), seconds, seen=self.all_said)
+
+    def all_said(self):
+        return "\n".join(f"{chat}: {text(each)[:300]!r}" for chat in list(self.messages) for each in self.ours(chat))
 
     async def card(self, title, holding="", chat=GROUP, topic=ANY_TOPIC):
         """Wait for our message with this in its first line, and that anywhere."""
@@ -199,6 +204,7 @@ class People:
 
     def push(self, **update):
         self.pending.append({"update_id": next(self._ids), **copy.deepcopy(update)})
+        self.pushed.set()
 
     def _reaches_us(self, message):
         group = self.groups.get(message["chat"]["id"])

@@ -138,8 +138,11 @@ class TelegramStandIn(People):
         self.pending = [update for update in self.pending if update["update_id"] >= offset]
         with suppress(TimeoutError):
             async with asyncio.timeout(call.body.get("timeout", 0)):
-                while not (self.pending or self.conflict or self.token != TOKEN):  # noqa: ASYNC110
-                    await asyncio.sleep(0.005)
+                while not (self.pending or self.conflict or self.token != TOKEN):
+                    self.pushed.clear()
+                    with suppress(TimeoutError):  # a test may change those without a word
+                        async with asyncio.timeout(0.2):
+                            await self.pushed.wait()
         if self.conflict:
             return refusal(409, f"Conflict: {self.conflict}")
         return [update for update in self.pending if set(update) & set(call.body["allowed_updates"])][:100]

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 import pyte
 
 from tests.support.clock import until
-from tests.support.process import HUSTINGS
+from tests.support.process import HUSTINGS, spawn
 
 
 class Terminal:
@@ -60,7 +60,7 @@ class Terminal:
             assert self.process.returncode is None, self.text
             return text in self.text
 
-        await until(found, 90)
+        await until(found, 90, seen=lambda: self.text)
 
     async def finish(self):
         code = await self.process.wait()
@@ -72,21 +72,10 @@ class Terminal:
 async def in_terminal(*arguments, columns=80, rows=24, stdout=None, **settings):
     terminal, loop = Terminal(columns, rows), asyncio.get_running_loop()
 
-    def take_terminal():
-        """So that a typed Ctrl+C is a signal."""
-        os.setsid()
-        fcntl.ioctl(terminal.theirs, termios.TIOCSCTTY, 0)
-
     inherited = {name: value for name, value in os.environ.items() if "COLOR" not in name}
-    terminal.process = await asyncio.create_subprocess_exec(
-        HUSTINGS,
-        *arguments,
-        env={**inherited, "TERM": "xterm-256color", **settings},
-        stdin=terminal.theirs,
-        stdout=stdout or terminal.theirs,
-        stderr=terminal.theirs,
-        preexec_fn=take_terminal,
-    )
+    environment = {**inherited, "TERM": "xterm-256color", **settings}
+    streams = (terminal.theirs, stdout or terminal.theirs, terminal.theirs)
+    terminal.process = await spawn((HUSTINGS, *arguments), environment, *streams, takes_terminal=True)
     loop.add_reader(terminal.ours, terminal.read)
     try:
         yield terminal

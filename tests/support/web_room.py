@@ -76,7 +76,6 @@ class WebRoom(Room):
     """All that it knows of the room comes from its streams, one for each place."""
 
     starter, guest, admin = {"id": "web:2", "name": "starter"}, {"id": "web:3", "name": "guest"}, {"name": "admin"}
-    until = staticmethod(until)
 
     def __init__(self, visitors):
         self._visitors = visitors

@@ -10,7 +10,7 @@ LONG_TURNS = {f"HUSTINGS_{name}_SECONDS": "3000" for name in ("TURN", "HUMAN_TUR
 
 
 @pytest.fixture(params=["discord", "telegram", "web"])
-async def room(request, discord, telegram, stage):
+async def room(request, discord, telegram, stage, starts_the_stage):
     if request.param == "web":
         if mark := request.node.get_closest_marker("not_in_the_web_room"):
             pytest.skip(f"The web room {mark.args[0]}.")

@@ -18,7 +18,7 @@ CHATS = 70
 
 
 @pytest.fixture(params=["discord", "telegram"])
-async def crowd(request, clock, stage, monkeypatch):
+async def crowd(request, clock, stage, monkeypatch, starts_the_stage):
     """The stand-in, the host's port to it, and the places that it has."""
     ports, make = [], Publishers.__init__
     monkeypatch.setattr(Publishers, "__init__", lambda self, host, port: ports.append(port) or make(self, host, port))

@@ -123,6 +123,7 @@ async def test_a_function_may_change_a_plan_and_then_approve_it(models):
     assert "Make it cheaper." in models.asked("plan")[1].text
 
 
+@pytest.mark.new_interpreter
 async def test_importing_loads_no_engine():
     code = "import sys, hustings; print('asyncio' in sys.modules); from hustings import *; print(*sys.modules)"
     eager, *loaded = (await run(sys.executable, "-c", code)).out.split()

@@ -6,14 +6,14 @@ from hustings.adapters.chat.outbound.publishers import Publishers
 
 
 @pytest.fixture
-async def team(telegram, stage):
+async def team(telegram, stage, starts_the_stage):
     stage.telegram = telegram
     await stage.restart(HUSTINGS_ALLOWED_CHATS="*")
     return telegram
 
 
 @pytest.fixture
-async def unclaimed(telegram, stage):
+async def unclaimed(telegram, stage, starts_the_stage):
     stage.telegram = telegram
     await stage.restart()
     return telegram

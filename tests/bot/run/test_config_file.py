@@ -115,6 +115,7 @@ async def test_a_price_may_be_set_for_a_model_that_needs_no_name(stage):
     assert costs == {Role.PRO: 3000 * 3 + 400 * 3.75 + 300 * 15, Role.CON: 3000 * 3 + 300 * 15}
 
 
+@pytest.mark.new_interpreter
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 async def test_both_files_work_under_a_locale_that_is_not_utf_8(provider, encoding):
     config = CLEAN.replace("http://127.0.0.1:9", provider.url)

@@ -9,7 +9,6 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.clock import settle
 from tests.support.process import HUSTINGS, run, started
 from tests.support.provider import KEY, Fail, Say
 from tests.support.rest import SPEECH
@@ -144,7 +143,7 @@ async def test_ctrl_c_while_the_local_model_writes_ends_cleanly(tiny_model):
     local = {"HUSTINGS_LOCAL_MODEL": str(tiny_model), "HUSTINGS_LOCAL_THREADS": "1"}
     async with started(HUSTINGS, "debate", TOPIC, **local) as debate:
         await debate.printed("Round 1/3 · Pro")
-        await settle()
+        await asyncio.sleep(0.2)  # some way into its speech
         ended = await debate.finish(signal.SIGINT)
     assert (ended.code, ended.err) == (130, "")
 

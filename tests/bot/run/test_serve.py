@@ -119,6 +119,7 @@ async def test_no_secret_reaches_the_log_and_sigterm_ends_cleanly(provider, disc
         await bot.speak()
         held = asyncio.create_task(bot.poll(wait=60))
         await settle()
+        await api.get("/healthz")  # the poll was sent before this, so the host has it
         ended = await server.finish(signal.SIGTERM)
         assert (ended.code, (await held).status) == (0, 200)
     assert "Your key [secret] asked" in ended.err

@@ -10,7 +10,7 @@ from pathlib import Path
 import aiohttp
 
 from tests.end_to_end.faults.cable import Cable, cable_to, chat_settings
-from tests.support.clock import ManualClock, settle, until
+from tests.support.clock import ManualClock, until
 from tests.support.discord_server import DiscordStandIn
 from tests.support.process import started
 from tests.support.provider import Provider, Say
@@ -53,7 +53,7 @@ async def _busy(mishap, *, from_the_start=False):
         await _hold_connections(stack, host, admin)
         for cable in cables:
             mishap(cable)
-        await settle()
+        await asyncio.sleep(0.2)  # for the host to begin on the mishap
         yield host
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import aiohttp
 
-from tests.support.clock import settle, until
+from tests.support.clock import until
 from tests.support.process import HUSTINGS, started
 
 # How often each comes. The last two aim at the few milliseconds between an outside effect and its commit.
@@ -56,8 +56,8 @@ class Lives:
 
     async def live(self, settings, doing):
         """One life, which lasts as long as `doing(process)`."""
+        await asyncio.sleep(0.2)  # so that all that the last one sent counts as its own
         async with started(HUSTINGS, "serve", "--port", "0", **settings) as process:
-            await settle()  # so that all that the last one sent counts as its own
             self.number += 1
             self._births.append(time.time())
             watching = asyncio.create_task(self._watch(process))

@@ -15,11 +15,12 @@ from hustings.bot.cli.main import main
 Catalogue.aclose = lambda _self: threading.Event().wait()
 main()
 """
+MARKS = dict.fromkeys(("loading", "opening the database"), pytest.mark.new_interpreter)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("situation", SITUATIONS)
+@pytest.mark.parametrize("situation", [pytest.param(name, marks=MARKS.get(name, ())) for name in SITUATIONS])
 async def test_it_ends_cleanly(situation):
     async with SITUATIONS[situation]() as host:
         ended = await host.finish(signal.SIGTERM)

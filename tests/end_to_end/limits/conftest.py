@@ -1,22 +1,21 @@
 """A server whose sweeps happen only when the test says."""
 
-import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
 import uvicorn
-import uvloop
 
 from hustings.adapters.http.server.connection import SWEEP_SECONDS
 from hustings.adapters.http.server.runner import HttpServer
 from tests.support.clock import until
+from tests.support.loops import AsyncioLoop, UvLoop
 from tests.support.wire import wire_to
 
 
 def pytest_asyncio_loop_factories(config, item):
     """Connections are tested on both kinds of loop."""
     both = item.path.name == "test_connections.py" and "stage" in item.fixturenames
-    return {"uvloop": uvloop.new_event_loop, **({"asyncio": asyncio.new_event_loop} if both else {})}
+    return {"uvloop": UvLoop, **({"asyncio": AsyncioLoop} if both else {})}
 
 
 class Swept:
