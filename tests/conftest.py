@@ -1,6 +1,7 @@
 """Fixtures for every test: a clean environment, a supplied clock, stand-ins and a host."""
 
 import gc
+import importlib
 import logging
 import os
 import sys
@@ -23,6 +24,10 @@ from tests.support.provider import Provider
 from tests.support.stage import Stage
 from tests.support.telegram_server import TelegramStandIn
 
+# Many tests start the program, and each would compile it again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -34,8 +39,10 @@ def pytest_asyncio_loop_factories(config, item):
     return {"uvloop": UvLoop}
 
 
-def pytest_collection_finish():
+def pytest_collection_finish(session):
     """As `serve` does. With so much imported, collecting garbage would take a good part of the time."""
+    if any("stage" in item.fixturenames for item in session.items):
+        importlib.import_module("anthropic")  # or it would stall the first test's loop for seconds
     collect_less_often()
     gc.freeze()
 

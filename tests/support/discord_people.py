@@ -84,10 +84,11 @@ class People:
 
     async def card(self, channel, title, holding="", seconds=20):
         """Wait for our message with this in its heading, and that in its body."""
-        found = await until(
-            lambda: [each for each in self.ours(channel) if title in heading(each) and holding in body(each)], seconds
-        )
-        return found[-1]
+
+        def found():
+            return [each for each in self.ours(channel) if title in heading(each) and holding in body(each)]
+
+        return (await until(found, seconds, seen=lambda: self.headings(channel)))[-1]
 
     async def add_thread(self, thread_id, parent, name):
         metadata = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": "2027-01-01T00:00:00+00:00"}

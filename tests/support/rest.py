@@ -72,12 +72,14 @@ class Bot:
 
     async def sees(self, **fields):
         """Poll until these fields have these values."""
+        last = {}
 
-        async def seen():
+        async def agrees():
             poll = await self.poll()
-            return all(poll.json.get(name) == value for name, value in fields.items()) and poll
+            last.update({name: poll.json.get(name) for name in fields})
+            return last == fields and poll
 
-        return await until(seen)
+        return await until(agrees)
 
     async def play(self, speech=lambda poll: f"Round {poll['current_round']} by the bot. {SPEECH}"):
         while (poll := await self.poll(wait=5))["state"] != "ended":

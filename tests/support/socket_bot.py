@@ -37,7 +37,7 @@ class SocketBot:
         await self.socket.send(json.dumps({"type": kind, "data": data}))
 
     async def receive(self):
-        await until(lambda: len(self.heard) > self._read)
+        await until(lambda: len(self.heard) > self._read, seen=lambda: self.heard[-3:])
         self._read += 1
         return self.heard[self._read - 1]
 

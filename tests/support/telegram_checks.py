@@ -73,8 +73,9 @@ def _spec():
 
 
 def spec_faults(method, body):
-    """None at all where the spec is absent."""
-    return list(_field_faults(method, _spec()["methods"][method].get("fields", []), body)) if _spec() else []
+    """None at all where the spec is absent, or leaves the method out."""
+    described = _spec() and _spec()["methods"].get(method)
+    return list(_field_faults(method, described.get("fields", []), body)) if described else []
 
 
 def _field_faults(where, fields, given):

@@ -8,7 +8,7 @@ import pytest
 from hustings.adapters.telegram.sending.markdown import read_markdown
 from hustings.bot.core.state import Match
 from tests.support import discord_server, telegram_server
-from tests.support.clock import settle
+from tests.support.clock import settle, until
 from tests.support.discord_people import BOT, CHANNEL
 from tests.support.rooms import DiscordRoom, TelegramRoom
 from tests.support.stage import TOPIC
@@ -32,9 +32,12 @@ def left_by_us(room):
 
 async def taken_down(room, stage):
     await room.until(lambda: "Quokkas" not in left_by_us(room))
-    while await stage.host.store.metadata.under("takedown"):
-        await room.until(lambda: stage.clock.advance(1) or True)
-        await asyncio.sleep(0.01)
+
+    async def nothing_is_owed():
+        await settle()
+        return not await stage.host.store.metadata.under("takedown") or stage.clock.advance(5)
+
+    await until(nothing_is_owed)
     return left_by_us(room)
 
 
