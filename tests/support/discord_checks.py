@@ -34,6 +34,8 @@ def ids_to_strings(body):
         mentions["users"] = [str(user) for user in mentions["users"]]
     for attachment in body.get("attachments", []) if isinstance(body, dict) else []:
         attachment["id"] = str(attachment["id"])
+    reference = body.get("message_reference", {}) if isinstance(body, dict) else {}
+    reference.update({name: str(value) for name, value in reference.items() if name.endswith("_id")})
 
 
 def schema_faults(method, route, body):
