@@ -15,6 +15,8 @@ from hustings.adapters.agents.child import Child
 from hustings.adapters.agents.launch import FRESH, AgentSetup, Launch
 from hustings.adapters.agents.wire import json_within
 from hustings.bot.engine.ports import AgentFailed
+from hustings.bot.core.refusals import SetupError
+from hustings.bot.user_files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -88,8 +90,8 @@ def _configured(variables: Mapping[str, str]) -> list[str]:
     try:
         state = variables.get("OPENCLAW_STATE_DIR") or Path(variables.get("OPENCLAW_HOME") or Path.home(), ".openclaw")
         path = Path(variables.get("OPENCLAW_CONFIG_PATH") or Path(state, "openclaw.json"))
-        return _ids(json5.loads(path.read_text(encoding="utf-8-sig"))) or ["main"]  # the agent that it has by default
-    except (OSError, ValueError, RuntimeError) as error:
+        return _ids(json5.loads(read_text(path))) or ["main"]  # the agent that it has by default
+    except (OSError, ValueError, RuntimeError, SetupError) as error:
         log.info("OpenClaw listed no agents, and its configuration can't be read: %s", error)
         return []
 

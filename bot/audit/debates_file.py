@@ -1,6 +1,5 @@
 """Reads debates that people have voted on: one JSON object a line, or a JSON list of them."""
 
-import io
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -15,6 +14,7 @@ from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
+from hustings.bot.user_files import read_text
 
 T = TypeVar("T")
 
@@ -42,21 +42,9 @@ def read_debates(path: Path) -> list[Case]:
     return cases
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise SetupError(f"{path} is over the limit of {MAX_BYTES >> 20} MiB. Split it.")
-        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
-    except OSError as error:
-        raise SetupError(f"{path} can't be read: {error.strerror}.") from None
-    except UnicodeError:
-        raise SetupError(f"{path} is not in UTF-8. Save it again with the encoding UTF-8.") from None
-
-
 def _entries(path: Path) -> Iterator[tuple[str, object]]:
-    text, decoder, end, line, counted = _text(path), json.JSONDecoder(strict=False), 0, 1, 0
+    text = read_text(path, MAX_BYTES, f"{MAX_BYTES >> 20} MiB")
+    decoder, end, line, counted = json.JSONDecoder(strict=False), 0, 1, 0
     while found := _NEXT_VALUE.match(text, end):
         line, counted = line + text.count("\n", counted, found.start(1)), found.start(1)
         try:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hustings.bot.app.config.env_file import read_text
+from hustings.bot.user_files import read_text
 from hustings.bot.core.input.limits import TOPIC_CHARACTERS
 from hustings.bot.core.input.text import LONGEST_NORMALISED, normalised, one_line
 from hustings.bot.core.refusals import SetupError

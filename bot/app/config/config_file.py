@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hustings.bot.app.config.env_file import read_text
+from hustings.bot.user_files import read_text
 from hustings.bot.core.refusals import SetupError
 
 T = TypeVar("T")

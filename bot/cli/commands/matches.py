@@ -113,7 +113,7 @@ def brainstorm(
 
 
 def _read_context(path: Path) -> str:
-    from hustings.bot.app.config.env_file import read_text
+    from hustings.bot.user_files import read_text
 
     most_bytes = 8 * limits.CONTEXT_CHARACTERS  # twice the widest encoding, for what trimming removes
     return read_text(path, most_bytes, f"{limits.CONTEXT_CHARACTERS:,} characters")

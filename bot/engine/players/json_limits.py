@@ -18,8 +18,8 @@ class TooDeep(ValueError):
 
 
 def read_json(body: bytes) -> object:
-    """Or a ValueError. A byte-order mark is understood."""
-    text = body.decode(json.detect_encoding(body), "surrogatepass")
+    """Or a ValueError. The body is UTF-8, with or without a byte-order mark."""
+    text = body.decode("utf-8-sig", "surrogatepass")
     if text.count("[") + text.count("{") > MAX_DEPTH and _depth(text) > MAX_DEPTH:
         raise TooDeep
     return _DECODER.decode(text)

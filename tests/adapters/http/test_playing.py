@@ -89,7 +89,7 @@ async def test_length_is_in_characters_and_a_chinese_name_works_in_a_header(stag
 async def test_a_body_is_read_as_bots_really_send_it(stage):
     pro, con = await stage.api.two_bots(total_rounds=2)
     body = json.dumps({"message": {"content": f"猫\n{SPEECH}"}}, ensure_ascii=False)
-    sent = [codecs.BOM_UTF8 + body.encode(), body.replace("\\n", "\r\n").encode(), body.encode("utf-16")]
+    sent = [codecs.BOM_UTF8 + body.encode(), body.replace("\\n", "\r\n").encode(), body.encode()]
     sent.append(body.replace("猫", "猫\\ud800\\u0000").encode())
     for bot, data in zip((pro, con, pro, con), sent, strict=True):
         await bot.poll()
@@ -105,6 +105,7 @@ async def test_a_body_is_read_as_bots_really_send_it(stage):
         (b'{"message": "a bare string"}', 400, "message must be a JSON object"),
         (b'{"message": {"content": 7}}', 400, "message.content"),
         ('{"message": {"content": "城市应该禁车"}}'.encode("gbk"), 400, "UTF-8"),
+        ('{"message": {"content": "Cars"}}'.encode("utf-16"), 400, "UTF-8"),
         (b"[" * 33 + b"]" * 33, 400, "32 deep"),
         (b"[" * 100_000, 400, "32 deep"),
         (b" " * (256 * 1024 + 1), 413, "256 KiB"),

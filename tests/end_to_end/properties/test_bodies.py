@@ -14,7 +14,7 @@ from tests.end_to_end.properties.texts import examples, made_of
 @given(
     st.lists(st.booleans(), min_size=MAX_DEPTH - 1, max_size=MAX_DEPTH + 1),
     made_of([*'[]{}"\\猫\n'], 8),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
 )
 def test_only_real_nesting_counts_whatever_the_strings_hold(layers, text, encoding):
     value = text

@@ -1,0 +1,30 @@
+"""Turns a file that a user wrote into text. Every reader of such files begins here."""
+
+from pathlib import Path
+
+import webencodings
+
+from hustings.bot.core.refusals import SetupError
+
+MAX_BYTES = 1 << 20
+
+
+def read_text(path: Path, most_bytes: int = MAX_BYTES, limit: str = "1 MiB") -> str:
+    """UTF-8, or UTF-16 with its byte-order mark. Any other encoding is refused, since a guess could be wrong."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+        if len(data) > most_bytes:
+            raise SetupError(f"{path} is over the limit of {limit}. Is it the right file?")
+        text, _ = webencodings.decode(data, webencodings.UTF8, errors="strict")
+    except OSError as error:
+        raise SetupError(f"{path} can't be read: {error.strerror}.") from None
+    except UnicodeError:
+        raise _not_text(path) from None
+    if "\0" in text:
+        raise _not_text(path)
+    return str(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _not_text(path: Path) -> SetupError:
+    return SetupError(f"{path} is not in UTF-8. Save it again with the encoding UTF-8.")
