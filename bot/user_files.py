@@ -1,6 +1,9 @@
 """Turns a file that a user wrote into text. Every reader of such files begins here."""
 
+import tomllib
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import webencodings
 
@@ -24,6 +27,14 @@ def read_text(path: Path, most_bytes: int = MAX_BYTES, limit: str = "1 MiB") -> 
     if "\0" in text:
         raise _not_text(path)
     return str(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Fractions are exact. The parser's error gives the line and quotes no value, which may be a key."""
+    try:
+        return tomllib.loads(read_text(path), parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise SetupError(f"{path} is not valid TOML: {error}.") from None
 
 
 def _not_text(path: Path) -> SetupError:

@@ -2,26 +2,14 @@
 
 import difflib
 import re
-import tomllib
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hustings.bot.user_files import read_text
+from hustings.bot.user_files import read_toml
 from hustings.bot.core.refusals import SetupError
 
 T = TypeVar("T")
-
-# What a line that isn't TOML looks like, and how to mend it.
-_HINTS = (
-    ("[“”‘’]", 'Use straight quotes ("), not curly ones.'),
-    ("[\u00a0\u3000\u200b\ufeff＝，［］｛｝]", "Type its spaces and punctuation again as plain ASCII."),
-    (r'"[^"]*\\', "Put a path with backslashes in single quotes."),
-    (r"^\s*\[.*[^\w\s\[\].\"'-]", 'Put a name with other than ASCII letters in quotes, as in [models."名字"].'),
-    (r"=\s*(?:True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
-    (r"=\s*\d+,\d", "Write a number with a decimal point, as in 0.5."),
-)
 
 
 class Table:
@@ -71,17 +59,7 @@ class Table:
 
 
 def read_config(path: Path | None) -> Table:
-    content = read_text(path) if path else ""
-    try:
-        return Table(path, (), tomllib.loads(content, parse_float=Decimal))
-    except (ValueError, RecursionError) as error:
-        lines = content.rstrip("\n").split("\n")
-        number = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else len(lines)
-        line = lines[min(number, len(lines)) - 1]
-        hints = (hint for sign, hint in _HINTS if re.search(sign, line, re.ASCII))
-        twice = "It is given twice: keep one." if re.search("twice|overwrite|Duplicate", str(error)) else None
-        cure = twice or next(hints, 'Write it as name = "text", name = 1.5 or [heading], and close any quote.')
-        raise SetupError(f"Line {number} of {path} can't be read. {cure}") from None
+    return Table(path, (), read_toml(path) if path else {})
 
 
 def text(value: object) -> str:
