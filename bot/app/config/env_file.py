@@ -1,32 +1,46 @@
 """Reads `.env` as people really save it."""
 
 import io
+import logging
 import re
 from pathlib import Path
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.user_files import read_text
 
 _CURLY_QUOTED = re.compile(r"[“”‘’](.*)[“”‘’]")
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff]")
+# A line, or more where a quoted value runs on.
+_STATEMENT = re.compile(r"""(?:[^\n=#]*+=[ \t]*+(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'))?[^\n]*""", re.DOTALL)
 
 
 def read_env_file(path: Path) -> dict[str, str]:
     """Values are taken as written: a `$` in a key is not a variable."""
     if not path.is_file():
         return {}
-    values: dict[str, str] = {}
-    for binding in parse_stream(io.StringIO(_INVISIBLE.sub("", read_text(path)))):
-        if binding.error or (binding.key and binding.value is None):
-            written = binding.original.string
-            line = binding.original.line + written[: len(written) - len(written.lstrip())].count("\n")
-            # The line itself is not shown, because it may hold a key.
+    text, values = _INVISIBLE.sub("", read_text(path)), {}
+    for statement in _STATEMENT.finditer(text):
+        if not statement[0].strip() or statement[0].lstrip().startswith("#"):
+            continue
+        name, value = _assignment(statement[0])
+        if value is None:
+            line = text.count("\n", 0, statement.start()) + 1  # the line itself is not shown: it may hold a key
             raise SetupError(f"Line {line} of {path} can't be read. Write it as NAME=value, and close any quote.")
-        if binding.key and binding.value and (value := tidy_value(binding.value)):
-            values[binding.key.upper()] = value
+        if value := tidy_value(value):
+            values[name.upper()] = value
     return values
+
+
+def _assignment(statement: str) -> tuple[str, str | None]:
+    """One at a time, since dotenv passes over what it can't read, and only logs that."""
+    log = logging.getLogger(dotenv_values.__module__)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        return next(iter(dotenv_values(stream=io.StringIO(statement), interpolate=False).items()), ("", None))
+    finally:
+        log.disabled = was_disabled
 
 
 def tidy_value(value: str) -> str:

@@ -45,6 +45,7 @@ def test_an_env_file_gives_the_same_however_it_was_saved(saved):
         ("# 策略者\n".encode("gbk"), r"\.env is not in UTF-8"),
         (b"A=1\n\n\nDISCORD_TOKEN: s3cret\n", "Line 4 of .env"),
         (b'DISCORD_TOKEN="s3cret\n', "Line 1 of .env"),
+        (b'A="one\ntwo"\nA="s3cret" and more\n', "Line 3 of .env"),
         (b"s3cret\n", "Line 1 of .env"),
         (b"DISCORD_TOKEN=Bot s3cret", "DISCORD_TOKEN must be the key or token alone"),
         (b"HUSTINGS_PORT=99999", "HUSTINGS_PORT` must be a whole number from 0 to 65,535"),
@@ -65,6 +66,11 @@ def test_a_fault_is_named_and_no_secret_is(saved, named):
     with pytest.raises(SetupError, match=named) as caught:
         load(saved)
     assert "s3cret" not in str(caught.value)
+
+
+def test_a_quoted_value_may_have_several_lines():
+    settings = load(b'# Don="t\nHUSTINGS_RELAY_WORDING="Say \\"hi\\"\n# briefly"\nHUSTINGS_PORT=1')
+    assert (settings.policy.relay_wording, settings.http.port) == ('Say "hi"\n# briefly', 1)
 
 
 def test_the_environment_comes_first_unless_it_is_empty():
