@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from hustings.adapters.models.catalogue import LOCAL, Catalogue, ModelSetup, NamedModel, full_name
 from hustings.bot.app.config.env_file import tidy_value
 from hustings.bot.app.config.settings import Settings
-from hustings.bot.app.config.variables import checked_url
+from hustings.bot.app.config.values import checked_url
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.engine.setup.seating import tidy
 from hustings.bot.locales import MODEL_FORMS

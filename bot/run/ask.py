@@ -10,7 +10,7 @@ from typing import Any
 from hustings.adapters.agents.checkup import check_agents
 from hustings.adapters.agents.roster import Roster
 from hustings.bot.app.config.settings import Settings
-from hustings.bot.app.config.variables import items
+from hustings.bot.app.config.values import items
 from hustings.bot.app.event_loop import run_command, until_interrupted
 from hustings.bot.app.signals import leave_soon
 from hustings.bot.core.input.text import clean, one_line

@@ -1,15 +1,17 @@
-"""The `[agents.NAME]` tables of `hustings.toml`, and the settings for discovering agents."""
+"""The `[agents.NAME]` tables of `hustings.toml`."""
 
 import os
 import re
 import shlex
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Annotated
 
-from hustings.adapters.agents.discovery import PATH_HINTS
-from hustings.adapters.agents.launch import SECRET_NAME, AgentSetup, Launch, NamedAgent
-from hustings.bot.app.config.config_file import Table, text
-from hustings.bot.app.config.variables import Source, home_path, items
+from pydantic import AfterValidator, BaseModel, PlainValidator
+
+from hustings.adapters.agents.launch import Launch, NamedAgent
+from hustings.bot.app.config.values import home_path, items, program, switch, text
 from hustings.bot.core.input import limits
 from hustings.bot.engine.ports import Agent
 
@@ -18,42 +20,13 @@ _COMMAND_FORMS = 'a program and its arguments, as in "opencode acp" or ["opencod
 _SHELL_WORDS = ("|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1", "2>/dev/null")
 
 
-def agent_setup(config: Table, source: Source, folder: Path) -> AgentSetup:
-    """Paths in a table start from `folder`, which holds the file."""
-    named: dict[str, NamedAgent] = {}
-    for table in config.tables("agents"):
-        if not _NAME.fullmatch(table.name):
-            raise table.error(f"a name has up to {limits.NAME_CHARACTERS} letters, digits, dots and dashes.")
-        if table.name.casefold() in named:
-            raise table.error("another agent has this name, and capitals don't tell names apart. Rename one.")
-        named[table.name.casefold()] = _agent(table, source, folder)
-    hints = {name: source.read(name, lambda value: str(home_path(value).absolute()), "") for name in PATH_HINTS}
-    hints["OPENCLAW_BIN"] = source.read("OPENCLAW_BIN", lambda value: _program(value, Path.cwd()), "")
-    search_path = source.read("PATH", str, "" if hints["OPENCLAW_BIN"] else None)
-    return AgentSetup(
-        named,
-        search_path if source.read("HUSTINGS_DISCOVER_AGENTS", _switch, True) else None,
-        {name: value for name, value in hints.items() if value},
-    )
+def _name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"a name has up to {limits.NAME_CHARACTERS} letters, digits, dots and dashes")
+    return name
 
 
-def _agent(table: Table, source: Source, folder: Path) -> NamedAgent:
-    cwd = table.read("cwd", lambda value: folder / home_path(text(value)))
-    command = table.read("command", lambda value: _anchored(_words(value), cwd or folder)) or ()
-    names = table.read("env", _variables) or ()
-    chats, approvers = (table.read(key, _ids) or () for key in ("chats", "approvers"))
-    strangers = table.read("strangers", _switch) or False
-    table.refuse_the_rest()
-    values = {name: source.read(name, str, "") or source.read(name.upper(), str, "") for name in names}
-    source.secrets += [value for name, value in values.items() if value and SECRET_NAME.search(name)]
-    return NamedAgent(
-        Agent(table.name.casefold(), chats, approvers, strangers),
-        Launch(command, cwd, {name: value for name, value in values.items() if value}),
-        tuple(name for name, value in values.items() if not value),
-    )
-
-
-def _words(value: object) -> list[str]:
+def _words(value: object) -> tuple[str, ...]:
     if isinstance(value, list) and len(value) == 1 and " " in str(value[0]) and not os.path.isfile(str(value[0])):  # noqa: PTH113
         value = value[0]
     if isinstance(value, str):
@@ -68,23 +41,9 @@ def _words(value: object) -> list[str]:
         raise ValueError(_COMMAND_FORMS)
     if any("\0" in str(word) for word in value):
         raise ValueError(_COMMAND_FORMS)
-    return [str(word) for word in value]
-
-
-def _anchored(words: list[str], folder: Path) -> tuple[str, ...]:
-    """An agent may start in an empty folder, where the `agent.py` of `python agent.py` would not be found."""
-
-    def argument(word: str) -> str:
-        if word.startswith("~/"):
-            return str(home_path(word))
-        is_file = re.search(r"[./\\]", word) and os.path.isfile(folder / word)  # noqa: PTH113 (a word may be too long)
-        return str(folder / word) if is_file else word
-
-    return (_program(words[0], folder), *map(argument, words[1:]))
-
-
-def _program(word: str, folder: Path) -> str:
-    return str(folder / home_path(word)) if re.search(r"[/\\]", word) else word
+    first, *arguments = map(str, value)
+    first = str(home_path(first)) if re.match(r"~.*[/\\]", first) else first
+    return first, *(str(home_path(word)) if word.startswith("~/") else word for word in arguments)
 
 
 def _each(value: object) -> list[str]:
@@ -106,8 +65,35 @@ def _ids(value: object) -> tuple[str, ...]:
     return ids
 
 
-def _switch(value: object) -> bool:
-    word = str(value).casefold()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise ValueError("true or false")
-    return word in ("true", "yes", "on", "1")
+AgentName = Annotated[str, AfterValidator(_name)]
+
+
+class AgentTable(BaseModel, extra="forbid"):
+    cwd: Annotated[Path | None, PlainValidator(lambda value: home_path(text(value)))] = None
+    command: Annotated[tuple[str, ...], PlainValidator(_words)] = ()
+    env: Annotated[tuple[str, ...], PlainValidator(_variables)] = ()
+    chats: Annotated[tuple[str, ...], PlainValidator(_ids)] = ()
+    approvers: Annotated[tuple[str, ...], PlainValidator(_ids)] = ()
+    strangers: Annotated[bool, PlainValidator(switch)] = False
+
+
+def named_agent(heading: str, table: AgentTable, environment: Mapping[str, str], folder: Path) -> NamedAgent:
+    """Paths in a table start from `folder`, which holds the file."""
+    cwd = folder / table.cwd if table.cwd else None
+    command = _anchored(table.command, cwd or folder) if table.command else ()
+    values = {name: environment.get(name) or environment.get(name.upper()) for name in table.env}
+    return NamedAgent(
+        Agent(heading.casefold(), table.chats, table.approvers, table.strangers),
+        Launch(command, cwd, {name: value for name, value in values.items() if value}),
+        tuple(name for name, value in values.items() if not value),
+    )
+
+
+def _anchored(words: tuple[str, ...], folder: Path) -> tuple[str, ...]:
+    """An agent may start in an empty folder, where the `agent.py` of `python agent.py` would not be found."""
+
+    def argument(word: str) -> str:
+        is_file = re.search(r"[./\\]", word) and os.path.isfile(folder / word)  # noqa: PTH113 (a word may be too long)
+        return str(folder / word) if is_file else word
+
+    return (program(words[0], folder), *map(argument, words[1:]))

@@ -1,101 +1,149 @@
-"""Named values from the environment and `.env`, checked as they are read."""
+"""Every setting that the environment or `.env` can give, with its check and its default."""
 
-import difflib
-import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+import platformdirs
+from pydantic import Field, PlainValidator, ValidationInfo
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from hustings.adapters.http.access import HttpSetup
 from hustings.adapters.network.proxies import Proxy, read_proxy
-from hustings.bot.app.config.env_file import tidy_value
+from hustings.bot.app.config import values
 from hustings.bot.core.input import limits
-from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.locales import Words
+from hustings.bot.core.input.limits import MAX_SPEECH_CHARACTERS, MAX_TURN_SECONDS
+from hustings.bot.core.refusals import Refusal
+from hustings.bot.engine.policy import Policy
+from hustings.bot.engine.setup.language_variants import language_tag
+from hustings.bot.engine.setup.time_zones import zone_name
+from hustings.storage.location import Location, Server
 
-log = logging.getLogger(__name__)
-T = TypeVar("T")
-D = TypeVar("D")
+_POLICY, _HTTP = Policy(), HttpSetup()
 
 
-class Source:
-    def __init__(self, values: Mapping[str, str]) -> None:
-        self._values = values
-        self._known: list[str] = []
-        self.secrets: list[str] = []
-
-    def read(self, name: str, parse: Callable[[str], T], default: D) -> T | D:
-        """`parse` raises ValueError with what the value must be. The value is not shown: it may be a secret."""
-        self._known.append(name)
+def _read_with_name(parse: Callable[[str, str], object]) -> PlainValidator:
+    def read(value: str, info: ValidationInfo) -> object:
         try:
-            return parse(self._values[name]) if name in self._values else default
-        except ValueError as error:
-            raise SetupError(f"{name} must be {error}.") from None
+            return parse(value, info.field_name or "")
         except Refusal as refusal:
-            sentence = Words().problem(refusal.problem)
-            raise SetupError(sentence if name in sentence else f"{name}: {sentence}") from None
+            raise ValueError(refusal) from None
 
-    def number(self, name: str, highest: int, default: D, lowest: int = 1) -> int | D:
-        def parse(value: str) -> int:
-            ungrouped = re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", value)
-            return limits.whole_number(ungrouped, name, highest, lowest)
-
-        return self.read(name, parse, default)
-
-    def secret(self, name: str) -> str | None:
-        value = self.read(name, _secret, None)
-        self.secrets += filter(None, [value])
-        return value
-
-    def url(self, name: str) -> str | None:
-        value = self.read(name, checked_url, None)
-        self.secrets += filter(None, [value and urlsplit(value).password])
-        return value
-
-    def proxy(self, name: str) -> Proxy | None:
-        proxy = self.read(name, lambda written: read_proxy(written, name), None)
-        self.secrets += filter(None, proxy.credentials[1:] if proxy and proxy.credentials else ())
-        return proxy
-
-    def warn_of_unknown(self, names: set[str]) -> None:
-        for name in sorted(names - set(self._known)):
-            close = difflib.get_close_matches(name, self._known, 1, 0.85)
-            if close or name.startswith("HUSTINGS_"):
-                hint = f"Did you mean {close[0]}?" if close else "See .env.example."
-                log.warning("%s is not a setting, and has no effect. %s", name, hint)
+    return PlainValidator(read)
 
 
-def _secret(value: str) -> str:
-    if not re.fullmatch("[!-~]+", value):
-        raise ValueError("the key or token alone, with no spaces or letters outside ASCII. Copy it again")
-    return value
+def _read_by(parse: Callable[[str], object]) -> PlainValidator:
+    return _read_with_name(lambda value, _name: parse(value))
 
 
-def items(value: str) -> list[str]:
-    return [tidy_value(item) for item in re.split("[,，、;]", value) if item.strip()]
+def _number(highest: int, lowest: int = 1, *, or_none: bool = False) -> PlainValidator:
+    def parse(value: str, name: str) -> int | None:
+        if or_none and value.casefold() == "none":
+            return None
+        return limits.whole_number(re.sub(r"(?<=\d)[,_ ](?=\d{3}\b)", "", value), name, highest, lowest)
+
+    return _read_with_name(parse)
 
 
-def home_path(value: str) -> Path:
-    try:
-        return Path(value).expanduser()
-    except RuntimeError:
-        raise ValueError("a path with a slash after any ~, as in ~/folder") from None
+def _usual_database() -> Path:
+    return platformdirs.user_data_path("hustings") / "hustings.db"
 
 
-def checked_url(value: str) -> str:
-    try:
-        parts = urlsplit(value)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or re.search(r"[\s?#]", value):
-        raise ValueError("a URL that begins with http:// or https://")
-    return value.rstrip("/")
+_SECRET, _URL = _read_by(values.secret), _read_by(values.checked_url)
+Secret = Annotated[str | None, _SECRET]
+Url = Annotated[str | None, _URL]
+OwnProxy = Annotated[Proxy | None, _read_with_name(read_proxy)]
+HomePath = Annotated[Path | None, _read_by(values.home_path)]
+Seconds = Annotated[int, _number(MAX_TURN_SECONDS)]
+Length = Annotated[int, _number(MAX_SPEECH_CHARACTERS)]
+Matches = Annotated[int, _number(1_000_000)]
+Cap = Annotated[Decimal | None, _read_by(values.cap)]
 
 
-def with_api_path(url: str | None) -> str | None:
-    """People give the server's address, its API's, or the whole of the call's."""
-    if url is None:
-        return None
-    return url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
+class Variables(BaseSettings):
+    model_config = SettingsConfigDict(case_sensitive=True, validate_default=False, frozen=True)
+
+    HUSTINGS_CONFIG: HomePath = None
+    HUSTINGS_DATABASE_URL: Annotated[Location | None, _read_by(values.database)] = Field(default_factory=_usual_database)
+    HUSTINGS_ALLOWED_CHATS: Annotated[tuple[str, ...] | None, _read_by(values.chat_ids)] = None
+
+    DISCORD_TOKEN: Secret = None
+    DISCORD_API_URL: Annotated[str, _URL] = "https://discord.com/api/v10"
+    DISCORD_PROXY: OwnProxy = None
+    TELEGRAM_TOKEN: Secret = None
+    TELEGRAM_API_URL: Annotated[str, _URL] = "https://api.telegram.org"
+    TELEGRAM_PROXY: OwnProxy = None
+    TELEGRAM_RELAY_COMMAND: Annotated[str, _read_by(values.bot_command)] = "speak"
+
+    HUSTINGS_LANGUAGE: Annotated[str, _read_by(language_tag)] = _POLICY.language
+    HUSTINGS_RELAY_WORDING: str | None = None
+    HUSTINGS_TIMEZONE: Annotated[str | None, _read_by(zone_name)] = None
+    HUSTINGS_TURN_SECONDS: Seconds = _POLICY.turn_seconds
+    HUSTINGS_HUMAN_TURN_SECONDS: Seconds = _POLICY.human_turn_seconds
+    HUSTINGS_OFFLINE_SECONDS: Seconds = _POLICY.offline_seconds
+    HUSTINGS_LOBBY_SECONDS: Annotated[int, _number(30 * MAX_TURN_SECONDS)] = _POLICY.lobby_seconds
+    HUSTINGS_VOTE_SECONDS: Seconds = _POLICY.vote_seconds
+    HUSTINGS_JUDGE_READINGS: Annotated[int, _number(2)] = _POLICY.judge_readings
+    HUSTINGS_MIN_SPEECH_LENGTH: Length = _POLICY.min_speech_length
+    HUSTINGS_MAX_SPEECH_LENGTH: Length = _POLICY.max_speech_length
+    HUSTINGS_BRAINSTORM_LENGTH: Annotated[int, _number(5000)] = _POLICY.brainstorm_length
+    HUSTINGS_MATCHES_PER_MEMBER: Matches = _POLICY.matches_per_member
+    HUSTINGS_MATCHES_PER_COMMUNITY: Matches = _POLICY.matches_per_community
+    HUSTINGS_MATCHES_PER_HOST: Matches = _POLICY.matches_per_host
+    HUSTINGS_RETENTION_DAYS: Annotated[int | None, _number(36_500)] = _POLICY.retention_days
+
+    HUSTINGS_MATCH_BUDGET_USD: Cap = _POLICY.budgets.match
+    HUSTINGS_MEMBER_BUDGET_USD: Cap = _POLICY.budgets.member
+    HUSTINGS_COMMUNITY_BUDGET_USD: Cap = _POLICY.budgets.community
+    HUSTINGS_DAILY_BUDGET_USD: Cap = _POLICY.budgets.daily
+    HUSTINGS_UNPRICED_TOKENS: Annotated[int | None, _number(10**10, 0, or_none=True)] = _POLICY.budgets.unpriced_tokens
+
+    HUSTINGS_MODEL: str | None = None
+    HUSTINGS_JUDGE: str | None = None
+    HUSTINGS_ALLOWED_MODELS: str | None = None
+    HUSTINGS_LOCAL_MODEL: Annotated[str | None, _read_by(values.local_model)] = None
+    HUSTINGS_LOCAL_THREADS: Annotated[int | None, _number(512)] = None
+    HF_ENDPOINT: Url = None
+    ANTHROPIC_API_KEY: Secret = None
+    ANTHROPIC_BASE_URL: Url = None
+    ANTHROPIC_WORKSPACE_ID: Annotated[str | None, _read_by(values.workspace)] = None
+    OPENAI_API_KEY: Secret = None
+    OPENAI_BASE_URL: Url = None
+
+    HUSTINGS_DISCOVER_AGENTS: Annotated[bool, _read_by(values.switch)] = True
+    PATH: str | None = None
+    OPENCLAW_BIN: Annotated[str | None, _read_by(values.program)] = None
+    OPENCLAW_HOME: HomePath = None
+    OPENCLAW_STATE_DIR: HomePath = None
+    OPENCLAW_CONFIG_PATH: HomePath = None
+    HERMES_HOME: HomePath = None
+
+    HUSTINGS_HOST: Annotated[str, _read_by(lambda value: value.strip("[]"))] = _HTTP.host
+    HUSTINGS_PORT: Annotated[int, _number(65535, 0)] = _HTTP.port
+    HUSTINGS_PUBLIC_URL: Url = None
+    HUSTINGS_API_TOKEN: Secret = None
+    HUSTINGS_TRUSTED_PROXIES: Annotated[tuple[str, ...], _read_by(values.networks)] = ()
+    HUSTINGS_REQUESTS_PER_MINUTE: Annotated[int, _number(10**9)] = _HTTP.requests_per_minute
+
+    @classmethod
+    def settings_customise_sources(
+        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **_others: Any
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """Only what is passed in. The library's own reader of `.env` would expand a `$` in a key."""
+        return (init_settings,)
+
+    def secrets(self) -> Iterator[str | None]:
+        """Keys, tokens and passwords, which no log may show."""
+        for name, field in type(self).model_fields.items():
+            value = getattr(self, name)
+            if _SECRET in field.metadata:
+                yield value
+            elif _URL in field.metadata and value:
+                yield urlsplit(value).password
+            elif isinstance(value, Proxy) and value.credentials:
+                yield value.credentials[1]
+            elif isinstance(value, Server):
+                yield from value.secrets

@@ -48,7 +48,7 @@ def test_ids_are_numbers_or_text():
         ('env = ["sk-s3cret"]', "Their values go in .env"),
         ('strangers = "maybe"', "true or false"),
         ("chat = [1]", "Did you mean chats"),
-        ("[agents.CODER]", "another agent has this name"),
+        ("[agents.CODER]", "Rename Coder or CODER"),
         ('[agents."a,b"]', "letters, digits"),
     ],
 )

@@ -69,8 +69,9 @@ def test_it_gives_the_same_however_it_was_saved(saved):
         ("[models.a]\nkey_env = 'sk-s3cret'", "The key itself goes in .env"),
         ("[models.a]\nprovider = 'ollama'", '"openai", which also serves'),
         ("[models.a]\nurl = 'localhost:11434'", "url must be a URL"),
+        ("[models.a]\nprice.inptu = 3", "Did you mean input"),
         ("[models.a]\nprice = 3", "price must be a table"),
-        ("[models.a]\nprice.input = 3", "both input and output"),
+        ("[models.a]\nprice.input = 3", r"under \[models.a.price\]: output is missing"),
         ("[models.a]\nprice.input = 0,27", "line 2, column 16"),
         *((f"[models.a]\nprice.input = {rate}", "of a million tokens") for rate in ("-1", "nan", "3e-6", "true")),
         ("[models.a]\nurl = ''", "not empty"),  # or its speeches would go to the provider's own address

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hustings.bot.app.config.settings import load_settings
-from hustings.bot.app.config.variables import Source
+from hustings.bot.app.config.variables import Variables
 from hustings.bot.core.refusals import SetupError
 from tests.support.shared import PROJECT
 
@@ -111,9 +111,14 @@ def test_the_example_file_changes_nothing_and_names_only_real_settings(caplog):
     assert caplog.messages == []
 
 
-def test_the_example_file_names_every_setting(monkeypatch):
-    asked, read = set(), Source.read
-    monkeypatch.setattr(Source, "read", lambda self, name, *rest: asked.add(name) or read(self, name, *rest))
-    load()
+def test_every_key_and_password_is_a_secret():
+    names = ("DISCORD_TOKEN", "TELEGRAM_TOKEN", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "HUSTINGS_API_TOKEN")
+    urls = ("DISCORD_API_URL", "DISCORD_PROXY", "TELEGRAM_PROXY", "OPENAI_BASE_URL", "HF_ENDPOINT")
+    given = {name: name for name in names} | {name: f"http://me:{name}@127.0.0.1:9" for name in urls}
+    assert set(load(**given).secrets) == {*names, *urls}
+
+
+def test_the_example_file_names_every_setting():
+    asked = set(Variables.model_fields)
     named = set(re.findall(r"(?m)^(?:# )?([A-Z_]+)=", (PROJECT / ".env.example").read_text(encoding="utf-8")))
     assert (asked - named, named - asked) == ({"PATH"}, {"POSTGRES_PASSWORD"})  # the system's, and Compose's
