@@ -1,12 +1,15 @@
 """Turns a file that a user wrote into text. Every reader of such files begins here."""
 
+import json
 import tomllib
+from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import webencodings
 
+from hustings.bot.core.input.json_scanner import BETWEEN_VALUES, scan
 from hustings.bot.core.refusals import SetupError
 
 MAX_BYTES = 1 << 20
@@ -35,6 +38,17 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path), parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise SetupError(f"{path} is not valid TOML: {error}.") from None
+
+
+def read_json_values(path: Path, cure: str, most_mebibytes: int = 1) -> Iterator[tuple[int, object]]:
+    """The one value of a JSON file, or each of a JSON Lines file, with the number of the line that it begins on."""
+    text, line, counted = read_text(path, most_mebibytes << 20, f"{most_mebibytes} MiB"), 1, 0
+    for found in scan(text, BETWEEN_VALUES):
+        line, counted = line + text.count("\n", counted, found.place.start), found.place.start
+        if found.error:
+            detail = f" ({found.error})" if isinstance(found.error, json.JSONDecodeError) else ""
+            raise SetupError(f"{path}, line {line}: this is not JSON{detail}. {cure}")
+        yield line, found.value
 
 
 def _not_text(path: Path) -> SetupError:

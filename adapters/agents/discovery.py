@@ -14,8 +14,8 @@ import json5
 from hustings.adapters.agents.child import Child
 from hustings.adapters.agents.launch import FRESH, AgentSetup, Launch
 from hustings.adapters.agents.wire import json_within
-from hustings.bot.engine.ports import AgentFailed
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.engine.ports import AgentFailed
 from hustings.bot.user_files import read_text
 
 log = logging.getLogger(__name__)

@@ -9,22 +9,21 @@ from contextlib import suppress
 from typing import Any
 
 from hustings.adapters.agents.child import Child
+from hustings.bot.core.input.json_scanner import scan
 
-_OPENING = re.compile(r'\{\s*"|\[\s*[{\]]')
+_OPENING = re.compile(r'(?=\{\s*"|\[\s*[{\]])')
 _MOST_FALSE_STARTS = 200
 _ECHOED = ("initialize", "session/new", "session/prompt")
 
 
 def json_within(text: str) -> Iterator[Any]:
     """Each outermost object, or list of objects."""
-    decoder, position, false_starts = json.JSONDecoder(strict=False), 0, 0
-    while false_starts < _MOST_FALSE_STARTS and (opening := _OPENING.search(text, position)):
-        try:
-            value, position = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            position, false_starts = opening.start() + 1, false_starts + 1
-        else:
-            yield value
+    false_starts = 0
+    for found in scan(text, _OPENING):
+        if not found.error:
+            yield found.value
+        elif (false_starts := false_starts + 1) == _MOST_FALSE_STARTS:
+            return
 
 
 class Wire:

@@ -1,7 +1,5 @@
 """Reads debates that people have voted on: one JSON object a line, or a JSON list of them."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,18 +12,16 @@ from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import Refusal, SetupError
 from hustings.bot.core.seats import Role
 from hustings.bot.locales import Words
-from hustings.bot.user_files import read_text
+from hustings.bot.user_files import read_json_values
 
 T = TypeVar("T")
 
-MAX_BYTES = 32 << 20
+MAX_MEBIBYTES = 32
 MAX_SPEECH_CHARACTERS = 50_000  # a round's two must fit the judge's transcript
 
 _SIDES = dict.fromkeys(("supporting", "pro", "for", "正方"), Role.PRO)
 _SIDES |= dict.fromkeys(("opposing", "con", "against", "反方"), Role.CON)
 _WINNERS = {word: Winner(side) for word, side in _SIDES.items()} | dict.fromkeys(("tie", "draw", "平局"), Winner.DRAW)
-# What may lie between two debates: commas, comments and code fences too.
-_NEXT_VALUE = re.compile(r"(?:[\s,\ufeff\x1a]|(?:#|//|```).*)*+(.)")
 _SHAPE = '{"topic": …, "winner": …, "speeches": [{"round": 1, "side": …, "content": …}]}'
 
 
@@ -43,16 +39,7 @@ def read_debates(path: Path) -> list[Case]:
 
 
 def _entries(path: Path) -> Iterator[tuple[str, object]]:
-    text = read_text(path, MAX_BYTES, f"{MAX_BYTES >> 20} MiB")
-    decoder, end, line, counted = json.JSONDecoder(strict=False), 0, 1, 0
-    while found := _NEXT_VALUE.match(text, end):
-        line, counted = line + text.count("\n", counted, found.start(1)), found.start(1)
-        try:
-            value, end = decoder.raw_decode(text, found.start(1))
-        except (ValueError, RecursionError) as error:
-            detail = f" ({error})" if isinstance(error, json.JSONDecodeError) else ""
-            cure = f"Write one debate a line, as {_SHAPE}."
-            raise SetupError(f"{path}, line {line}: this is not JSON{detail}. {cure}") from None
+    for line, value in read_json_values(path, f"Write one debate a line, as {_SHAPE}.", MAX_MEBIBYTES):
         if isinstance(value, list):
             yield from ((f"debate {number}", each) for number, each in enumerate(value, 1))
         else:

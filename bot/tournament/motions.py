@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hustings.bot.user_files import read_text
 from hustings.bot.core.input.limits import TOPIC_CHARACTERS
 from hustings.bot.core.input.text import LONGEST_NORMALISED, normalised, one_line
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.user_files import read_text
 
 _HEADINGS = ("motion", "motions", "motion text", "topic", "topics", "resolution", "辩题", "题目", "议题")  # best first
 _HEADER_WITHIN_ROWS = 20

@@ -93,7 +93,9 @@ def _policy(given: Variables) -> Policy:
         daily=given.HUSTINGS_DAILY_BUDGET_USD,
         unpriced_tokens=given.HUSTINGS_UNPRICED_TOKENS,
     )
-    policy = Policy(budgets=budgets, **{ours: getattr(given, name) for ours, name in names.items() if hasattr(given, name)})
+    policy = Policy(
+        budgets=budgets, **{ours: getattr(given, name) for ours, name in names.items() if hasattr(given, name)}
+    )
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "

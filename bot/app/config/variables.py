@@ -67,7 +67,9 @@ class Variables(BaseSettings):
     model_config = SettingsConfigDict(case_sensitive=True, validate_default=False, frozen=True)
 
     HUSTINGS_CONFIG: HomePath = None
-    HUSTINGS_DATABASE_URL: Annotated[Location | None, _read_by(values.database)] = Field(default_factory=_usual_database)
+    HUSTINGS_DATABASE_URL: Annotated[Location | None, _read_by(values.database)] = Field(
+        default_factory=_usual_database
+    )
     HUSTINGS_ALLOWED_CHATS: Annotated[tuple[str, ...] | None, _read_by(values.chat_ids)] = None
 
     DISCORD_TOKEN: Secret = None

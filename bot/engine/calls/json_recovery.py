@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from hustings.bot.core.input.json_scanner import scan
+
 _MAX_OBJECTS_TRIED = 50
+_OPENING = re.compile(r"(?=\{)")
 _TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
 # To the quote that is followed by JSON's own punctuation, or to the end of a text that was cut off.
 _STRING_BODY = r'"((?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["}\]]|\Z)))*)("?)'
@@ -14,19 +17,16 @@ _STRING_BODY = r'"((?:[^"\\]|\\.|"(?!\s*(?:[}\]]|,\s*["}\]]|\Z)))*)("?)'
 
 def objects_in(text: str) -> Iterator[tuple[dict[str, Any], slice]]:
     """Every JSON object, whatever surrounds it, and its place. The last comes first. Keys are in lower case."""
-    repaired = _TRAILING_COMMA.sub(" ", text)
-    # Raw line breaks and tabs are allowed in a string.
-    decoder, start = json.JSONDecoder(strict=False, object_pairs_hook=_fields), len(text)
+    first = len(text)
     for _ in range(_MAX_OBJECTS_TRIED):
-        if (start := text.rfind("{", 0, start)) < 0:
-            return
-        for candidate in dict.fromkeys((text, repaired)):
-            try:
-                found, end = decoder.raw_decode(candidate, start)
-            except (ValueError, RecursionError):
-                continue
-            yield found, slice(start, end)
-            break
+        first = max(text.rfind("{", 0, first), 0)
+    found = {
+        each.place.start: (each.value, each.place)
+        for candidate in dict.fromkeys((_TRAILING_COMMA.sub(" ", text), text))  # as it was written comes out on top
+        for each in scan(candidate, _OPENING, first, nested=True, as_object=_fields)
+        if not each.error
+    }
+    return (found[start] for start in sorted(found, reverse=True))
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
