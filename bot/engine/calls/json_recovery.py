@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import json_repair
+
 from hustings.bot.core.input.json_scanner import scan
 
 _MAX_OBJECTS_TRIED = 50
+_MOST_REPAIRED_CHARACTERS = 6000  # repairing junk takes time by the square of its length
 _OPENING = re.compile(r"(?=\{)")
 _TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
 # To the quote that is followed by JSON's own punctuation, or to the end of a text that was cut off.
@@ -40,6 +43,22 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def object_with(text: str, key: str) -> dict[str, Any] | None:
     return next((found for found, _ in objects_in(text) if key in found), None)
+
+
+def repaired_with(text: str, key: str) -> dict[str, Any] | None:
+    """The last object that has this key, mended by guesswork. Never for scores: it reads a cut-off 10 as 1."""
+    named = [found.start() for found in re.finditer(rf"""\b{key}["']?\s*:""", text, re.IGNORECASE)]
+    start = text.rfind("{", 0, named[-1]) if named else -1
+    if start < 0 or len(text) - start > _MOST_REPAIRED_CHARACTERS:
+        return None
+    try:
+        mended = json_repair.loads(text[start:])
+    except (ValueError, RecursionError):
+        return None
+    objects = (
+        _fields([*each.items()]) for each in (mended if isinstance(mended, list) else [mended]) if type(each) is dict
+    )
+    return next((each for each in objects if key in each), None)
 
 
 def blanked(text: str, places: Iterable[slice]) -> str:
@@ -74,12 +93,6 @@ def string_by_pattern(text: str, key: str) -> str:
         return _unescaped(found[1]) + ("" if found[2] else "…")
     unquoted = re.search(rf"\b{key}\W{{0,3}}[:：][\s*]*(.+)", text, re.IGNORECASE)
     return unquoted[1].strip("'\", ") if unquoted else ""
-
-
-def strings_by_pattern(text: str, key: str) -> list[str]:
-    """The whole items of a list, even if the list itself was cut off."""
-    found = re.search(rf'"{key}"\s*:\s*\[((?:\s*"(?:[^"\\]|\\.)*"\s*,?)*)', text, re.DOTALL | re.IGNORECASE)
-    return [_unescaped(item) for item in re.findall(r'"((?:[^"\\]|\\.)*)"', found[1], re.DOTALL)] if found else []
 
 
 def _unescaped(body: str) -> str:

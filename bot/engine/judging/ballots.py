@@ -11,8 +11,8 @@ from hustings.bot.engine.calls.json_recovery import (
     blanked,
     is_placeholder,
     objects_in,
+    repaired_with,
     string_by_pattern,
-    strings_by_pattern,
 )
 from hustings.bot.engine.judging.loose_ballots import TEXTS, Section, sections
 from hustings.bot.engine.judging.scores import score_from
@@ -114,13 +114,19 @@ def read_summary(text: str) -> Summary | None:
     whole = [(found, place) for found, place in objects_in(text) if "summary" in found]
     fields = next((found for found, _ in whole if not is_placeholder(found["summary"])), None)
     if fields is None:
-        rest = blanked(text, (place for _, place in whole))
-        fields = {name: strings_by_pattern(rest, name) for name in _LISTS}
-        fields["summary"] = string_by_pattern(rest, "summary")
+        fields = _mended_summary(blanked(text, (place for _, place in whole)))
     summary = _line(fields["summary"], SUMMARY_CHARACTERS)
     if not summary.strip(".…"):
         return None
     return Summary(summary, *(_points(fields.get(name)) for name in _LISTS))
+
+
+def _mended_summary(text: str) -> dict[str, Any]:
+    """The added mark joins whatever was cut off. Such a summary is kept, and such a point is not."""
+    fields = repaired_with(f"{text.rstrip()}…", "summary") or {"summary": string_by_pattern(text, "summary")}
+    lists = {name: given for name in _LISTS if isinstance(given := fields.get(name), list)}
+    whole = {name: [each for each in given if not str(each).endswith("…")] for name, given in lists.items()}
+    return {"summary": fields["summary"], **whole}
 
 
 def _points(given: object) -> tuple[str, ...]:

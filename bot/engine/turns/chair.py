@@ -18,6 +18,7 @@ from hustings.bot.engine.calls.json_recovery import (
     blanked,
     is_placeholder,
     objects_in,
+    repaired_with,
     string_by_pattern,
     without_strings,
 )
@@ -86,8 +87,12 @@ def read_plan(text: str, owners: Sequence[Role]) -> tuple[Assignment, ...] | Non
     """A plan that was cut off is not repaired, since nobody could tell which tasks were lost."""
     whole = (each for each in objects_in(text) if "tasks" in each[0] and not is_placeholder(each[0]["tasks"]))
     found, place = next(whole, ({}, slice(0)))
-    if re.search(r'"tasks"\s*:\s*(?:\[|\Z)', text[place.stop :], re.IGNORECASE):  # that one was only its draft
-        return None
+    rest = text[place.stop :]
+    if re.search(r"""\btasks["']?\s*:\s*(?:\[|\Z)""", rest, re.IGNORECASE):  # one before it was only a draft
+        is_whole = rest.count("{") == rest.count("}") and re.search(r"\}[\s,]*+\][\s,]*+\}", rest)
+        found = (repaired_with(rest, "tasks") if is_whole else None) or {}
+        if isinstance(found.get("tasks"), list) and len(found["tasks"]) != len(re.findall(r"""owner["']?\s*:""", rest)):
+            return None  # the repair ran two tasks together
     tasks = found.get("tasks")
     if not isinstance(tasks, list) or not 1 <= len(tasks) <= MAX_ASSIGNMENTS:
         return None

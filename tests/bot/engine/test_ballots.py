@@ -258,6 +258,20 @@ def test_a_call_for_another_round_is_not_reversed_by_a_cut():
     assert {cut[0] for cut in cuts if cut} == {Choice.YES}
 
 
+def test_a_summary_is_repaired_and_shows_where_it_was_cut_off():
+    sloppy = read_summary("{'Summary': 'It turned on cost.', key_moments: ['The \"tram\" question',]}")
+    assert (sloppy.text, sloppy.key_moments) == ("It turned on cost.", ('The "tram" question',))
+    assert read_summary('{"summary": "It turned on').text == "It turned on…"
+    assert read_summary('{"summary": "Close.", "key_moments": ["One", "Tw').key_moments == ("One",)
+
+
+def test_a_plan_is_repaired_unless_it_was_cut_off():
+    task = "{'owner': 'executor', deliverable: 'A', 'test': 'B' 'needs_action': False, 'hours': 10}"
+    plan = f"Here: {{'tasks': [{task}, {task}]}}"
+    assert [(each.deliverable, each.hours) for each in read_plan(plan, [Role.EXECUTOR])] == [("A", 10)] * 2
+    assert not any(read_plan(plan[:end], [Role.EXECUTOR]) for end in range(len(plan)))
+
+
 def test_a_plan_is_never_its_draft_and_has_no_hours_that_were_not_given():
     plan = '{"tasks": [{"owner": "executor", "deliverable": "A", "test": "B", "hours": 2, "needs_action": false}]}'
     assert read_plan(f"{plan} Corrected: {plan.replace('2', '3')}", [Role.EXECUTOR])[0].hours == 3
