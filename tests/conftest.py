@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 from hustings.adapters.chat import rate_limit
+from hustings.adapters.discord import client as discord_client
 from hustings.bot.app.gc_tuning import collect_less_often
 from tests.support import process
 from tests.support.clock import ManualClock
@@ -83,7 +84,8 @@ async def provider():
 
 
 @pytest.fixture
-async def discord():
+async def discord(monkeypatch):
+    monkeypatch.setattr(discord_client, "GUILDS_READY_SECONDS", 0.02)  # the stand-in sends its guild with READY
     async with DiscordStandIn().running() as discord:
         yield discord
     assert discord.violations == []
@@ -111,6 +113,7 @@ def starts_the_stage():
 async def stage(request, clock, provider, tmp_path, caplog, unpaced):
     """A host in this process. Any error that it logs fails the test, unless the test clears the log."""
     async with aclosing(Stage(clock, provider, tmp_path / "hustings.db")) as stage:
+        stage.serves_at_once = "end_to_end" in request.path.parts
         if "starts_the_stage" not in request.fixturenames:
             await stage.start()
         yield stage

@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from tests.support.shared import SHARED
 
@@ -41,7 +41,7 @@ def ids_to_strings(body):
 def schema_faults(method, route, body):
     validator = _validator(method, route) if SPEC_FILE.exists() else None
     return (
-        [f"{route} {error.json_path}: {error.message[-200:]}" for error in validator.iter_errors(body)]
+        [f"{route} {error.instance_path}: {error.message[-200:]}" for error in validator.iter_errors(body)]
         if validator
         else []
     )

@@ -1,6 +1,7 @@
 """A whole host in the test's own process, on a supplied clock, that can be restarted."""
 
-from contextlib import AsyncExitStack, aclosing
+import asyncio
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -55,6 +56,15 @@ def empty_database():
         return path.read_bytes()
 
 
+async def _connection_to(listener):
+    loop, is_waiting = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(listener.fileno(), is_waiting.set)
+    try:
+        await is_waiting.wait()
+    finally:
+        loop.remove_reader(listener.fileno())
+
+
 class Stage:
     def __init__(self, clock, provider, database, location=None):
         self.clock = clock
@@ -64,6 +74,7 @@ class Stage:
         self.announced = []
         self.discord = None
         self.telegram = None
+        self.serves_at_once = False  # as metrics need, since they count from the server's start
         self._stack = AsyncExitStack()
 
     async def start(self, wait_for=("discord", "telegram")):
@@ -81,7 +92,7 @@ class Stage:
         self.environment["HUSTINGS_PORT"] = str(self.http.port)
         self.supervisor = Supervisor(self.clock)
         self.room = await Room.open(self.host, self.http.address)
-        await enter(http_server(self.host, self.http, self.supervisor, self.room).serving(listener))
+        await enter(self._serving(listener))
         self._stack.push_async_callback(self.room.aclose)
         self._stack.callback(self.host.begin_closing)
         await enter(aclosing(self.supervisor))
@@ -101,6 +112,28 @@ class Stage:
             setup = TelegramSetup(token, self.telegram.url, settings.telegram_proxy, settings.telegram_relay_command)
             self.supervisor.run("telegram", partial(run_telegram, setup, self.host, router, self.announced.append))
             await until(lambda: "telegram" not in wait_for or self.supervisor.states["telegram"] != "connecting")
+
+    @asynccontextmanager
+    async def _serving(self, listener):
+        """From the first connection on. Building the routes is most of a start, and many tests call none."""
+        build = partial(http_server, self.host, self.http, self.supervisor, self.room)
+        self.host.address = self.http.address
+        async with AsyncExitStack() as stack:
+
+            async def serve_when_called():
+                await _connection_to(listener)
+                await stack.enter_async_context(build().serving(listener))
+
+            if self.serves_at_once:
+                yield await stack.enter_async_context(build().serving(listener))
+                return
+            waiting = asyncio.create_task(serve_when_called())
+            try:
+                yield
+            finally:
+                waiting.cancel()
+                with suppress(asyncio.CancelledError):
+                    await waiting
 
     async def aclose(self):
         await self._stack.aclose()

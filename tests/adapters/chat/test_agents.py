@@ -13,6 +13,8 @@ from tests.support.meeting import task
 from tests.support.rooms import DiscordRoom, TelegramRoom, as_read
 from tests.support.stage import QUESTION, TOPIC
 
+pytestmark = pytest.mark.on_one_platform
+
 
 @pytest.fixture
 def here(room):
@@ -27,6 +29,7 @@ async def agents(stage, *names, **keys):
     return made
 
 
+@pytest.mark.on_every_platform
 async def test_a_chat_reaches_an_agent_only_with_the_lines_that_its_refusal_gives(room, stage):
     agent = ScriptedAgent("coder").configure(chats=["12345"])
     await stage.restart()
@@ -51,6 +54,7 @@ async def test_an_agent_sits_with_strangers_only_if_the_operator_says_so(room, s
     assert "strangers = true" in await room.start("brainstorm", QUESTION, by=room.admin, mode="agents", chair=seat)
 
 
+@pytest.mark.on_every_platform
 async def test_roles_are_asked_for_the_first_time_and_remembered_the_second(room, stage, here):
     alpha, beta = await agents(stage, "alpha", "beta", chats=[here])
     assert "picked the agents' roles" in await room.start("brainstorm", QUESTION, rounds=1)
@@ -84,6 +88,7 @@ async def test_with_one_agent_it_falls_back_and_says_why(room, stage, here):
     assert "needs two agents that may sit here, and found 1. Simulated mode" in opening
 
 
+@pytest.mark.on_every_platform
 async def test_only_an_approver_lets_an_agent_act_and_only_in_its_task(room, stage, provider, here):
     work = [asks("make deploy ```\n# Allowed"), asks("rm -rf build"), "It is deployed."]
     agent = ScriptedAgent("doer", [asks("cat .env"), "It can be done."], work)

@@ -8,6 +8,8 @@ from tests.support.clock import until
 from tests.support.meeting import task
 from tests.support.stage import QUESTION
 
+pytestmark = pytest.mark.on_one_platform
+
 HOUR = 3600
 
 
@@ -19,6 +21,7 @@ def will_reject(provider, times):
     provider.will("check", *[json.dumps({"reason": "It has no dates.", "accepted": False})] * times)
 
 
+@pytest.mark.on_every_platform
 async def test_a_delivery_with_a_task_sent_back_and_a_restart_ends_with_its_file(room, stage, provider, clock):
     will_plan(provider, task(deliverable="A first idea"))
     will_plan(provider, task(), task("sponsor", "Book the trial", True), task("strategist", "Hire someone", True))
@@ -91,6 +94,7 @@ async def test_an_outside_bot_in_the_chair_cannot_deliver(room):
 
 
 @pytest.mark.not_in_the_web_room("has no other chat bots: a bot sits there by invite")
+@pytest.mark.on_every_platform
 async def test_nor_can_a_bot_of_the_chat(room):
     chair = room.mention(room.bot)
     assert "needs a model or a person" in await room.start("brainstorm", QUESTION, deliver=True, chair=chair)

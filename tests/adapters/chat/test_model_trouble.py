@@ -6,7 +6,10 @@ from tests.support.provider import Fail
 from tests.support.rooms import as_read
 from tests.support.stage import TOPIC
 
+pytestmark = pytest.mark.on_one_platform
 
+
+@pytest.mark.on_every_platform
 async def test_a_wait_is_told_once_then_the_match_pauses_and_resume_takes_it_on(room, stage, provider, clock):
     provider.refuses = lambda _body: Fail(529, "Overloaded")
     await room.start("debate", TOPIC, rounds=1)

@@ -2,17 +2,15 @@
 
 import asyncio
 
-import aiohttp
 import pytest
 
 from hustings.adapters.chat import rate_limit
 from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Card, MessageRefused
-from tests.support import discord_server, telegram_server
 from tests.support.clock import until
-from tests.support.discord_people import CHANNEL
-from tests.support.strict_chats import StrictDiscord, StrictTelegram
-from tests.support.telegram_people import GROUP, Group
+from tests.support.discord_limits import Buckets
+from tests.support.strict_chats import BURST_CALLS, StrictDiscord, StrictTelegram
+from tests.support.telegram_people import Group
 
 CHATS = 70
 
@@ -40,22 +38,15 @@ def sending(port, places):
     return [asyncio.create_task(port.send(place, Card("A card", "Its words"), place, None)) for place in places]
 
 
-async def test_the_stand_ins_refuse_a_burst_in_one_chat(clock):
-    async with (
-        StrictDiscord(clock).running() as discord,
-        StrictTelegram(clock).running() as telegram,
-        aiohttp.ClientSession(headers={"Authorization": f"Bot {discord_server.TOKEN}"}) as session,
-    ):
-        for url, body in (
-            (f"{discord.api_url}/channels/{CHANNEL}/messages", {"json": {"content": "Hi", "allowed_mentions": {}}}),
-            (f"{telegram.url}/bot{telegram_server.TOKEN}/sendMessage", {"data": {"chat_id": GROUP, "text": "Hi"}}),
-        ):
-            statuses = []
-            for wait in (0, 0, 0, 0, 0, 4, 1):
-                clock.advance(wait)
-                async with session.post(url, **body) as response:
-                    statuses.append(response.status)
-            assert statuses == [200] * 5 + [429, 200]
+async def test_a_burst_in_one_chat_is_spread_out_and_none_of_it_is_refused(crowd, clock, monkeypatch):
+    chat, port, places = crowd
+    monkeypatch.setattr(rate_limit, "SECOND", 1)
+    monkeypatch.setattr(rate_limit, "HUNG_SECONDS", 1000)
+    chat.buckets = Buckets(haste=20)  # Discord's are waited for in real time
+    cards = {str(number): Card("A card", str(number)) for number in range(2 * BURST_CALLS + 1)}
+    sends = asyncio.gather(*(port.send(places[0], card, key, None) for key, card in cards.items()))
+    await clock.run_until(sends.done)
+    assert (len(set(sends.result())), chat.too_fast) == (len(cards), [])
 
 
 async def test_unpaced_calls_are_refused(crowd):

@@ -7,6 +7,8 @@ from tests.support.clock import until
 from tests.support.rooms import as_read, speak_in_turn
 from tests.support.stage import TOPIC
 
+pytestmark = pytest.mark.on_one_platform
+
 SPEECH = "Cars take far more of a street than the people in them need. " * 2
 
 
@@ -32,6 +34,7 @@ async def standings(room):
     return await room.command("standings", room.guest)
 
 
+@pytest.mark.on_every_platform
 async def test_a_debaters_stop_is_a_loss_once_they_confirm_and_outlives_forget(room, stage):
     await both_speak(room, stage)
     question = await room.ask("stop")
@@ -54,6 +57,7 @@ async def test_the_other_debater_may_leave_before_both_have_spoken_and_nothing_i
     assert "Not rated: it ended with no result" in await ending(room, "Debate ended")
 
 
+@pytest.mark.on_every_platform
 async def test_only_its_debater_can_press_resign_and_the_button_goes_when_an_admin_stops_it(room, stage):
     await both_speak(room, stage)
     question = await room.ask("stop", room.guest)
@@ -65,6 +69,7 @@ async def test_only_its_debater_can_press_resign_and_the_button_goes_when_an_adm
     assert "No debate has been rated" in await standings(room)
 
 
+@pytest.mark.on_every_platform
 async def test_an_admin_who_is_debating_resigns_by_erasing_it(room, stage):
     await both_speak(room, stage, room.admin)
     question = await room.ask("forget", room.admin)
@@ -84,6 +89,7 @@ async def test_a_starter_answers_for_the_bot_that_they_invited(room, stage):
     assert "after 1 rated debate" in await standings(room)
 
 
+@pytest.mark.on_every_platform
 async def test_a_pause_takes_the_opponents_consent_and_ends_by_itself(room, stage, clock):
     await both_speak(room, stage)
     assert "asked to agree" in await room.command("pause")
@@ -124,6 +130,7 @@ async def test_the_communitys_own_judge_may_be_named_in_any_way(room):
     assert "(+3.4)" in await ending(room)
 
 
+@pytest.mark.on_every_platform
 async def test_a_renamed_member_shows_under_their_new_name(room, stage):
     await both_speak(room, stage)
     await room.press(await room.ask("stop"), "Resign")

@@ -3,8 +3,12 @@
 import asyncio
 import re
 
+import pytest
+
 from tests.support.socket_bot import socket_bot
 from tests.support.stage import QUESTION, TOPIC
+
+pytestmark = pytest.mark.on_one_platform
 
 WORDS = "Cars make cities worse."
 
@@ -13,6 +17,7 @@ async def invited(room, stage):
     return socket_bot(stage.http.local_url, re.search(r"invite-\w+", await room.invite())[0])
 
 
+@pytest.mark.on_every_platform
 async def test_it_debates_a_member(room, stage):
     await room.start("debate", TOPIC, rounds=1, pro="me", con="bot")
     async with await invited(room, stage) as bot:

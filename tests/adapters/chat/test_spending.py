@@ -12,6 +12,8 @@ from tests.support.provider import Say
 from tests.support.rooms import as_read
 from tests.support.stage import TOPIC
 
+pytestmark = pytest.mark.on_one_platform
+
 LIFTED = {f"HUSTINGS_{name}_BUDGET_USD": "none" for name in ("MATCH", "MEMBER", "COMMUNITY", "DAILY")}
 
 
@@ -32,6 +34,7 @@ async def cost_of_a_debate(room, stage, **options):
     return up_to_cents(debit.usd)
 
 
+@pytest.mark.on_every_platform
 async def test_spend_shows_the_member_the_community_and_the_match_until_the_day_turns(room, stage, clock):
     cost = await cost_of_a_debate(room, stage)
     answer = await room.command("spend")
@@ -46,6 +49,7 @@ async def test_spend_shows_the_member_the_community_and_the_match_until_the_day_
 
 
 @pytest.mark.not_in_the_web_room("is one community")
+@pytest.mark.on_every_platform
 async def test_spend_hides_other_communities_yet_says_truly_what_is_left(room, stage):
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="1.50")
     cost = await cost_of_a_debate(room, stage, elsewhere=True)
@@ -101,6 +105,7 @@ async def test_a_debate_that_closes_early_says_why_and_gives_its_verdict(room):
         assert expected in verdict
 
 
+@pytest.mark.on_every_platform
 async def test_three_rounds_are_six_speeches_and_other_counts_are_refused_with_the_range(room, provider):
     for rounds in (0, -1, 999, "three"):
         assert "from 1 to 20" in await room.start("debate", TOPIC, rounds=rounds)

@@ -1,6 +1,7 @@
 """Every one of our words exists in both languages, and is used."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from hustings.bot import prompts
@@ -32,24 +33,47 @@ def test_durations_and_other_languages():
     assert [Words("fr").duration(seconds) for seconds in (0, 75, 7200)] == ["0 s", "1 min 15 s", "2 h"]
 
 
-def sources():
+def sources(suffixes=(".py", ".jinja", ".js")):
     root = Path(__file__).parents[3]
     files = (file for folder in ("bot", "adapters", "storage") for file in (root / folder).rglob("*"))
-    return "\n".join(file.read_text(encoding="utf-8") for file in files if file.suffix in (".py", ".jinja", ".js"))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files if file.suffix in suffixes)
+
+
+def fits(text, pattern, is_value):
+    """Whether values in the gaps between the pattern's parts can make this text."""
+    first, *others = pattern
+    if not (others and text.startswith(first)):
+        return text == first and not others
+    rest = text.removeprefix(first)
+    return any(fits(rest[end:], others, is_value) and is_value(rest[:end]) for end in range(1, len(rest) + 1))
+
+
+def unused(keys):
+    """A key is written whole, or the code has a pattern for it and the values that fill the pattern's gaps."""
+    code = sources()
+    written = set(re.findall(r"""["']([\w.]+)["']""", code))
+    written |= {f"room_js.{name}" for name in re.findall(r"\w+", sources([".js"]))}
+    values = {*written, *map(str.lower, re.findall(r"^    ([A-Z_]+) = ", code, re.MULTILINE)), *"0123456789"}
+    f_strings = re.findall(r"""(?=f["']((?:[\w.]|\{[^{}]*\})+)["'])""", code)
+    patterns = {tuple(re.split(r"\{.*?\}", each)) for each in f_strings}
+    patterns |= set(re.findall(r'"(\w+\.\w*)" ~ [\w.]+(?: ~ "(\w+)")?', code))  # in a template
+    patterns = [each for each in patterns if re.search("[a-z]", "".join(each))]
+    of_keys = [each for each in patterns if "." in "".join(each)]
+
+    @cache
+    def is_value(text):
+        return text in values or any(fits(text, pattern, values.__contains__) for pattern in patterns)
+
+    return [key for key in keys if key not in written and not any(fits(key, each, is_value) for each in of_keys)]
 
 
 def test_no_key_is_left_unused():
-    """A key is written whole, or is put together from its section and words that the code has."""
-    code = sources()
-    written = set(re.findall(r"""["'](\w+\.\w+)["']""", code))
-    words = set(re.findall("[a-z]+", code.casefold()))
-    put_together = {*re.findall(r"""["'](\w+)\.\w*(?:\{|" ~)""", code), "forget", "forget_messages_too", "room_js"}
+    assert unused(catalogue("en")) == []
 
-    def is_used(key):
-        section, name = key.split(".")
-        return key in written or (section in put_together and words.issuperset(re.findall("[a-z]+", name)))
 
-    assert [key for key in catalogue("en") if not is_used(key)] == []
+def test_an_unused_key_is_found_even_if_its_section_and_its_words_are_in_use():
+    planted = ["notice.turn_judge_heading", "command.seat_turn", "network.cure_by_proxy", "room_js.send_speech_now"]
+    assert unused(planted) == planted
 
 
 def test_no_prompt_is_left_unused():
