@@ -1,15 +1,13 @@
 """Limits requests by address, in public mode."""
 
 import ipaddress
-import math
-from collections import OrderedDict
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hustings.adapters.http.errors import ProtocolError
 from hustings.bot.engine.ports import Clock
+from hustings.bot.engine.runtime.token_buckets import TokenBuckets
 
-MAX_ADDRESSES = 100_000
 # These write to the database before they prove anything, so each counts as many requests.
 COSTLY_PATHS = ("/api/debate/join", "/api/debate/create", "/debate")
 COSTLY_WEIGHT = 20
@@ -21,7 +19,7 @@ class Allowances:
     def __init__(self, clock: Clock, per_minute: int) -> None:
         self._clock = clock
         self._per_minute = per_minute
-        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._buckets = TokenBuckets(clock, per_minute, per_minute / 60)
 
     def refusal(self, scope: Scope) -> ProtocolError | None:
         wait = self._charge(scope, COSTLY_WEIGHT if scope.get("path") in COSTLY_PATHS else 1)
@@ -39,17 +37,7 @@ class Allowances:
             await self._clock.sleep(wait)
 
     def _charge(self, scope: Scope, weight: int) -> int:
-        return self._take(_subscriber(scope["client"][0]), min(weight, self._per_minute)) if scope.get("client") else 0
-
-    def _take(self, address: str, weight: int) -> int:
-        """0, or the seconds until there is enough."""
-        now, rate = self._clock.now(), self._per_minute / 60
-        level, then = self._buckets.pop(address, (self._per_minute, now))
-        level = min(self._per_minute, level + max(0.0, now - then) * rate)
-        self._buckets[address] = (level - weight if level >= weight else level, now)
-        if len(self._buckets) > MAX_ADDRESSES:
-            self._buckets.popitem(last=False)
-        return max(0, math.ceil((weight - level) / rate))
+        return self._buckets.take(_subscriber(scope["client"][0]), weight) if scope.get("client") else 0
 
 
 class RateLimit:

@@ -1,6 +1,5 @@
 """What a request must pass: it comes from our own page, and is not too frequent."""
 
-import math
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -8,7 +7,6 @@ from fastapi import Request
 from pydantic import BaseModel
 
 from hustings.bot.engine.players.json_limits import MAX_DEPTH, TooDeep, read_json
-from hustings.bot.engine.ports import Clock
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -49,16 +47,3 @@ async def read_body(request: Request, model: type[M]) -> M:
         raise TurnedAway(400, "too_deep", limit=MAX_DEPTH) from None
     except ValueError:
         raise TurnedAway(400, "unreadable") from None
-
-
-class RateLimiter:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._rested_at: dict[int, float] = {}  # when each member will have their whole allowance again
-
-    def charge(self, member_id: int) -> None:
-        now = self._clock.now()
-        rested_at = max(self._rested_at.get(member_id, now), now) + 1 / POSTS_PER_SECOND
-        if (wait := rested_at - now - POSTS_AT_ONCE / POSTS_PER_SECOND) > 0:
-            raise TurnedAway(429, "too_fast", seconds=math.ceil(wait))
-        self._rested_at[member_id] = rested_at

@@ -11,7 +11,14 @@ from hustings.adapters.chat.port import Visit
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.rendering import ROOM_HINT_COOKIE, SECURITY_HEADERS, page, words_for
 from hustings.adapters.web.room.admin_keys import link_with
-from hustings.adapters.web.room.guard import M, RateLimiter, TurnedAway, check_same_origin, read_body
+from hustings.adapters.web.room.guard import (
+    POSTS_AT_ONCE,
+    POSTS_PER_SECOND,
+    M,
+    TurnedAway,
+    check_same_origin,
+    read_body,
+)
 from hustings.adapters.web.room.menu import menu
 from hustings.adapters.web.room.messages import CHAT, anchor_of
 from hustings.adapters.web.room.people import ADMIN, identity
@@ -24,6 +31,7 @@ from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.engine.runtime.token_buckets import TokenBuckets
 from hustings.bot.engine.setup.one_time_codes import VALID_MINUTES
 from hustings.bot.engine.viewing.standings import rename
 from hustings.bot.locales import Words, catalogue
@@ -58,7 +66,7 @@ class _Routes:
     def __init__(self, room: Room, port: int) -> None:
         self._room = room
         self._cookie = f"hustings_room_{port}"  # hosts on one machine share their cookies
-        self._pace = RateLimiter(room.host.clock)
+        self._posts = TokenBuckets(room.host.clock, POSTS_AT_ONCE, POSTS_PER_SECOND)
 
     def guarded(self, handler: _Handler) -> _Handler:
         async def answer(request: Request) -> Response:
@@ -186,8 +194,8 @@ class _Routes:
             raise TurnedAway(401, "another_member")
         if place != CHAT and anchor_of(place) is None:
             raise TurnedAway(404, "gone")
-        if request.method == "POST":
-            self._pace.charge(member_id)
+        if request.method == "POST" and (wait := self._posts.take(member_id)):
+            raise TurnedAway(429, "too_fast", seconds=wait)
         return View(self._room, member_id, place, words_for(request))
 
     async def _posted(self, request: Request, model: type[M]) -> tuple[View, M]:
