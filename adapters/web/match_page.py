@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from sse_starlette import EventSourceResponse
 
 from hustings.adapters.web.markup import to_html
 from hustings.adapters.web.parts import Parts
@@ -16,10 +16,8 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.viewing.access import Viewer, page_path, until_withdrawn
 from hustings.bot.engine.viewing.reports import report_of
-from hustings.bot.engine.viewing.streams import STREAM_HEADERS
 
 _ID = re.compile("[a-z0-9-]{1,64}")
-_EVENTS = "text/event-stream"
 
 
 def match_routes(host: Host) -> APIRouter:
@@ -55,16 +53,15 @@ def match_routes(host: Host) -> APIRouter:
     async def events(
         match_id: str, token: str | None = None, after: Annotated[str, Query(pattern="^[0-9]{1,9}s?$")] = "0"
     ) -> Response:
-        headers = SECURITY_HEADERS | STREAM_HEADERS
         try:
             live, viewer = await admit(match_id, token)
         except HTTPException:
-            return Response(GONE, headers=headers, media_type=_EVENTS)  # a script can't see a stream's status
+            return EventSourceResponse(iter([GONE]), headers=SECURITY_HEADERS)  # a script can't see a stream's status
         if not host.streams.has_room(live.id):
-            return Response(status_code=429, headers=headers | {"Retry-After": "10"})
+            return Response(status_code=429, headers=SECURITY_HEADERS | {"Retry-After": "10"})
         shown = updates(host, scenes.of(live, viewer), after)
         stream = until_withdrawn(host, live.state.terms, token if viewer.has_token else None, shown)
-        return StreamingResponse(stream, headers=headers, media_type=_EVENTS)
+        return EventSourceResponse(stream, headers=SECURITY_HEADERS, ping=0)
 
     @router.get("/report")
     async def download(match_id: str, token: str | None = None) -> Response:

@@ -5,19 +5,20 @@ import json
 from collections.abc import AsyncGenerator
 
 from markupsafe import Markup
+from sse_starlette import ServerSentEvent
 
 from hustings.adapters.web.scene import BEAT_SECONDS, Frame, Scene
 from hustings.bot.core.outcomes import Status
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS
 
-GONE = b"event: gone\ndata:\n\n"
-_DONE = b"event: done\ndata:\n\n"
-_STILL_HERE = b"event: alive\ndata:\n\n"  # not a comment, which a script can't see
+GONE = ServerSentEvent("", event="gone", sep="\n")
+_DONE = ServerSentEvent("", event="done", sep="\n")
+_STILL_HERE = ServerSentEvent("", event="alive", sep="\n")  # not a comment, which a script can't see
 _ERASING_SECONDS = 1
 
 
-async def updates(host: Host, scene: Scene, cursor: str) -> AsyncGenerator[bytes, None]:
+async def updates(host: Host, scene: Scene, cursor: str) -> AsyncGenerator[ServerSentEvent, None]:
     live = scene.live
     sent: dict[str, Markup] = {}
     with host.streams.counting(live.id):
@@ -42,10 +43,11 @@ async def updates(host: Host, scene: Scene, cursor: str) -> AsyncGenerator[bytes
                 yield _STILL_HERE
 
 
-def _update(frame: Frame, cursor: str, sent: dict[str, Markup], now: float) -> bytes:
+def _update(frame: Frame, cursor: str, sent: dict[str, Markup], now: float) -> ServerSentEvent:
     update = {
         "entries": frame.entries_after(cursor),
         "parts": {name: html for name, html in frame.parts.items() if sent.get(name) != html},
         "age": now - frame.drawn_at,
     }
-    return f"id: {frame.cursor}\ndata: {json.dumps(update, ensure_ascii=False)}\n\n".encode(errors="replace")
+    data = json.dumps(update, ensure_ascii=False).encode(errors="replace").decode()  # without lone surrogates
+    return ServerSentEvent(data, id=frame.cursor, sep="\n")

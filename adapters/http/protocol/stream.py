@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import AsyncGenerator
 
 from pydantic_core import to_json
-from starlette.responses import Response, StreamingResponse
+from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.responses import Response
 
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.protocol import views
@@ -13,7 +14,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.viewing.access import Viewer, until_withdrawn
-from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS, STREAM_HEADERS, STREAMS_PER_HOST, STREAMS_PER_MATCH
+from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS, STREAMS_PER_HOST, STREAMS_PER_MATCH
 
 
 def open_stream(host: Host, live: LiveMatch, after: int, token: str | None) -> Response:
@@ -26,24 +27,24 @@ def open_stream(host: Host, live: LiveMatch, after: int, token: str | None) -> R
     stream = until_withdrawn(
         host, live.state.terms, token if viewer.has_token else None, _follow(host, live, after, viewer)
     )
-    return StreamingResponse(stream, media_type="text/event-stream", headers=STREAM_HEADERS)
+    return EventSourceResponse(stream, ping=0)
 
 
-async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncGenerator[bytes, None]:
+async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> AsyncGenerator[ServerSentEvent, None]:
     with host.streams.counting(live.id):
         seq = min(seq, len(live.events))
         while True:
             while seq < len(live.events):
                 event, seq = live.events[seq], seq + 1
                 if viewer.sees(live.state, event) and (message := _message(live.state, event, viewer)):
-                    yield b"id: %d\nevent: %b\ndata: %b\n\n" % (seq, message[0].encode(), to_json(message[1]))
+                    yield ServerSentEvent(to_json(message[1]).decode(), event=message[0], id=str(seq), sep="\n")
             if live.state.ended or host.closing:
                 return
             try:
                 async with asyncio.timeout(KEEPALIVE_SECONDS):
                     await live.committed.next().wait()
             except TimeoutError:
-                yield b": keep-alive\n\n"
+                yield ServerSentEvent(comment="keep-alive", sep="\n")
 
 
 def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:  # noqa: C901 (a flat table)

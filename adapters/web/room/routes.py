@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, StreamingResponse
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from hustings.adapters.chat.port import Visit
@@ -23,7 +23,7 @@ from hustings.adapters.web.room.menu import menu
 from hustings.adapters.web.room.messages import CHAT, anchor_of
 from hustings.adapters.web.room.people import ADMIN, identity
 from hustings.adapters.web.room.room import Room
-from hustings.adapters.web.room.stream import follow
+from hustings.adapters.web.room.stream import open_stream
 from hustings.adapters.web.room.timeline import PAGE_MESSAGES
 from hustings.adapters.web.room.vacancies import can_go_on_without, side_that_admin_resigns
 from hustings.adapters.web.room.views import View
@@ -126,8 +126,7 @@ class _Routes:
 
     async def events(self, request: Request) -> Response:
         count = min(max(_number(request.query_params.get("count")) or 0, PAGE_MESSAGES), MAX_PAGE_MESSAGES)
-        headers = SECURITY_HEADERS | {"X-Accel-Buffering": "no"}
-        return StreamingResponse(follow(self._view(request), count), headers=headers, media_type="text/event-stream")
+        return open_stream(self._view(request), count)
 
     async def older(self, request: Request) -> Response:
         return _json(await self._view(request).page(_number(request.query_params.get("before")), PAGE_MESSAGES))

@@ -1,26 +1,35 @@
 """One place as server-sent events. Each connection begins with the newest messages whole, so none is missed."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 
 from pydantic_core import to_json
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from hustings.adapters.web.rendering import SECURITY_HEADERS
 from hustings.adapters.web.room.timeline import Reader
 from hustings.adapters.web.room.views import View
+from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS
 
 LOOK_SECONDS = 0.5  # for what wakes nobody: a download, and matches in other threads
-KEEPALIVE_SECONDS = 15
 STREAMS_PER_MEMBER = 4  # a browser has six connections to a host, and needs some for posting
 
 
-async def follow(view: View, count: int) -> AsyncIterator[bytes]:
+def open_stream(view: View, count: int) -> EventSourceResponse:
+    alive = partial(_event, "alive", {})  # not a comment, which a script can't see
+    return EventSourceResponse(
+        _follow(view, count), headers=SECURITY_HEADERS, ping=KEEPALIVE_SECONDS, ping_message_factory=alive
+    )
+
+
+async def _follow(view: View, count: int) -> AsyncIterator[ServerSentEvent]:
     room, reader = view.room, Reader(view.member_id, view.place)
     readers = room.timeline.readers
     readers.append(reader)
     try:
-        standing, keepalive_at = None, 0.0
+        standing = None
         while not room.host.closing:
             reader.woken.clear()
             if not room.people.is_present(view.member_id):
@@ -41,9 +50,6 @@ async def follow(view: View, count: int) -> AsyncIterator[bytes]:
                 yield _event("removed", removed)
             if (latest := view.standing()) != standing:
                 yield _event("standing", standing := latest)
-            if time.monotonic() >= keepalive_at:
-                keepalive_at = time.monotonic() + KEEPALIVE_SECONDS
-                yield _event("alive", {})  # not a comment, which a script can't see
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_SECONDS):
                     await reader.woken.wait()
@@ -51,5 +57,5 @@ async def follow(view: View, count: int) -> AsyncIterator[bytes]:
         readers.remove(reader)
 
 
-def _event(name: str, data: object) -> bytes:
-    return b"event: %b\ndata: %b\n\n" % (name.encode(), to_json(data))
+def _event(name: str, data: object) -> ServerSentEvent:
+    return ServerSentEvent(to_json(data).decode(), event=name, sep="\n")

@@ -4,6 +4,7 @@ import hmac
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from hustings.bot.core import events
 from hustings.bot.core.format import StepKind
@@ -14,6 +15,8 @@ from hustings.bot.core.terms import Terms
 from hustings.bot.engine.runtime.host import Host
 
 ROOM_PLATFORM = "web"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +81,12 @@ def link_for_the_chat(host: Host, terms: Terms) -> str | None:
 
 
 async def until_withdrawn(
-    host: Host, terms: Terms, token: str | None, stream: AsyncGenerator[bytes, None]
-) -> AsyncIterator[bytes]:
-    """A stream that was opened with a token says nothing more once that is withdrawn."""
+    host: Host, terms: Terms, token: str | None, stream: AsyncGenerator[T, None]
+) -> AsyncIterator[T]:
+    """A stream that was opened with a token ends once that is withdrawn.
+
+    It ends at its next event, so it must send its own keep-alives.
+    """
     async with aclosing(stream):
         async for chunk in stream:
             if token and token != _token(host, terms):

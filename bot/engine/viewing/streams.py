@@ -7,7 +7,6 @@ from contextlib import contextmanager
 STREAMS_PER_MATCH = 200
 STREAMS_PER_HOST = 5000
 KEEPALIVE_SECONDS = 15
-STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
 class OpenStreams:
