@@ -5,24 +5,24 @@ from collections.abc import AsyncIterator
 import aiohttp
 import discord
 
-from hustings.adapters.discord.client import PERMISSIONS, DiscordSetup, configure_library, invite_link
+from hustings.adapters.discord.client import PERMISSIONS, DiscordSetup, invite_link
+from hustings.adapters.discord.undocumented import configure_library, servers_of
 from hustings.adapters.network.aiohttp_clients import discord_connector
 from hustings.adapters.network.failures import diagnose
 from hustings.bot.core.input.text import shorten
 from hustings.bot.engine.health_check import Finding, failed, ok, warning
 
-SERVERS_IN_A_PAGE = 200
 SERVERS_NAMED = 5
 _ESSENTIAL = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
 
 
 async def check_discord(setup: DiscordSetup) -> AsyncIterator[Finding]:
-    configure_library(setup)
+    configure_library(setup.api_url)
     connector = discord_connector(setup.proxy)
     try:
         async with discord.Client(intents=discord.Intents(guilds=True), connector=connector) as client:
             await client.login(setup.token)
-            servers = await _servers(client)
+            servers = await servers_of(client)
     except discord.LoginFailure:
         yield failed("discord_token")
     except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
@@ -38,18 +38,6 @@ async def check_discord(setup: DiscordSetup) -> AsyncIterator[Finding]:
             yield warning("discord_code_grant")
         for finding in _rights(servers, invite_link(client)):
             yield finding
-
-
-async def _servers(client: discord.Client) -> list[tuple[str, discord.Permissions]]:
-    """Asked for directly, because `fetch_guilds` drops the permissions."""
-    servers: list[tuple[str, discord.Permissions]] = []
-    after = None
-    while True:
-        page = await client.http.get_guilds(SERVERS_IN_A_PAGE, after=after, with_counts=False)
-        servers += [(server["name"], discord.Permissions(int(server["permissions"]))) for server in page]
-        if len(page) < SERVERS_IN_A_PAGE:
-            return servers
-        after = page[-1]["id"]
 
 
 def _rights(servers: list[tuple[str, discord.Permissions]], link: str) -> list[Finding]:

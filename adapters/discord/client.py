@@ -9,18 +9,17 @@ from datetime import tzinfo
 
 import aiohttp
 import discord
-import yarl
 from discord import app_commands
 
 from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.chat.rate_limit import RateLimiter
-from hustings.adapters.discord.buckets import Bucket
 from hustings.adapters.discord.inbound import Descriptions, add_commands, answer_in_the_open, handle_component
 from hustings.adapters.discord.outbound import DiscordPort
 from hustings.adapters.discord.pacing import CALLS_A_SECOND, paced_by
 from hustings.adapters.discord.people import reply_in
 from hustings.adapters.discord.typed import take_command
+from hustings.adapters.discord.undocumented import KeepsItsGateway, configure_library, gateway_url
 from hustings.adapters.network.aiohttp_clients import discord_connector
 from hustings.adapters.network.failures import diagnose
 from hustings.adapters.network.proxies import Proxy
@@ -50,12 +49,6 @@ class DiscordSetup:
     proxy: Proxy | None
 
 
-def configure_library(setup: DiscordSetup) -> None:
-    discord.http.Route.BASE = setup.api_url
-    discord.http.Ratelimit = Bucket  # type: ignore[misc, assignment]
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no use for voice
-
-
 @contextmanager
 def _plain_gateway_warnings(setup: DiscordSetup) -> Iterator[None]:
     """discord.py logs each try at connecting as an error, with a traceback and no cure."""
@@ -63,7 +56,7 @@ def _plain_gateway_warnings(setup: DiscordSetup) -> Iterator[None]:
     def reword(record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None
         if error and str(record.msg).startswith(("Attempting a reconnect", "Failed to connect")):
-            failure = diagnose(error, str(discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY), setup.proxy)
+            failure = diagnose(error, gateway_url(), setup.proxy)
             record.msg, record.args = "%s. Hustings keeps trying.", (failure.advice("Discord", "DISCORD_PROXY"),)
             record.levelno, record.levelname, record.exc_info = logging.WARNING, "WARNING", None
         return True
@@ -80,7 +73,7 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
-class _Client(discord.AutoShardedClient):
+class _Client(KeepsItsGateway):
     """Sharded even for one server, because only this client asks the API where the gateway is."""
 
     def __init__(
@@ -114,10 +107,6 @@ class _Client(discord.AutoShardedClient):
         await self._tree.set_translator(Descriptions())
         await self._tree.sync()
         self._announce(f"To add the bot to a Discord server, open: {invite_link(self)}")
-
-    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
-        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = gateway  # or a reconnect would forget it
-        await super().launch_shard(gateway, shard_id, initial=initial)
 
     async def on_shard_ready(self, _shard_id: int) -> None:
         await self.router.publishers.catch_up(listening=self._has_every_shard())
@@ -162,7 +151,7 @@ async def run_discord(
     announce: Callable[[str], None],
     report: Callable[[bool], None],
 ) -> None:
-    configure_library(setup)
+    configure_library(setup.api_url)
     client = _Client(setup, make_desk, announce, report)
     try:
         async with client, aclosing(client.router.publishers):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import discord as library
 import pytest
 
-from hustings.adapters.discord import client
+from hustings.adapters.discord import undocumented
 from hustings.adapters.discord.buckets import Bucket
 from tests.support.clock import until
 from tests.support.discord_limits import NEW_THREAD
@@ -61,7 +61,7 @@ async def test_an_empty_bucket_is_not_called_and_holds_up_no_other_chat(club, st
 
 @pytest.mark.parametrize("longest_wait", [30, 0.01], ids=["waited for in the call", "tried again later"])
 async def test_empty_buckets_lose_and_reorder_nothing(club, stage, clock, monkeypatch, longest_wait):
-    monkeypatch.setattr(client, "Bucket", lambda _longest: Bucket(longest_wait))
+    monkeypatch.setattr(undocumented, "Bucket", lambda _longest: Bucket(longest_wait))
     club.buckets.sizes |= {NEW_THREAD: (1, 0.4), SEND: (1, 0.1), EDIT: (1, 0.1)}
     await stage.restart()
     await asyncio.gather(*(start(club, f"Motion {number}") for number in range(3)))
