@@ -18,7 +18,6 @@ from hustings.adapters.http.protocol.schemas import Error
 from hustings.adapters.http.protocol.skill import skill_routes
 from hustings.adapters.http.protocol.watch import reading_routes
 from hustings.adapters.http.server.rate_limit import Allowances, RateLimit
-from hustings.adapters.http.server.shortcut import Shortcut
 from hustings.adapters.http.websocket.login import socket_routes
 from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.engine.players.lobby import Lobby
@@ -46,9 +45,7 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers
         responses={"default": {"model": Error, "description": "Every error has this shape."}},
     )
     lobby = Lobby(host)
-    playing = playing_routes(host, lobby, setup)
-    app.add_middleware(Shortcut, playing, partial(_answer_failure, None))
-    app.include_router(playing)
+    app.include_router(playing_routes(host, lobby, setup))
     app.include_router(reading_routes(host, lobby, adapters))
     app.include_router(skill_routes(setup, host.policy))
     for router in routers:

@@ -12,10 +12,11 @@ from collections.abc import Callable, Sized
 from contextlib import suppress
 
 from hustings.adapters.http.errors import ProtocolError
-from hustings.adapters.http.server.connection import MAX_HEAD_BYTES, last_words
+from hustings.adapters.http.server.request_reader import MAX_HEAD_BYTES, last_words
 
 log = logging.getLogger(__name__)
 
+BACKLOG = 4096
 WANTED_FILES = 32_768
 MACOS_FILES = 10_240  # it may refuse more, whatever its hard limit says
 SPARE_FILES = 1024  # or half of them, if that is fewer
@@ -46,26 +47,29 @@ class Acceptor:
         self._connections = connections
         self._most = most_connections()
         self._joining: set[asyncio.Task[None]] = set()
-        self._listeners: list[socket.socket] = []
+        self._listener: socket.socket | None = None
+        self._server: asyncio.Server | None = None
         self._warn_at = 0.0
 
-    def open(self, listener: socket.socket) -> bool:
-        """False on Windows, whose loop can't watch a socket, and where sockets don't count as files."""
+    async def open(self, listener: socket.socket) -> None:
         listener.setblocking(False)
-        self._listeners.append(listener)
+        self._listener = listener
         try:
             self._watch(listener)
-        except NotImplementedError:
-            self._listeners.remove(listener)
-        return listener in self._listeners
+        except NotImplementedError:  # Windows, whose loop can't watch a socket, and where sockets don't count as files
+            self._server = await asyncio.get_running_loop().create_server(self._connect, sock=listener, backlog=BACKLOG)
 
     async def aclose(self) -> None:
-        while self._listeners:
-            asyncio.get_running_loop().remove_reader(self._listeners.pop().fileno())
+        listener, self._listener = self._listener, None
+        if self._server:
+            self._server.close()
+        elif listener:
+            asyncio.get_running_loop().remove_reader(listener.fileno())
+            listener.close()
         await asyncio.gather(*self._joining)
 
     def _watch(self, listener: socket.socket) -> None:
-        if listener in self._listeners:
+        if listener is self._listener:
             asyncio.get_running_loop().add_reader(listener.fileno(), self._accept, listener)
 
     def _accept(self, listener: socket.socket) -> None:

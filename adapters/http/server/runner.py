@@ -4,22 +4,20 @@ import asyncio
 import os
 import secrets
 import socket
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from hustings.adapters.http.access import HttpSetup
-from hustings.adapters.http.server.acceptor import Acceptor
-from hustings.adapters.http.server.connection import SWEEP_SECONDS, BoundedConnection
+from hustings.adapters.http.server.acceptor import BACKLOG, Acceptor
+from hustings.adapters.http.server.connection import PATIENCE_SECONDS, SWEEP_SECONDS, BoundedConnection, ReportAnswers
 from hustings.adapters.http.websocket.transport import BoundedWebSocket
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.engine.players.json_limits import MAX_BODY_BYTES
 
-BACKLOG = 4096
 SHUTDOWN_SECONDS = 2
 INSTANCE_HEADER = "Hustings-Instance"  # new at each start, so that `doctor` can tell which host a URL reaches
 
@@ -41,57 +39,68 @@ def listen(setup: HttpSetup) -> socket.socket:
     return listener
 
 
-class HttpServer(uvicorn.Server):
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # they belong to whoever owns the loop, and no option says so
+
+
+class HttpServer:
     def __init__(self, app: ASGIApp, setup: HttpSetup) -> None:
-        config = uvicorn.Config(
-            app,
+        self.connections: set[BoundedConnection | BoundedWebSocket] = set()
+        self.tasks: set[asyncio.Task[Any]] = set()
+        self._config = uvicorn.Config(
+            ReportAnswers(app),
             log_config=None,
             access_log=False,  # a path may hold an invite
             server_header=False,
             headers=[(INSTANCE_HEADER, secrets.token_hex(8))],
             lifespan="off",
-            http=BoundedConnection,
-            ws=BoundedWebSocket,
-            ws_max_size=MAX_BODY_BYTES,
-            ws_per_message_deflate=False,
-            ws_ping_interval=None,  # the protocol has a ping of its own
-            backlog=BACKLOG,
+            http="httptools",
+            ws="none",
             proxy_headers=bool(setup.trusted_proxies),
             forwarded_allow_ips=list(setup.trusted_proxies),
+            timeout_keep_alive=3 * PATIENCE_SECONDS,  # the sweep comes first, and tells a slow peer why
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        super().__init__(config)
-        self._swept_at = time.monotonic()
-        connect = partial(BoundedConnection, config, self.server_state, {})
-        self._acceptor = Acceptor(connect, self.server_state.connections)
+        self._config.load()
+        self._uvicorn = _Uvicorn(self._config)
 
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup([listener for listener in sockets or () if not self._acceptor.open(listener)])
+    def new_http(self, state: dict[str, Any]) -> asyncio.Protocol:
+        """Made as uvicorn makes any class that is given as its `http` option."""
+        make: Any = self._config.http_protocol_class
+        protocol: asyncio.Protocol = make(config=self._config, server_state=self._uvicorn.server_state, app_state=state)
+        return protocol
 
-    async def on_tick(self, counter: int) -> bool:
-        if time.monotonic() - self._swept_at >= SWEEP_SECONDS:
-            self._swept_at = time.monotonic()
-            self.sweep()
-        return await super().on_tick(counter)
+    def new_websocket(self) -> asyncio.Protocol:
+        return BoundedWebSocket(self._config.loaded_app, self.connections, self.tasks)
 
     def sweep(self) -> None:
-        for connection in list(self.server_state.connections):
+        for connection in list(self.connections):
             if isinstance(connection, BoundedConnection):  # a WebSocket has a heartbeat of its own
                 connection.sweep()
 
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self._acceptor.aclose()
-        await super().shutdown(sockets)
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield  # they belong to whoever owns the loop
+    async def keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            self.sweep()
 
     @asynccontextmanager
     async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
-        task = asyncio.create_task(self.serve([listener]))
+        """The listener is closed at the end."""
+        acceptor = Acceptor(partial(BoundedConnection, self), self.connections)
+        running, sweeping = asyncio.create_task(self._uvicorn.serve([])), asyncio.create_task(self.keep_sweeping())
         try:
+            await acceptor.open(listener)
             yield
         finally:
-            self.should_exit = True
-            await task
+            sweeping.cancel()
+            await acceptor.aclose()
+            await asyncio.sleep(0)  # for sockets that have their own goodbye to say
+            for connection in list(self.connections):
+                connection.shutdown()
+            self._uvicorn.should_exit = True
+            await running
+            for task in self.tasks:
+                task.cancel()
+            await asyncio.gather(sweeping, *self.tasks, return_exceptions=True)

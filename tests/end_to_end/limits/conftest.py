@@ -3,7 +3,6 @@
 from contextlib import AsyncExitStack
 
 import pytest
-import uvicorn
 
 from hustings.adapters.http.server.connection import SWEEP_SECONDS
 from hustings.adapters.http.server.runner import HttpServer
@@ -21,13 +20,17 @@ def pytest_asyncio_loop_factories(config, item):
 class Swept:
     def __init__(self, server, port, stack):
         self._server, self._port, self._enter = server, port, stack.enter_async_context
-        self.connections = server.server_state.connections
+        self.connections = server.connections
+        self.tasks = server.tasks
 
     async def connect(self, **options):
         """With `ours`, the host's end of it."""
         wire = await self._enter(wire_to(self._port, **options))
         address = wire.writer.get_extra_info("sockname")
-        wire.ours = await until(lambda: next((each for each in self.connections if each.client == address), None))
+        ends = self.connections
+        wire.ours = await until(
+            lambda: next((each for each in ends if each.transport.get_extra_info("peername") == address), None)
+        )
         return wire
 
     def wait(self, seconds):
@@ -37,12 +40,13 @@ class Swept:
 
 @pytest.fixture
 async def server(stage, monkeypatch):
-    ticked = set()
+    started = []
 
-    async def tick_without_sweeping(server, counter):
-        ticked.add(server)
-        return await uvicorn.Server.on_tick(server, counter)
+    async def never_sweep(server):
+        started.append(server)
 
-    monkeypatch.setattr(HttpServer, "on_tick", tick_without_sweeping)
+    monkeypatch.setattr(HttpServer, "keep_sweeping", never_sweep)
+    async with wire_to(stage.http.port):  # the stage serves from its first connection on
+        await until(lambda: started)
     async with AsyncExitStack() as stack:
-        yield Swept((await until(lambda: ticked)).pop(), stage.http.port, stack)
+        yield Swept(started[0], stage.http.port, stack)

@@ -11,7 +11,8 @@ import pytest
 
 from hustings.adapters.http.server import acceptor
 from hustings.adapters.http.server import runner as server_module
-from hustings.adapters.http.server.connection import LINGER_SECONDS, MAX_PIPELINED, PATIENCE_SECONDS, SWEEP_SECONDS
+from hustings.adapters.http.server.connection import LINGER_SECONDS, PATIENCE_SECONDS, SWEEP_SECONDS
+from hustings.adapters.http.server.request_reader import MAX_PIPELINED
 from tests.support.clock import settle, until
 from tests.support.excess import CHUNKED, FLOOD, JOIN
 from tests.support.process import HUSTINGS, needs, started
@@ -55,7 +56,7 @@ async def test_a_connection_in_use_stays_open(server):
 async def test_dripping_does_not_buy_time(server, begun):
     wire = await server.connect()
     wire.send(begun)
-    await until(lambda: wire.ours.scope)
+    await until(lambda: not wire.ours.reader.latest.is_whole)
     for _ in range(PATIENCE_SECONDS // SWEEP_SECONDS + 1):
         wire.send(b"x")
         await asyncio.sleep(0.01)
@@ -63,7 +64,7 @@ async def test_dripping_does_not_buy_time(server, begun):
     answer = await wire.answer()
     assert (answer.error, "within 30 s" in answer.message) == ((408, "INVALID_MESSAGE_FORMAT"), True)
     server.wait(LINGER_SECONDS + SWEEP_SECONDS)
-    await until(lambda: not server.connections and not wire.ours.tasks)
+    await until(lambda: not server.connections and not server.tasks)
 
 
 async def test_a_held_poll_a_stream_and_what_waits_behind_them_are_not_hurried(stage, server):
@@ -71,7 +72,7 @@ async def test_a_held_poll_a_stream_and_what_waits_behind_them_are_not_hurried(s
     poll, stream = await server.connect(), await server.connect()
     poll.send(get(f"/api/debate/{con.debate_id}/poll?wait=60", con.headers) + get()[:-1])
     await stream.ask(get(f"/api/debate/{con.debate_id}/events"))
-    await until(lambda: poll.ours.cycle)
+    await until(lambda: poll.ours.reader.queue)
     server.wait(10 * PATIENCE_SECONDS)
     speech = post(f"/api/debate/{pro.debate_id}/speech", {"message": {"content": SPEECH}}, pro.headers)
     await (await server.connect()).ask(speech)
@@ -91,7 +92,7 @@ async def test_an_answer_that_is_not_read_is_given_up(stage, server, route, then
     transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     wire.writer.transport.pause_reading()
     wire.send(get(f"/api/debate/{bots[0].debate_id}{route}"))
-    await until(lambda: wire.ours.flow.write_paused)
+    await until(lambda: wire.ours.write_paused)
     await settle()
     server.wait(PATIENCE_SECONDS)
     assert not transport.is_closing()
@@ -105,7 +106,7 @@ async def test_an_answer_that_is_not_read_is_given_up(stage, server, route, then
         server.wait(SWEEP_SECONDS)
     else:
         await stage.stop()  # had it to wait, it would log an error
-    await until(lambda: wire.ours not in server.connections and not wire.ours.tasks)
+    await until(lambda: wire.ours not in server.connections and not server.tasks)
 
 
 async def test_pipelined_requests_are_answered_in_order_up_to_a_limit(server):
@@ -128,7 +129,7 @@ async def test_a_stream_ends_with_its_connection_whatever_is_behind_it(stage, se
     wire, created = await server.connect(), await stage.api.create()
     await wire.ask(get(f"/api/debate/{created['debate_id']}/events") + get())
     wire.writer.transport.abort()
-    await until(lambda: not wire.ours.tasks)
+    await until(lambda: not server.tasks)
 
 
 async def test_a_body_that_goes_on_after_its_answer_ends_the_connection(server):
@@ -153,6 +154,13 @@ async def test_an_offer_of_http_2_is_passed_over(server):
             "topic"
         ] == "Cars"
     assert (await wire.ask(head("/healthz", "CONNECT"))).error == (400, "INVALID_MESSAGE_FORMAT")
+
+
+async def test_a_websocket_opens_after_the_answers_before_it(server):
+    wire, upgrade = await server.connect(), {"Connection": "Upgrade", "Upgrade": "websocket"}
+    wire.send(get() + get("/debate", upgrade | {"Sec-WebSocket-Version": 13, "Sec-WebSocket-Key": "A" * 22 + "=="}))
+    assert [(await wire.answer()).status for _ in range(2)] == [200, 101]
+    assert (await (await server.connect()).ask(get("/debate?" + "x" * 9000, upgrade))).error[0] == 400
 
 
 async def test_the_host_waits_out_a_lack_of_files(stage, monkeypatch, caplog):

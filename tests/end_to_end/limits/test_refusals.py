@@ -2,7 +2,7 @@
 
 import tracemalloc
 
-from hustings.adapters.http.server.connection import MAX_HEAD_BYTES, MAX_HEADERS
+from hustings.adapters.http.server.request_reader import MAX_HEAD_BYTES, MAX_HEADERS
 from hustings.bot.engine.players.json_limits import MAX_BODY_BYTES, MAX_DEPTH
 from hustings.bot.locales import LANGUAGES, Words
 from tests.support import excess
