@@ -39,14 +39,13 @@ class Swept:
 
 
 @pytest.fixture
-async def server(stage, monkeypatch):
+async def server(starts_the_stage, stage, monkeypatch):
     started = []
 
     async def never_sweep(server):
         started.append(server)
 
     monkeypatch.setattr(HttpServer, "keep_sweeping", never_sweep)
-    async with wire_to(stage.http.port):  # the stage serves from its first connection on
-        await until(lambda: started)
+    await stage.start()
     async with AsyncExitStack() as stack:
-        yield Swept(started[0], stage.http.port, stack)
+        yield Swept((await until(lambda: started))[0], stage.http.port, stack)

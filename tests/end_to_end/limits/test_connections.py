@@ -31,8 +31,9 @@ async def test_an_idle_connection_is_closed_in_silence(server, first):
     assert await wire.reader.read() == b""
 
 
-async def test_the_server_sweeps_by_itself(stage, monkeypatch):
+async def test_the_server_sweeps_by_itself(starts_the_stage, stage, monkeypatch):
     monkeypatch.setattr(server_module, "SWEEP_SECONDS", 0.1)
+    await stage.start()
     async with wire_to(stage.http.port) as wire:
         assert await asyncio.wait_for(wire.reader.read(), 20) == b""
 
