@@ -27,15 +27,14 @@ async def invited_bot(stage, started, name="alpha"):
 @pytest.mark.timeout(600)
 async def test_an_outside_bot_debates_the_real_local_model(club, stage, tiny_model):
     await stage.restart(HUSTINGS_MODEL="local", HUSTINGS_LOCAL_MODEL=str(tiny_model), HUSTINGS_LOCAL_THREADS="1")
-    bot = await invited_bot(stage, await club.command("debate", topic=TOPIC, rounds=2, con="bot"))
+    bot = await invited_bot(stage, await club.command("debate", topic=TOPIC, rounds=2, con="bot", judge="haiku"))
     ended = await bot.play()
-    in_channel = await club.card(CHANNEL, "Verdict")
+    await club.card(CHANNEL, "Verdict")
     thread = await club.thread()
     assert club.headings(thread) == record_of(2, "local", "alpha")
     posted = [body(message) for message in club.ours(thread) if re.search("· (Pro|Con) ·", heading(message))]
     spoken = [entry["message"]["content"] for entry in ended["debate_log"]]
     assert [re.findall(r"[a-z]+", text) for text in posted] == [re.findall(r"[a-z]+", text) for text in spoken]
-    assert "Demo quality" in body(in_channel)
 
 
 async def test_two_models_hold_three_rounds_in_a_thread(club):

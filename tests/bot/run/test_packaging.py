@@ -55,36 +55,52 @@ def test_the_wheel_holds_the_whole_tree(repository, wheel):
     assert packed == {"hustings/__init__.py", "hustings/py.typed", *(f"hustings/{path.as_posix()}" for path in tree)}
 
 
-async def install(requirement, folder):
-    """Into a new environment, beside files of the user's that have our folders' names. Gives its Python."""
-    environment = folder / "environment"
+def install(requirement, environment):
+    """Into a new environment. Gives its Python."""
     venv.create(environment, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     python = Path(paths["scripts"]) / Path(sys.executable).name
-    installed = await run(*PIP, "--python", str(python), "install", "--no-deps", requirement)
-    assert installed.code == 0, installed.err
+    subprocess.run([*PIP, "--python", python, "install", "--no-deps", requirement], check=True)
     # The dependencies are borrowed. A path given this way doesn't bring in the editable install.
     (environment / paths["purelib"] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    for name in PACKAGES:
-        (folder / f"{name}.py").write_text("raise SystemExit('a file of the user was imported')")
     return python
+
+
+@pytest.fixture(scope="module")
+def from_wheel(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("from-wheel"))
+
+
+@pytest.fixture
+def from_git(repository, tmp_path):
+    return install(f"git+{repository.as_uri()}", tmp_path / "environment")
+
+
+@pytest.fixture(params=["wheel", "git"])
+def python(request):
+    return request.getfixturevalue(f"from_{request.param}")
+
+
+@pytest.fixture(autouse=True)
+def files_of_the_user(tmp_path):
+    """They have our folders' names."""
+    for name in PACKAGES:
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('a file of the user was imported')")
 
 
 def examples(page):
     return re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_an_installed_copy_holds_a_debate(source, repository, wheel, provider, tmp_path):
-    python = await install(str(wheel) if source == "wheel" else f"git+{repository.as_uri()}", tmp_path)
+async def test_an_installed_copy_holds_a_debate(python, provider):
     where = await run(str(python), "-c", "import hustings.bot.cli.app as cli; print(cli.__file__)")
     ended = await run(str(python.with_name("hustings")), "debate", TOPIC, "-r", "1", **provider_settings(provider))
-    assert where.out.startswith(str(tmp_path / "environment"))
+    assert where.out.startswith(str(python.parents[1]))
     assert (ended.code, ended.err, "wins, 7.5 to 6.3" in ended.out) == (0, "", True)
 
 
-async def test_the_room_works_from_the_wheel(wheel, provider, tmp_path):
-    hustings = (await install(str(wheel), tmp_path)).with_name("hustings")
+async def test_the_room_works_from_the_wheel(from_wheel, provider):
+    hustings = from_wheel.with_name("hustings")
     async with started(str(hustings), "serve", "--port", "0", **provider_settings(provider)) as host:
         link, url = (await host.printed(r"((http://\S+)/room#\S+)\n")).groups()
         async with admin_of(url, link) as admin:
@@ -98,8 +114,8 @@ async def test_the_room_works_from_the_wheel(wheel, provider, tmp_path):
             await until(has_a_verdict)
 
 
-async def test_the_library_examples_run_and_type_check_against_the_wheel(wheel, provider, tmp_path):
-    python = str(await install(str(wheel), tmp_path))
+async def test_the_library_examples_run_and_type_check_against_the_wheel(from_wheel, provider, tmp_path):
+    python = str(from_wheel)
     (example,), (with_a_function,) = examples("README.md"), examples("docs/library.md")
     wrong = example.replace("event.text", "event.result").replace("import run_debate", "import run_debate, run_poll")
     for name, code in {"bot.py": example, "seat.py": with_a_function, "wrong.py": wrong}.items():
@@ -112,6 +128,8 @@ async def test_the_library_examples_run_and_type_check_against_the_wheel(wheel, 
     seated = await run(python, "seat.py", **provider_settings(provider))
     assert (seated.code, seated.err, "wins, 15.0 to 12.6" in seated.out) == (0, "", True)
 
+    # Reading the dependencies would be most of the work, and none of their types is public.
+    (tmp_path / "mypy.ini").write_text("[mypy]\nfollow_imports = skip\n[mypy-hustings.*]\nfollow_imports = normal\n")
     mypy = (sys.executable, "-m", "mypy", "--strict", "--python-executable", python)
     checked = await run(*mypy, "bot.py", "seat.py", "wrong.py")
     assert re.findall(r"^(\w+\.py):\d+: error: (.*?)  \[", checked.out, re.MULTILINE) == [

@@ -26,6 +26,9 @@ def before_call(_context, case, _options):
 
 @schemathesis.hook
 def after_call(_context, case, response):
+    if case.operation.path.endswith("/speech") and response.status_code == 200:
+        holder, _, other = SEATS["speech"]
+        SEATS["speech"] = [other, other, holder]
     with Path("answers.txt").open("a") as answers:
         print(case.operation.path, response.status_code, file=answers)
 

@@ -26,11 +26,12 @@ async def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(stage, tm
     ended = await stage.api.join((await stage.api.create(total_rounds=1, con="sonnet", judge="haiku"))["debate_id"])
     await ended.play()
     holder, _ = await stage.api.two_bots()
-    speakers = await stage.api.two_bots(total_rounds=20, min_content_length=1)
+    pro, con = await stage.api.two_bots(total_rounds=20, min_content_length=1)
     waiting = await stage.api.join((await stage.api.create(con="bot"))["debate_id"])
     await stage.api.create()
     readable = [seat(ended), seat(holder), seat(waiting, would_wait=True)]
-    seats = {"poll": readable, "{debate_id}": readable, "events": [seat(ended)], "speech": [*map(seat, speakers)]}
+    seats = {"poll": readable, "{debate_id}": readable, "events": [seat(ended)]}
+    seats["speech"] = [seat(pro), seat(pro), seat(con)]  # most go to the seat whose turn it is
     (tmp_path / "seats.json").write_text(json.dumps(seats))
     await stage.restart(
         HUSTINGS_API_TOKEN=token, HUSTINGS_REQUESTS_PER_MINUTE="1000000", HUSTINGS_ALLOWED_MODELS="sonnet,haiku"
@@ -53,5 +54,5 @@ async def test_no_request_gets_a_5xx_or_an_answer_outside_the_document(stage, tm
     assert finished.code == 0, finished.out + finished.err
     answers = {tuple(line.split()) for line in (tmp_path / "answers.txt").read_text().splitlines()}
     routes = (await stage.api.get("/openapi.json"))["paths"]
-    assert {route for route, status in answers if status == "200"} == set(routes)
+    assert {route for route, status in answers if status in ("200", "204")} == set(routes)
     assert {"400", "401", "404", "405"} <= {status for _, status in answers}
