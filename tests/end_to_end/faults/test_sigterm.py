@@ -15,7 +15,7 @@ from hustings.bot.cli.main import main
 Catalogue.aclose = lambda _self: threading.Event().wait()
 main()
 """
-MARKS = dict.fromkeys(("loading", "opening the database"), pytest.mark.new_interpreter)
+MARKS = {"loading": pytest.mark.new_interpreter}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
