@@ -40,10 +40,17 @@ def pytest_asyncio_loop_factories(config, item):
     return {"uvloop": UvLoop}
 
 
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+
+
 def pytest_collection_finish(session):
-    """As `serve` does. With so much imported, collecting garbage would take a good part of the time."""
+    """Import now what would stall a test's loop for seconds. Then spare all of it the collector, as `serve` does."""
     if any("stage" in item.fixturenames for item in session.items):
-        importlib.import_module("anthropic")  # or it would stall the first test's loop for seconds
+        importlib.import_module("anthropic")
+    if "PYTEST_XDIST_WORKER" in os.environ:  # a short run seldom needs it
+        importlib.import_module("openai.resources.chat")
     collect_less_often()
     gc.freeze()
 

@@ -1,16 +1,22 @@
 """`hustings brainstorm` as a process."""
 
 import json
+import os
 
 import pytest
 
 from tests.support.meeting import task
-from tests.support.process import HUSTINGS, run
+from tests.support.process import HUSTINGS, Process, run, spawn
 from tests.support.stage import QUESTION, provider_settings
 
 
 async def typing(lines, *arguments, provider):
-    return await run("sh", "-c", 'printf "$0" | "$@"', lines, HUSTINGS, *arguments, **provider_settings(provider))
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as keys:
+        keys.write(lines)
+    with os.fdopen(reading) as piped:
+        process = await spawn((HUSTINGS, *arguments), os.environ | provider_settings(provider), piped)
+    return await Process(process).finish()
 
 
 async def test_the_minutes_are_written_with_the_background(provider, tmp_path):
@@ -25,7 +31,7 @@ async def test_the_minutes_are_written_with_the_background(provider, tmp_path):
 
 async def test_the_terminal_asks_before_it_delivers(provider):
     provider.will("plan", json.dumps({"tasks": [task(deliverable="The first idea")]}))
-    keys = "Sounds good\\nMake it a trial\\nchange it\\napprove\\n"
+    keys = "Sounds good\nMake it a trial\nchange it\napprove\n"
     ended = await typing(keys, "brainstorm", QUESTION, "--deliver", provider=provider)
     assert (ended.code, ended.err.count("Your turn · Sponsor"), "button" in ended.err) == (0, 2, False)
     assert "<request>Make it a trial</request>" in provider.asked("plan")[1].text
@@ -39,7 +45,7 @@ async def test_with_nobody_to_ask_nothing_is_delivered(provider):
 
 
 async def test_the_user_can_take_a_seat(provider):
-    lines = "Sure\\n\\nIt can be done,\\nbut slowly.\\n\\nProfile it first.\\n"
+    lines = "Sure\n\nIt can be done,\nbut slowly.\n\nProfile it first.\n"
     ended = await typing(lines, "brainstorm", QUESTION, "--executor", "me", provider=provider)
     assert (ended.code, "only an acknowledgement" in ended.err) == (0, True)
     assert "It can be done,\nbut slowly." in provider.asked("conclude")[0].text
