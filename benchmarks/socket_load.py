@@ -43,7 +43,7 @@ async def put_under_load(server: Process, debates: int, rounds: int) -> Load:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 return [await work(*arguments)]
-        except (OSError, aiohttp.ClientError) as error:
+        except (OSError, ValueError, aiohttp.ClientError) as error:  # a ValueError is a message that is not JSON
             load.errors[repr(error)] += 1
             return []
 
