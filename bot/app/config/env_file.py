@@ -11,7 +11,8 @@ from hustings.bot.core.refusals import SetupError
 from hustings.bot.user_files import read_text
 
 _CURLY_QUOTED = re.compile(r"[“”‘’](.*)[“”‘’]")
-_INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff]")
+# What copying leaves behind. A joiner is part of an emoji or a Persian word, so it goes only after ASCII.
+_INVISIBLE = re.compile(r"[\u200b\u2060\ufeff]|(?<![^\x00-\x7f\u200b\u2060\ufeff])[\u200c\u200d]+")
 # A line, or more where a quoted value runs on.
 _STATEMENT = re.compile(r"""(?:[^\n=#]*+=[ \t]*+(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'))?[^\n]*""", re.DOTALL)
 

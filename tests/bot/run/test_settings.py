@@ -73,6 +73,11 @@ def test_a_quoted_value_may_have_several_lines():
     assert (settings.policy.relay_wording, settings.http.port) == ('Say "hi"\n# briefly', 1)
 
 
+def test_a_joiner_is_kept_within_an_emoji_and_dropped_from_a_key():
+    settings = load("HUSTINGS_RELAY_WORDING=👩\u200d🔬\n\u200cDISCORD_TOKEN=abc\u200d".encode())
+    assert (settings.policy.relay_wording, settings.discord_token) == ("👩\u200d🔬", "abc")
+
+
 def test_the_environment_comes_first_unless_it_is_empty():
     settings = load(b"HUSTINGS_PORT=1\nHUSTINGS_MODEL=opus", HUSTINGS_PORT="2", HUSTINGS_MODEL=" ")
     assert (settings.http.port, settings.models.default) == (2, "opus")
