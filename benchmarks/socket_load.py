@@ -15,6 +15,7 @@ from benchmarks.hosts import cpu_seconds, peak_megabytes
 from benchmarks.socket_bots import SocketBot, started_debate
 from tests.support.process import Process
 
+ENDED = "The server ended."
 PATIENCE_SECONDS = 60  # for one debate to start, to be played, or to be read back
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ class Load:
 
     @property
     def speeches_a_second(self) -> float:
-        return self.stored / self.seconds
+        return self.stored and self.stored / self.seconds
 
 
 async def put_under_load(server: Process, debates: int, rounds: int) -> Load:
@@ -57,6 +58,9 @@ async def put_under_load(server: Process, debates: int, rounds: int) -> Load:
         pairs = await _results(in_turn(seat, started_debate(session, rounds)) for _ in range(debates))
         began, cpu_before = perf_counter(), cpu_seconds(server)
         endings = await _results(attempt(_play, *pair) for pair in pairs)
+        if server.process.returncode is not None:
+            load.errors[ENDED] += 1
+            return load
         load.seconds, load.cpu_seconds = perf_counter() - began, cpu_seconds(server) - cpu_before
         load.completed, load.peak_megabytes = endings.count("completed"), peak_megabytes(server)
         load.stored = sum(await _results(in_turn(_stored, session, bot.debate_id) for bot, _ in pairs))

@@ -6,7 +6,7 @@ from statistics import median
 from benchmarks import peer
 from benchmarks.figures import Figure
 from benchmarks.hosts import fresh_host
-from benchmarks.socket_load import Load, put_under_load
+from benchmarks.socket_load import ENDED, Load, put_under_load
 from tests.support.process import Process
 
 DEBATES, ROUNDS, PAIRS = 1000, 5, 5
@@ -31,9 +31,10 @@ async def measure() -> list[Figure]:
     ]
     if not theirs:
         return [*figures, peer.ABSENT]
-    ratios = [one.speeches_a_second / other.speeches_a_second for one, other in zip(ours, theirs, strict=True)]
+    pairs = [(one, other) for one, other in zip(ours, theirs, strict=True) if other.completed == DEBATES]
+    ratios = [one.speeches_a_second / other.speeches_a_second for one, other in pairs] or [0]
     completed = sum(each.completed for each in theirs)
-    ending = f"{completed:,} completed. Runs that stalled and were taken again: {stalls}"
+    ending = f"{completed:,} completed. Runs that failed and were taken again: {stalls}"
     by_pair = ", ".join(f"{ratio:.2f}" for ratio in ratios)
     return [
         *figures,
@@ -44,7 +45,7 @@ async def measure() -> list[Figure]:
 
 
 async def _tries_of_the_peer() -> list[Load]:
-    """Now and then its debates hang. That would stretch its run, and flatter us."""
+    """Now and then its debates hang, or it crashes. That would stretch its run, and flatter us."""
     runs = [await drive(peer.fresh_peer())]
     while runs[-1].completed < DEBATES and len(runs) < PEER_TRIES:
         runs.append(await drive(peer.fresh_peer()))
@@ -54,14 +55,14 @@ async def _tries_of_the_peer() -> list[Load]:
 async def drive(server: AbstractAsyncContextManager[Process]) -> Load:
     async with server as running:
         load = await put_under_load(running, DEBATES, ROUNDS)
-    if not load.stored:
+    if not (load.stored or ENDED in load.errors):
         raise RuntimeError(f"No speech was stored: {load.errors.most_common(3)}")
     return load
 
 
 def speed(runs: list[Load]) -> str:
     rates = [each.speeches_a_second for each in runs]
-    cost = median(1000 * each.cpu_seconds / each.stored for each in runs)
+    cost = median(1000 * each.cpu_seconds / max(each.stored, 1) for each in runs)
     return f"{median(rates):,.0f} speeches a second ({min(rates):,.0f} to {max(rates):,.0f}), {cost:.2f} ms of CPU each"
 
 
