@@ -45,7 +45,9 @@ def build_app(host: Host, setup: HttpSetup, adapters: Mapping[str, str], routers
         responses={"default": {"model": Error, "description": "Every error has this shape."}},
     )
     lobby = Lobby(host)
-    app.include_router(playing_routes(host, lobby, setup))
+    polls, playing = playing_routes(host, lobby, setup)
+    app.router.routes.insert(0, polls)
+    app.include_router(playing)
     app.include_router(reading_routes(host, lobby, adapters))
     app.include_router(skill_routes(setup, host.policy))
     for router in routers:

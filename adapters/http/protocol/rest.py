@@ -3,6 +3,7 @@
 import math
 
 from fastapi import APIRouter, Request, Response
+from starlette.routing import Route
 
 from hustings.adapters.http.access import HttpSetup, check_may_create
 from hustings.adapters.http.errors import ProtocolError
@@ -30,7 +31,8 @@ _FIELD_NAMES = {
 }
 
 
-def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
+def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> tuple[Route, APIRouter]:
+    """The route answers polls, and goes before the router, which describes them."""
     router = APIRouter(prefix="/api/debate")
     seat_headers = documented_headers(required=True)
 
@@ -113,7 +115,13 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> APIRouter:
         if live.state.paused:
             await live.submit(Resume(host.clock.now()))
 
-    return router
+    async def plain_poll(request: Request) -> Response:
+        return await poll(request, request.path_params["debate_id"], request.query_params.get("wait", ""))
+
+    # Polls are most of all requests, and FastAPI's handling of parameters would cost more than the answer.
+    first = Route("/api/debate/{debate_id}/poll", plain_poll)
+    first.methods = {"GET"}  # without the HEAD that Starlette adds, since a poll counts as seeing the turn
+    return first, router
 
 
 def _wait_seconds(written: str) -> float:
