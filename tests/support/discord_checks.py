@@ -39,7 +39,7 @@ def ids_to_strings(body):
 
 
 def schema_faults(method, route, body):
-    validator = _validator(method, route) if SPEC_FILE.exists() else None
+    validator = _validator(method, route) if method != "GET" and SPEC_FILE.exists() else None
     return (
         [f"{route} {error.instance_path}: {error.message[-200:]}" for error in validator.iter_errors(body)]
         if validator

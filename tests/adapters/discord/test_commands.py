@@ -34,7 +34,7 @@ async def test_the_commands_and_the_link_that_adds_the_bot(unclaimed, stage):
         "vote",
         "rated",
     ]
-    assert [choice["value"] for choice in others[-2]["choices"]] == ["standard", "blind", "oxford"]
+    assert [choice["value"] for choice in others[-3]["choices"]] == ["standard", "blind", "oxford"]
     assert commands["debate"]["description_localizations"]["zh-CN"] == "发起一场辩论"
     assert f"client_id=100&scope=bot+applications.commands&permissions={PERMISSIONS}" in stage.announced[-1]
     assert "`sonnet`, `opus`" in (await unclaimed.command("help")).text

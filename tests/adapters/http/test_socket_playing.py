@@ -177,12 +177,13 @@ async def test_a_stop_is_an_abnormal_ending(stage, clock, sockets, erased):
     await (again.sees("login_rejected", reason="debate_not_found") if erased else again.sees("debate_end"))
 
 
-async def test_an_early_close_for_money_is_completed_and_says_why(stage, sockets):
+async def test_an_early_close_for_money_is_completed_and_names_no_figure(stage, sockets):
     await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.3")
     await stage.api.create(total_rounds=20, con="sonnet", judge="sonnet")
     end = await (await sockets.join()).play()
     assert (end["status"], 0 < len(end["debate_log"]) < 40) == ("completed", True)
-    assert "budget" in end["debate_result"]["summary"]["content"]
+    said = end["debate_result"]["summary"]["content"]
+    assert ("Closed early" in said, "budget" in said, "$" in said) == (True, False, False)
 
 
 @pytest.mark.parametrize("restart", [False, True])
