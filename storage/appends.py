@@ -48,7 +48,7 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
     summaries = [(append.state.id, *_progress(append.state)) for append in appends if append.first_seq > 1]
     _execute(connection, _UPDATE_SUMMARIES, summaries)
     events = [
-        (append.state.id, seq, name, codec.VERSION, payload)
+        (append.state.id, seq, name, codec.VERSIONS[name], payload)
         for append in appends
         for seq, (name, payload) in enumerate(map(codec.encode, append.events), append.first_seq)
     ]
@@ -77,7 +77,7 @@ def summarise(state: Match) -> MatchRow:
 
 
 def _progress(state: Match) -> tuple[int, str, str | None, float]:
-    return state.round, state.status.value, state.verdict.winner.value if state.verdict else None, state.updated_at
+    return state.round, state.status.value, state.verdict.winner if state.verdict else None, state.updated_at
 
 
 def _insert_match(connection: Connection, state: Match) -> None:

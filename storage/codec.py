@@ -1,12 +1,12 @@
 """Events as they are stored: a type name, a payload version and JSON."""
 
+import json
 from functools import cache
 
 from pydantic import TypeAdapter
 
 from hustings.bot.core import events
-
-VERSION = 1
+from hustings.storage.old_payloads import FROM_VERSION_1
 
 # Spelled out, so that renaming a class cannot change what is stored.
 TYPES: dict[str, type[events.Event]] = {
@@ -21,6 +21,7 @@ TYPES: dict[str, type[events.Event]] = {
     "speech_given": events.SpeechGiven,
     "speech_sealed": events.SpeechSealed,
     "turn_missed": events.TurnMissed,
+    "ballot_sealed": events.BallotSealed,
     "round_scored": events.RoundScored,
     "scorecard_sealed": events.ScorecardSealed,
     "vote_opened": events.VoteOpened,
@@ -43,6 +44,8 @@ TYPES: dict[str, type[events.Event]] = {
     "closed_early": events.ClosedEarly,
     "match_ended": events.MatchEnded,
 }
+# Raising one needs a conversion in `old_payloads.py`, and a migration that replaces the index of later kinds.
+VERSIONS = dict.fromkeys(TYPES, 1) | dict.fromkeys(FROM_VERSION_1, 2)
 _NAMES = {event_type: name for name, event_type in TYPES.items()}
 
 
@@ -57,6 +60,8 @@ def encode(event: events.Event) -> tuple[str, str]:
 
 
 def decode(name: str, version: int, payload: str) -> events.Event:
-    if version > VERSION or name not in TYPES:
+    if version > VERSIONS.get(name, 0):
         raise ValueError(f"The event {name} (version {version}) was written by a newer Hustings.")
+    if version < VERSIONS[name]:
+        return _adapter(name).validate_python(FROM_VERSION_1[name](json.loads(payload)))
     return _adapter(name).validate_json(payload)

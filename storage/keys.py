@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection
 
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.storage.tables import KeyRow, table_of
 
 KEYS = table_of(KeyRow)
@@ -21,7 +21,7 @@ class Purpose(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Key:
     digest: str
-    role: Role
+    role: SeatId
     purpose: Purpose
     issued_at: float
 
@@ -39,5 +39,5 @@ def replace_keys(connection: Connection, match_id: str, keys: Sequence[Key]) -> 
 def read_keys(connection: Connection, match_ids: Sequence[str]) -> dict[str, list[Key]]:
     keys: dict[str, list[Key]] = {match_id: [] for match_id in match_ids}
     for row in connection.execute(KEYS.select().where(KEYS.c.match_id.in_(match_ids)).order_by(KEYS.c.issued_at)):
-        keys[row.match_id].append(Key(row.digest, Role(row.role), Purpose(row.purpose), row.issued_at))
+        keys[row.match_id].append(Key(row.digest, row.role, Purpose(row.purpose), row.issued_at))
     return keys

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import BigInteger, Double, Index, Integer, LargeBinary, Table, Text, text
 from sqlmodel import Field, SQLModel
 
-from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
+from hustings.storage.migrations.known_kinds import BEYOND_THE_SECOND_KINDS
 
 UNFINISHED = "unfinished"
 FAILED = "failed"
@@ -48,7 +48,7 @@ def _match_key() -> str:
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "events"
-    __table_args__ = (_index_where(BEYOND_THE_FIRST_KINDS, "ix_events_later_kinds", "type", "version"),)
+    __table_args__ = (_index_where(BEYOND_THE_SECOND_KINDS, "ix_events_later_kinds", "type", "version"),)
 
     match_id: str = _match_key()
     seq: int = Field(primary_key=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
+from hustings.bot.formats.public_names import Role
 
 
 @dataclass(frozen=True, slots=True)

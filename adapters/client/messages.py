@@ -4,10 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from hustings.bot.core.format import Format, Task, task_of_round
+from hustings.bot.core.format import Step
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.text import clean, one_line, shorten
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.expansion import flattened
+from hustings.bot.formats.files import DEFAULT_FORMAT, FormatFile, builtin
+from hustings.bot.formats.public_names import PUBLISHED_FORMATS, Role
 
 LINE_CHARACTERS = 2000
 _DEBATERS = {"supporting": Role.PRO, "opposing": Role.CON}
@@ -104,8 +106,9 @@ class Poll(_Message):
         return self.kind == "brainstorm"
 
     @property
-    def known_format(self) -> Format:
-        return next((each for each in Format if each == self.format), Format.STANDARD)
+    def known_format(self) -> FormatFile:
+        """Under any other, the host's `task` says what a turn is for."""
+        return builtin()[self.format if self.format in PUBLISHED_FORMATS else DEFAULT_FORMAT]
 
     @property
     def turn_key(self) -> int:
@@ -134,11 +137,15 @@ class Poll(_Message):
             return "draw"
         return _DEBATERS.get(self._side_of(named) or named) if named else None
 
-    def task_in(self, round_number: int) -> Task | None:
+    def task_in(self, round_number: int) -> str | None:
         """A brainstorm's poll describes the task, and doesn't name it."""
-        if self.is_brainstorm:
-            return None
-        return task_of_round(round_number, self.total_rounds, self.known_format)
+        return None if self.is_brainstorm else self.step_in(round_number).task
+
+    def step_in(self, round_number: int) -> Step:
+        """The first of that round, in the known format."""
+        content = self.known_format.content
+        place = 0 if round_number <= 1 else -1 if round_number >= self.total_rounds else 1
+        return next(flattened(content, content.rounds[place], round_number))
 
     def role_of(self, side: str) -> Role:
         return _MEETING.get(side, Role.STRATEGIST) if self.is_brainstorm else _DEBATERS.get(side, Role.PRO)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from hustings.adapters.client.messages import Entry, Poll
 from hustings.adapters.client.turns import language_of
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.passages import Passage, paragraphs
 from hustings.bot.report.text.markdown import literal
@@ -66,6 +66,6 @@ def _headline(poll: Poll, words: Words) -> str:
     result, winner = poll.debate_result, poll.winner
     if winner is None:
         return "" if result.summary else words("play.no_winner", status=literal(poll.status))
-    key = "play.draw" if winner == "draw" else "play.won" if winner is poll.role else "play.lost"
+    key = "play.draw" if winner == "draw" else "play.won" if winner == poll.role else "play.lost"
     pro, con = f"{result.supporting_score:g}", f"{result.opposing_score:g}"
     return words(key, pro=pro, con=con, role=words(f"role.{Role.PRO if winner == 'draw' else winner}"))

@@ -19,15 +19,15 @@ from hustings.adapters.discord.markup import private_messages
 from hustings.adapters.discord.mentions import in_words, names_in
 from hustings.adapters.discord.outbound import view_of
 from hustings.adapters.discord.people import mentioned_in, visit_of
-from hustings.bot.core.format import Format
 from hustings.bot.core.input import limits
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FORM_CHARACTERS = 4000
+MOST_CHOICES = 25
 EDITABLE_SECONDS = 14 * 60  # a private answer can be edited while its token lasts, which is 15 minutes
 _CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
 _Who = Literal["anyone", "admins", "default"]
@@ -68,9 +68,11 @@ def add_commands(tree: app_commands.CommandTree[Any], router: Router) -> None:
 
         await _answer_later(interaction, ask)
 
+    formats = router.formats if len(router.formats) <= MOST_CHOICES else ()  # with no list, any name can be typed
+
     @tree.command(description=_described("command.debate"))
     @describe("debate")
-    @app_commands.choices(format=[app_commands.Choice(name=each.value, value=each.value) for each in Format])
+    @app_commands.choices(format=[app_commands.Choice(name=name, value=name) for name in formats])
     async def debate(
         interaction: discord.Interaction,
         topic: app_commands.Range[str, 1, limits.TOPIC_CHARACTERS],

@@ -17,7 +17,7 @@ from hustings.adapters.chat.render.markdown import defuse
 from hustings.adapters.discord import markup
 from hustings.adapters.discord.people import PLATFORM, reply_in
 from hustings.bot.core.input.text import shorten
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 
 log = logging.getLogger(__name__)
 

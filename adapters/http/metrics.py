@@ -103,7 +103,9 @@ class _State(Collector):
     def _matches(self) -> Iterator[Metric]:
         counters = self._counters
         counters.catch_up()
-        live = Counter(_PAUSED if each.state.paused else each.state.status for each in self._host.live.values())
+        live = Counter(
+            _PAUSED if each.outside_view.paused else each.outside_view.status for each in self._host.live.values()
+        )
         statuses = {status: live[status] for status in (Status.WAITING, Status.ACTIVE, _PAUSED)}
         yield _gauge("live_matches", "Matches that have not ended.", statuses, "status")
         yield _counter(

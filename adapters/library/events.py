@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 
 from hustings.bot.report.text.json_lines import json_line
 
-Role: TypeAlias = Literal["pro", "con", "judge", "strategist", "executor", "chair", "sponsor"]
-Winner: TypeAlias = Literal["pro", "con", "draw"]
+# "pro", "con", "judge", "strategist", "executor", "chair" or "sponsor". A format file names its own seats and teams.
+Role: TypeAlias = str
+Winner: TypeAlias = str  # a team, or "draw"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,7 @@ class Config:
     rounds: int  # the most that will be held
     language: str
     seats: Mapping[Role, str]  # a model's full name, or a function's or a person's
-    format: str = "standard"  # or "blind" or "oxford"
+    format: str = "standard"  # its name, which for a file is the file's
     rules: str = ""  # how it differs from a standard debate
 
 
@@ -34,13 +35,14 @@ class Speech:
 class Score:
     """One side's marks for a round, each out of 10. A side that missed its turn has 0 for all."""
 
-    logic: float
-    evidence: float
-    persuasion: float
-    rebuttal: float
-    total: float  # their mean
+    logic: float | None  # each of these four is None in a format that isn't judged on it
+    evidence: float | None
+    persuasion: float | None
+    rebuttal: float | None
+    total: float  # the mean, by the format's weights
     reason: str
     quote: str = ""  # the line that decided it, if the judge gave one that is in the speech
+    criteria: Mapping[str, float] = field(default_factory=dict)  # every mark, whatever the format judges on
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,8 +13,9 @@ from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.format import StepKind
 from hustings.bot.core.judging.scoring import too_close_to_call
 from hustings.bot.core.outcomes import Reason, Scorecard, Verdict
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.terms import Kind
+from hustings.bot.core.visibility import INSIDER, view
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.report.documents.minutes import minutes
 from hustings.bot.report.narration.narrators import narrator_for
@@ -33,7 +34,7 @@ async def events_of(
 ) -> AsyncGenerator[events.Event, None]:
     """From the match's start to `debate_end`, at the reader's own pace. `causes` explains missed turns, by id."""
     feed, read = _Feed(live, ledger, {} if causes is None else causes), 1
-    yield events.DebateStart(views.config(live.state))
+    yield events.DebateStart(views.config(live.inside_view))
     while not feed.state.ended:
         changed = live.changed.next()
         if read < len(live.events):
@@ -48,13 +49,13 @@ async def events_of(
 class _Turn:
     opened: log.TurnOpened
     round: int
-    blind: bool  # if so it is told whole at its end, so that no two turns overlap
+    together: bool  # if so it is told whole at its end, so that no two turns overlap
     shown: str = ""
     sealed_at: float | None = None
 
     @property
     def role(self) -> events.Role:
-        return views.role(self.opened.role)
+        return self.opened.role
 
     def show(self, text: str) -> Iterator[events.AgentText]:
         """A text that was rewritten is sent again from the sentence that changed."""
@@ -70,7 +71,8 @@ class _Turn:
 
 class _Feed:
     def __init__(self, live: LiveMatch, ledger: Ledger, causes: Mapping[int, str]) -> None:
-        self.state = replay(live.events[:1])  # as far as the reader has got
+        self._folded = replay(live.events[:1])  # as far as the reader has got
+        self.state = view(self._folded, INSIDER)
         self._live = live
         self._ledger = ledger
         self._causes = causes
@@ -83,19 +85,22 @@ class _Feed:
 
     def drafted(self) -> Iterator[events.Event]:
         for turn_id, turn in self._turns.items():
-            draft = self._live.drafts.get(turn_id)
+            draft = None if turn.together else self._live.drafts.get(turn_id)
             text = as_recorded(self.state, turn.opened.role, draft.text) if draft else ""
             if not turn.shown.startswith(text):  # a retry that says the same again is no news yet
                 yield from turn.show(text)
 
     async def tell(self, event: log.Event) -> list[events.Event]:
-        self.state = apply(self.state, event)
+        self._folded = apply(self._folded, event)
+        self.state = view(self._folded, INSIDER)
         told: list[events.Event] = []
         if isinstance(event, log.SpeechSealed):
             self._turns[event.speech.turn].sealed_at = event.at
+        elif isinstance(event, log.BallotSealed):
+            self._turns[event.judgement.turn].sealed_at = event.at
         for turn_id in [turn_id for turn_id, turn in self._turns.items() if self._is_over(turn)]:
             turn = self._turns.pop(turn_id)
-            told += [events.AgentStart(turn.role, turn.round)] if turn.blind else []
+            told += [events.AgentStart(turn.role, turn.round)] if turn.together else []
             told += self._outcome(turn, event)
             cost = views.spend(await self._calls_of(turn.opened)).cost_usd
             told.append(events.AgentEnd(turn.role, cost, _milliseconds(turn.opened.at, turn.sealed_at or event.at)))
@@ -111,7 +116,11 @@ class _Feed:
         return told
 
     def _is_over(self, turn: _Turn) -> bool:
-        return not (self.state.open_turn(turn.opened.turn) or turn.opened.role in self.state.handed_in)
+        sealed = (
+            *self.state.handed_in,
+            *(each.judge for each in self._folded.sealed_judgements if not self.state.ended),
+        )
+        return not (self.state.open_turn(turn.opened.turn) or turn.role in sealed)
 
     def _open(self, event: log.TurnOpened) -> Iterator[events.Event]:
         number = self.state.round
@@ -119,8 +128,8 @@ class _Feed:
             yield from self._end_round()
             self._round = number
             yield events.RoundStart(number, self.state.terms.rounds)
-        turn = self._turns[event.turn] = _Turn(event, number, self.state.step_of(event.turn).blind)
-        if not turn.blind:
+        turn = self._turns[event.turn] = _Turn(event, number, self.state.step_of(event.turn).together)
+        if not turn.together:
             yield events.AgentStart(turn.role, number)
 
     def _outcome(self, turn: _Turn, event: log.Event) -> Iterator[events.Event]:
@@ -173,7 +182,7 @@ class _Feed:
                 cost_usd=total.cost_usd,
                 tokens=total.tokens,
                 duration_ms=_milliseconds(state.created_at, state.updated_at),
-                spend={views.role(role): views.spend([c for c in calls if c.role == role]) for role in state.seats},
+                spend={role: views.spend([c for c in calls if c.role == role]) for role in state.seats},
                 minutes=minutes(state, self._live.events) if state.terms.kind is Kind.BRAINSTORM else None,
                 assignments=views.assignments(state),
             )
@@ -191,9 +200,9 @@ class _Feed:
         self._calls |= {call.id: call for call in calls}
         return calls
 
-    def _next_opening(self, role: Role, after: int) -> float:
+    def _next_opening(self, role: SeatId, after: int) -> float:
         openings = (event for event in self._live.events if isinstance(event, log.TurnOpened))
-        return next((event.at for event in openings if event.role is role and event.turn > after), math.inf)
+        return next((event.at for event in openings if event.role == role and event.turn > after), math.inf)
 
 
 def _milliseconds(began: float, ended: float) -> int:

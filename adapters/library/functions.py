@@ -16,18 +16,21 @@ from hustings.bot.core.commands import Command, Decide, GiveUpTurn, Speak, Start
 from hustings.bot.core.format import Task
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.text import one_line, shorten
-from hustings.bot.core.meeting.meeting_order import brainstorm_plan
 from hustings.bot.core.outcomes import Cause, Choice
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Occupant, Role, Seat, SeatKind
+from hustings.bot.core.seats import Occupant, Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.players.credentials import new_identifier
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.turns import meeting_prompts
 from hustings.bot.engine.turns.speech import debater_prompt
+from hustings.bot.formats.expansion import meeting_plan
+from hustings.bot.formats.files import meeting
+from hustings.bot.formats.public_names import Role, role_of, seats_of
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.forms import CHAIR_FORMS
 from hustings.bot.report.narration.narrators import narrator_for
@@ -42,7 +45,7 @@ def seat_functions(terms: Terms, functions: Mapping[Role, turns.Speaker], policy
     """Their seats were asked for as a person's, which needs no model."""
 
     def taken(seat: Seat) -> Seat:
-        name = function_name(functions[seat.role])
+        name = function_name(functions[role_of(terms.format, seat.role)])
         return replace(
             seat,
             kind=SeatKind.BOT,
@@ -51,10 +54,13 @@ def seat_functions(terms: Terms, functions: Mapping[Role, turns.Speaker], policy
         )
 
     if Role.CHAIR in functions:  # it speaks, but makes no decisions
-        if terms.plan[-1].task is Task.DELIVER:
+        if terms.plan[-1].task == Task.DELIVER:
             raise Refusal(Code.CHAIR_CANNOT_DELIVER)
-        terms = replace(terms, plan=brainstorm_plan(terms.rounds, chair_decides=False, deliver=False))
-    return replace(terms, seats=tuple(taken(seat) if seat.role in functions else seat for seat in terms.seats))
+        terms = replace(terms, plan=meeting_plan(meeting(), terms.rounds, chair_decides=False, deliver=False))
+    return replace(
+        terms,
+        seats=tuple(taken(seat) if role_of(terms.format, seat.role) in functions else seat for seat in terms.seats),
+    )
 
 
 def function_name(function: object) -> str:
@@ -75,9 +81,11 @@ class Functions:
         self._live = live
         self._clock = clock
         self._bridge = bridge
-        self._speakers = speakers
+        self._speakers = {
+            seat: each for role, each in speakers.items() for seat in seats_of(live.inside_view.format, role)
+        }
         self._approve = approve
-        self._words = Words(live.state.terms.language)
+        self._words = Words(live.inside_view.terms.language)
 
     async def play(self) -> None:
         """Each seat by itself, since a blind round calls on two at once."""
@@ -85,16 +93,16 @@ class Functions:
             for role in (*self._speakers, Role.SPONSOR):
                 tasks.create_task(self._play(role))
 
-    async def _play(self, role: Role) -> None:
+    async def _play(self, role: SeatId) -> None:
         live = self._live
-        while not live.state.ended:
-            turn = live.state.turn_of(role)
+        while not live.inside_view.ended:
+            turn = live.inside_view.turn_of(role)
             if turn is None:
                 await live.committed.next().wait()
                 continue
             answering = asyncio.create_task(self._answer(turn))
             try:
-                while live.state.open_turn(turn.id):
+                while live.inside_view.open_turn(turn.id):
                     await live.committed.next().wait()
             finally:
                 answering.cancel()
@@ -102,12 +110,12 @@ class Functions:
 
     async def _answer(self, turn: Turn) -> None:
         try:
-            await self._live.insist(await (self._decision(turn) if turn.role is Role.SPONSOR else self._speech(turn)))
+            await self._live.insist(await (self._decision(turn) if turn.role == Role.SPONSOR else self._speech(turn)))
             return
         except _Unusable as unusable:
             cause = str(unusable)
         except Refusal as refusal:
-            if not self._live.state.open_turn(turn.id):
+            if not self._live.inside_view.open_turn(turn.id):
                 return
             cause = _CURE.sub("", self._words.problem(refusal.problem))
         self.causes[turn.id] = self._words("library.missed", cause=cause)
@@ -115,14 +123,18 @@ class Functions:
             await self._live.insist(partial(GiveUpTurn, turn=turn.id, cause=Cause.UNUSABLE))
 
     async def _speech(self, turn: Turn) -> Callable[[float], Command]:
-        text = await self._ask(self._speakers[turn.role], _as_given(self._live.state, turn, self._clock.now()), str)
+        text = await self._ask(
+            self._speakers[turn.role],
+            _as_given(self._live.seen_by(Viewer(role=turn.role)), turn, self._clock.now()),
+            str,
+        )
         return partial(Speak, turn=turn.id, role=turn.role, text=text)
 
     async def _decision(self, turn: Turn) -> Callable[[float], Command]:
         answer = self._approve
         if callable(answer):
             await self._live.insist(partial(StartClock, turn=turn.id))
-            answer = await self._ask(answer, views.assignments(self._live.state), bool, str)
+            answer = await self._ask(answer, views.assignments(self._live.inside_view), bool, str)
         changes = one_line(answer) if isinstance(answer, str) else ""
         choice = Choice.YES if answer is True else Choice.NO if changes else Choice.CANCEL
         return partial(Decide, turn=turn.id, role=turn.role, choice=choice, remark=changes)
@@ -160,12 +172,12 @@ def _as_given(state: Match, turn: Turn, now: float) -> turns.Turn:
     return turns.Turn(
         topic=terms.topic,
         language=terms.language,
-        role=views.role(turn.role),
+        role=turn.role,
         round=state.round,
         total_rounds=terms.rounds,
         task=str(turn.step.task),
         speeches=tuple(views.speech(state, speech.turn, speech.text) for speech in state.speeches),
-        min_length=state.seats[turn.role].min_length,
+        min_length=state.seat_now(turn.role).min_length,
         max_length=state.plain_max_length(turn.role),
         seconds=state.seconds_left(turn, now),
         prompt=prompt.whole,

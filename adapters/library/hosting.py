@@ -13,7 +13,7 @@ from hustings.bot.core.commands import Stop
 from hustings.bot.core.input.limits import NAME_CHARACTERS
 from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.ports import Models
@@ -21,7 +21,8 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.setup.create_match import check_language, with_agents
 from hustings.bot.engine.setup.requests import Request, terms_for
-from hustings.bot.engine.setup.seating import Asker, tidy
+from hustings.bot.engine.setup.seating import Asker, listed_seats, tidy
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import MODEL_FORMS
 
 _CALLER = Asker(operator=Member("library:caller", "caller"))
@@ -36,8 +37,9 @@ def check_model(models: Models, name: str, written: object, otherwise: str = "")
 
 
 def check_seat(models: Models, role: str, written: object) -> None:
-    if not (isinstance(written, str) and agent_name(tidy(written))):
-        check_model(models, role, written, "an async function, agent:NAME, or ")
+    for each in listed_seats(written) if isinstance(written, str) else [written]:
+        if not (isinstance(each, str) and agent_name(each)):
+            check_model(models, role, each, "an async function, agent:NAME, or ")
 
 
 async def terms_of(host: Host, request: Request, speakers: Mapping[Role, Speaker]) -> Terms:

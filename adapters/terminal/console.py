@@ -18,10 +18,11 @@ from hustings.adapters.terminal.screen import Screen
 from hustings.adapters.terminal.typeset import Prose
 from hustings.bot.core.events import ModelAwaited
 from hustings.bot.core.format import StepKind, Task
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.narration.passages import Passage
 from hustings.bot.report.text.markdown import plain
@@ -42,30 +43,32 @@ class Show:
     async def follow(self) -> None:
         """To the end of the match."""
         live, told = self.live, 0
-        opening = narrator_for(live.state).opening()
+        opening = narrator_for(live.inside_view).opening()
         self._print(opening, looks.of_passage(opening))
         while True:
-            committed, narrator = live.committed.next(), narrator_for(live.state)
+            committed, narrator = live.committed.next(), narrator_for(live.inside_view)
             events, told = live.events[told:], len(live.events)
             for event in events:
                 if passage := narrator.tell(event):
                     self._print(passage, looks.of_event(narrator, event, passage))
                 elif isinstance(event, ModelAwaited):
                     self._print_wait(narrator.waiting(event.problem))
-            if live.state.ended:
+            if live.inside_view.ended:
                 return
-            turn = min(live.state.baton, key=lambda each: live.state.seats[each.role].kind is not SeatKind.PERSON)
-            if live.state.seats[turn.role].kind is SeatKind.PERSON:
+            turn = min(
+                live.inside_view.baton, key=lambda each: live.inside_view.seats[each.role].kind is not SeatKind.PERSON
+            )
+            if live.inside_view.seats[turn.role].kind is SeatKind.PERSON:
                 await self.keyboard.take_turn(live, turn)
-            elif live.state.open_permission:
-                await self.keyboard.answer_permission(live, turn, live.state.open_permission)
+            elif live.inside_view.open_permission:
+                await self.keyboard.answer_permission(live, turn, live.inside_view.open_permission)
             elif self.screen and self.screen.animated:
                 await self._animate(self.screen, turn, committed)
             else:
                 await committed.wait()
 
     def print_bill(self, spend: Spend) -> None:
-        state = self.live.state
+        state = self.live.inside_view
         narrator = narrator_for(state)
         took = narrator.words.duration(state.updated_at - state.created_at)
         self._print(Passage("", narrator.spend(spend)), looks.aside(f"{narrator.spend(spend)} · {took}"))
@@ -84,20 +87,24 @@ class Show:
             print(f"## {passage.heading}\n\n" if passage.heading else "", passage.body, sep="", end="\n\n", flush=True)
 
     async def _animate(self, screen: Screen, turn: Turn, committed: asyncio.Event) -> None:
-        narrator, spinner = narrator_for(self.live.state), Spinner("dots", style=looks.colour(turn.role))
+        narrator = narrator_for(self.live.inside_view)
+        colour = looks.colour(narrator.shown_as(turn.role))
+        spinner = Spinner("dots", style=colour)
         heading, began = looks.Heading(narrator.of_turn(turn.id, "")), self.clock.now()
         while not committed.is_set():
             draft, seconds = self.live.drafts.get(turn.id), self.clock.now() - began
             text = draft.text if draft else ""
             doing = "terminal.writing" if text else _ACTIVITIES.get(turn.step.kind, "terminal.thinking")
-            doing = "blind.both_writing" if len(self.live.state.baton) > 1 else doing
-            doing = "waiting.status" if self.live.state.awaited else doing
+            if not text and len(self.live.inside_view.baton) > 1:
+                are_two = turn.step.kind is StepKind.SPEAK and self.live.inside_view.format.is_one_against_one
+                doing = "blind.both_writing" if are_two else "panel.all_writing"
+            doing = "waiting.status" if self.live.inside_view.awaited else doing
             status = narrator.words(
                 "terminal.loading" if draft and draft.loading else doing, role=narrator.role(turn.role)
             )
             spinner.update(text=Text(f"{status} · {narrator.words.duration(seconds)}", style="dim"))
             if text:
-                screen.draft(heading, Group(Prose(text, looks.colour(turn.role)), spinner.render(self.clock.now())))
+                screen.draft(heading, Group(Prose(text, colour), spinner.render(self.clock.now())))
             else:
                 screen.draft(Group(), spinner.render(self.clock.now()))
             with suppress(TimeoutError):
@@ -106,7 +113,7 @@ class Show:
 
 @contextmanager
 def showing(live: LiveMatch, clock: Clock, *, approve_all: bool, stdout_taken: bool) -> Iterator[Show]:
-    screen = _screen(stdout_taken=stdout_taken, someone_types=_someone_types(live.state, approve_all=approve_all))
+    screen = _screen(stdout_taken=stdout_taken, someone_types=_someone_types(live.inside_view, approve_all=approve_all))
     keyboard = Keyboard(clock, screen, approve_all=approve_all)
     with screen.held() if screen else nullcontext():
         yield Show(live, clock, screen, keyboard, markdown=not (stdout_taken or sys.stdout.isatty()))
@@ -123,5 +130,5 @@ def _screen(*, stdout_taken: bool, someone_types: bool) -> Screen | None:
 def _someone_types(state: Match, *, approve_all: bool) -> bool:
     people = {role for role, seat in state.seats.items() if seat.kind is SeatKind.PERSON}
     may_ask = not approve_all or any(seat.kind is SeatKind.AGENT for seat in state.seats.values())
-    approves = may_ask and any(step.task is Task.APPROVE for step in state.terms.plan)
+    approves = may_ask and any(step.task == Task.APPROVE for step in state.terms.plan)
     return approves or bool(people - {Role.SPONSOR})

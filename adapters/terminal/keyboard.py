@@ -21,12 +21,13 @@ from hustings.bot.core.input.limits import RAW_CHARACTERS
 from hustings.bot.core.input.text import clean
 from hustings.bot.core.outcomes import Choice, Permission
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import SIDES, Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.players.human_input import choices_with_a_reason, command_for
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.setup.seating import NO, YES, keyword
+from hustings.bot.formats.public_names import Role, role_of
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.narration.passages import Passage, paragraphs
@@ -52,24 +53,24 @@ class Keyboard:
 
     async def take_turn(self, live: LiveMatch, turn: Turn) -> None:
         """Returns once the turn is over, whether by an answer or by its clock."""
-        if self._approve_all and turn.role is Role.SPONSOR:
+        if self._approve_all and turn.role == Role.SPONSOR:
             with suppress(Refusal):  # it may just have been stopped
                 await live.insist(lambda now: Decide(now, turn.id, turn.role, Choice.YES))
             return
         editor = self._editor(live, turn)
         async with asyncio.TaskGroup() as tasks:
             answering = tasks.create_task(self._answer(live, turn, editor))
-            while live.state.open_turn(turn.id):
+            while live.inside_view.open_turn(turn.id):
                 await live.committed.next().wait()
             answering.cancel()
         if editor and editor.unsent:
-            self._say(Words(live.state.terms.language)("terminal.unsent", text=literal(clean(editor.unsent))))
+            self._say(Words(live.inside_view.terms.language)("terminal.unsent", text=literal(clean(editor.unsent))))
 
     async def answer_permission(self, live: LiveMatch, turn: Turn, request: Permission) -> None:
         """Returns once it is answered or has lapsed. `--yes` is for plans alone."""
         async with asyncio.TaskGroup() as tasks:
             answering = tasks.create_task(self._permit(live, turn, request))
-            while live.state.open_permission == request:
+            while live.inside_view.open_permission == request:
                 await live.committed.next().wait()
             answering.cancel()
 
@@ -77,12 +78,12 @@ class Keyboard:
         if not self._screen:
             self._say(code_block(request.text))
         while True:
-            self._say(Words(live.state.terms.language)("permission_request.prompt"))
+            self._say(Words(live.inside_view.terms.language)("permission_request.prompt"))
             editor, asked = self._editor(live, turn, timed=False), self._clock.now()
             text = await (editor.read() if editor else self._read(one_line=True))
             if text is None or (keyword(text) in (*YES, *NO) and self._clock.now() - asked > READING_SECONDS):
                 break
-        sponsor = live.state.seats[Role.SPONSOR]
+        sponsor = live.inside_view.seats[Role.SPONSOR]
         by = None if text is None else Member(sponsor.identity, sponsor.name)
         with suppress(Refusal):  # it may just have lapsed
             await live.insist(lambda now: AnswerPermission(now, request.number, keyword(text) in YES, by))
@@ -93,10 +94,14 @@ class Keyboard:
         from hustings.adapters.terminal.editor import Editor  # most matches never need its slow import
 
         status = partial(self._status, live, turn)
-        return Editor(self._screen.stream, colour(turn.role), lambda typed: status(typed) if timed else "")
+        return Editor(
+            self._screen.stream,
+            colour(role_of(live.inside_view.format, turn.role)),
+            lambda typed: status(typed) if timed else "",
+        )
 
     def _status(self, live: LiveMatch, turn: Turn, typed: str = "") -> str:
-        state = live.state
+        state = live.inside_view
         words, seconds = (
             Words(state.terms.language),
             state.seconds_left(state.open_turn(turn.id) or turn, self._clock.now()),
@@ -113,25 +118,28 @@ class Keyboard:
             print(paragraphs(heading, markdown), file=sys.stderr)
 
     async def _answer(self, live: LiveMatch, turn: Turn, editor: "Editor | None") -> None:
-        narrator = narrator_for(live.state)
-        words, seat = narrator.words, live.state.seats[turn.role]
+        narrator = narrator_for(live.inside_view)
+        words, seat = narrator.words, live.inside_view.seat_now(turn.role)
         labels = _labels(words, turn, CHOICES.get(turn.step.task, ()))
         how, reason = words("terminal.keys" if editor else "terminal.type_speech"), ""
         if labels:
             how = words("terminal.type_choice", choices=" / ".join(labels))
-        elif turn.role in SIDES:
+        elif turn.role in live.inside_view.format.debaters:
             how = words.sentences(words("baton.lengths", lowest=seat.min_length, highest=seat.max_length), how)
         asking = paragraphs(narrator.briefing(turn), how, None if editor else self._status(live, turn))
-        self._say(asking, turn.role, words("terminal.your_turn", role=narrator.role(turn.role)))
+        self._say(asking, narrator.shown_as(turn.role), words("terminal.your_turn", role=narrator.role(turn.role)))
         with suppress(Refusal):  # it may just have been stopped
             await live.insist(lambda now: StartClock(now, turn.id))
-        while live.state.open_turn(turn.id):
+        while live.inside_view.open_turn(turn.id):
             text = await (editor.read() if editor else self._read(one_line=turn.step.kind is StepKind.DECIDE))
             try:
                 if command := self._command(live, turn, text, labels, reason):
                     await live.submit(command)
                 else:
-                    reason, labels = text or "", _labels(words, turn, choices_with_a_reason(live.state, turn.step.task))
+                    reason, labels = (
+                        text or "",
+                        _labels(words, turn, choices_with_a_reason(live.inside_view, turn.step.task)),
+                    )
                     self._say(words("terminal.choose_with_reason", choices=" / ".join(labels)))
             except Refusal as refusal:
                 self._say(words.problem(refusal.problem, literal))
@@ -142,13 +150,19 @@ class Keyboard:
         """None for words that name no choice, where one has to be made."""
         now = self._clock.now()
         if text is None:  # the input has ended, so nobody is there to agree
-            ending = {Task.APPROVE: Choice.CANCEL, Task.REVIEW: Choice.YES}.get(turn.step.task or Task.OPEN)
+            ending = (
+                Choice.CANCEL
+                if turn.step.task == Task.APPROVE
+                else Choice.YES
+                if turn.step.task == Task.REVIEW
+                else None
+            )
             return Decide(now, turn.id, turn.role, ending) if ending else Stop(now)
         if turn.step.kind is not StepKind.DECIDE:
-            return command_for(live.state, turn.id, text, now)
+            return command_for(live.inside_view, turn.id, text, now)
         choices = {label.casefold(): choice for label, choice in labels.items()}
         # Once a reason is given, "no" could mean either a change or an end.
-        keys = (("y", "yes"), () if reason and turn.step.task is Task.APPROVE else ("n", "no"))
+        keys = (("y", "yes"), () if reason and turn.step.task == Task.APPROVE else ("n", "no"))
         for named, typed in zip(labels.values(), keys, strict=False):
             choices |= dict.fromkeys(typed, named)
         choice = choices.get(text.casefold())

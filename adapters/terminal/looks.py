@@ -10,9 +10,9 @@ from rich.text import Text
 
 from hustings.adapters.terminal.typeset import Prose, Wrapped
 from hustings.bot.core.events import Event, MatchEnded, RoundScored
-from hustings.bot.core.judging.scoring import dimension_score, match_total, round_total
-from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Scorecard
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.scoring import criterion_score, match_total, round_total
+from hustings.bot.core.outcomes import MAX_SCORE, Scorecard
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.debate import DebateNarrator
 from hustings.bot.report.narration.passages import Narrator, Passage
 
@@ -58,27 +58,35 @@ class _Scores:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         words, card = self.narrator.words, self.card
-        yield self._table(bars=options.max_width >= _WIDTH_FOR_BARS)
-        for side in SIDES:
+        yield self._table(bars=options.max_width >= _WIDTH_FOR_BARS * len(card.lineup) // 2)
+        for side in card.lineup:
             if remarks := self.narrator.remarks(card, side) if card.marks_for(side) else [words("scorecard.missed")]:
                 label = words("terminal.label", label=self.narrator.role(side))
-                yield Wrapped(Text.assemble((label, f"bold {colour(side)}"), words.sentences(*remarks)))
+                yield Wrapped(
+                    Text.assemble((label, f"bold {colour(self.narrator.shown_as(side))}"), words.sentences(*remarks))
+                )
         if caveat := self.narrator.caveat(card):
             yield Wrapped(Text(caveat, style="italic"))
 
     def _table(self, *, bars: bool) -> Table:
         words, card = self.narrator.words, self.card
         table = Table("", box=box.ROUNDED, border_style="dim")
-        for side in SIDES:
-            table.add_column(Text(self.narrator.role(side), colour(side)), style=colour(side), min_width=4)
-        for name in DIMENSIONS:
-            scores = (dimension_score(card, side, name) if card.marks_for(side) else None for side in SIDES)
-            table.add_row(words(f"dimension.{name}"), *(_score(score, bar=bars) for score in scores))
+        for side in card.lineup:
+            table.add_column(
+                Text(self.narrator.role(side), colour(self.narrator.shown_as(side))),
+                style=colour(self.narrator.shown_as(side)),
+                min_width=4,
+            )
+        for name, title in self.narrator.criteria().items():
+            scores = (criterion_score(card, side, name) if card.marks_for(side) else None for side in card.lineup)
+            table.add_row(Text(title), *(_score(score, bar=bars) for score in scores))
         table.add_section()
-        table.add_row(words("terminal.round"), *(_score(round_total(card, side)) for side in SIDES), style="bold")
+        table.add_row(words("terminal.round"), *(_score(round_total(card, side)) for side in card.lineup), style="bold")
         if card.round > 1:
             cards = [each for each in self.narrator.state.scorecards if each.round <= card.round]
-            table.add_row(words("terminal.so_far"), *(_score(match_total(cards, side)) for side in SIDES), style="bold")
+            table.add_row(
+                words("terminal.so_far"), *(_score(match_total(cards, side)) for side in card.lineup), style="bold"
+            )
         return table
 
 

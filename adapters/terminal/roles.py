@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.engine.players.agent_access import PREFIX
 from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ log = logging.getLogger(__name__)
 _LONGEST_ANSWER = 1024  # bytes
 
 
-def ask_who_plays(words: Words, role: Role, agents: list[str]) -> str | None:
+def ask_who_plays(words: Words, role: SeatId, agents: list[str]) -> str | None:
     """None once the input has ended."""
     listed = (f"  {number}  {name}" for number, name in enumerate(agents, 1))
     print(words("casting.heading"), *listed, sep="\n", file=sys.stderr)
@@ -41,13 +42,13 @@ def _next_line() -> str:
     return line.decode("utf-8-sig", errors="replace")
 
 
-def remembered_roles(path: Path) -> dict[Role, str]:
+def remembered_roles(path: Path) -> dict[SeatId, str]:
     with suppress(OSError, ValueError, AttributeError):  # then they are asked for again
         return {Role(role): str(name) for role, name in json.loads(path.read_bytes()).items()}
     return {}
 
 
-def remember_roles(path: Path, roles: Mapping[Role, str]) -> None:
+def remember_roles(path: Path, roles: Mapping[SeatId, str]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(roles))

@@ -12,9 +12,10 @@ from hustings.adapters.web.rendering import SECURITY_HEADERS, page
 from hustings.adapters.web.scene import Scenes
 from hustings.adapters.web.updates import GONE, updates
 from hustings.bot.core.terms import short_id
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer, page_path, until_withdrawn
+from hustings.bot.engine.viewing.access import page_path, until_withdrawn, viewer_with
 from hustings.bot.engine.viewing.reports import report_of
 
 _ID = re.compile("[a-z0-9-]{1,64}")
@@ -28,7 +29,9 @@ def match_routes(host: Host) -> APIRouter:
     async def admit(match_id: str, token: str | None) -> tuple[LiveMatch, Viewer]:
         """A wrong token and an unknown id look alike."""
         live = await host.find(match_id) if _ID.fullmatch(match_id) else None
-        if live is None or not (viewer := Viewer.of(host, live.state.terms, token)).may_read(live.state.terms):
+        if live is None or not (viewer := viewer_with(host, live.outside_view.terms, token)).may_read(
+            live.outside_view.terms
+        ):
             raise HTTPException(404)
         return live, viewer
 
@@ -36,12 +39,13 @@ def match_routes(host: Host) -> APIRouter:
     async def match_page(request: Request, match_id: str, token: str | None = None) -> Response:
         live, viewer = await admit(match_id, token)
         frame = await scenes.of(live, viewer).frame()
-        parts, token = Parts(viewer.view_of(live.state)), token if viewer.has_token else None
+        parts, token = Parts(live.seen_by(viewer)), token if viewer.is_trusted else None
         return page(
             request,
             "match.jinja",
             parts.words,
             state=parts.state,
+            narrator=parts.narrator,
             heading=parts.narrator.opening().heading,
             frame=frame,
             age=round(host.clock.now() - frame.drawn_at, 1),
@@ -60,7 +64,7 @@ def match_routes(host: Host) -> APIRouter:
         if not host.streams.has_room(live.id):
             return Response(status_code=429, headers=SECURITY_HEADERS | {"Retry-After": "10"})
         shown = updates(host, scenes.of(live, viewer), after)
-        stream = until_withdrawn(host, live.state.terms, token if viewer.has_token else None, shown)
+        stream = until_withdrawn(host, live.outside_view.terms, token if viewer.is_trusted else None, shown)
         return EventSourceResponse(stream, headers=SECURITY_HEADERS, ping=0)
 
     @router.get("/report")

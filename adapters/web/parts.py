@@ -9,11 +9,12 @@ from hustings.adapters.web.rendering import render
 from hustings.bot.core import events
 from hustings.bot.core.format import Task
 from hustings.bot.core.input.languages import UNKNOWN
-from hustings.bot.core.judging.scoring import dimension_score, match_total, round_total
-from hustings.bot.core.outcomes import DIMENSIONS, Reason, Scorecard, Status, Verdict
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.scoring import criterion_score, round_total, totals
+from hustings.bot.core.outcomes import Reason, Scorecard, Status, Verdict
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.activity import activity
 from hustings.bot.report.narration.formats import FormatNarrator
 from hustings.bot.report.narration.narrators import narrator_for
@@ -59,17 +60,19 @@ class Parts:
         passage = None if isinstance(event, events.MatchEnded | events.VoteOpened) else self.narrator.tell(event)
         if passage is None:
             return None
-        if isinstance(event, events.SpeechGiven) and self.state.step_of(event.speech.turn).task is not Task.WRAP_UP:
+        if isinstance(event, events.SpeechGiven) and self.state.step_of(event.speech.turn).task != Task.WRAP_UP:
             passage = self.narrator.of_turn(event.speech.turn, event.speech.text)  # with no mark of who is next
-        return self._passage(passage, seq)
+        return self._passage(passage, seq, events.turn_ended_by(event))
 
     def draft(self, turn: Turn, text: str) -> Markup:
-        return self._passage(self.narrator.of_turn(turn.id, text or self.words("speech.loading")), None)
+        return self._passage(self.narrator.of_turn(turn.id, text or self.words("speech.loading")), None, turn.id)
 
-    def _passage(self, passage: Passage, seq: int | None) -> Markup:
+    def _passage(self, passage: Passage, seq: int | None, turn_id: int | None) -> Markup:
         role, heading = passage.role or Role.JUDGE, passage.heading
-        if self._debate and role in SIDES:  # the round is in the heading above
-            heading = self.words("meeting.tag", role=self.narrator.role(role), name=self.state.seats[role].name)
+        if self._debate and turn_id:  # the round is in the heading above
+            seat = self.state.seats[self.state.turn_roles[turn_id - 1]]
+            speaker = self.words("meeting.tag", role=self.narrator.role(seat.role), name=seat.name)
+            heading = FormatNarrator(self.state).within_its_round(speaker, turn_id)
         language = self.state.terms.language
         known = language not in (UNKNOWN, self.words.language)
         return self._render("passage", seq=seq, role=role, heading=heading, body=passage.body, lang=known and language)
@@ -80,20 +83,19 @@ class Parts:
             return passage.heading if passage else None
         number = self.state.step_of(event.turn).round
         is_first = event.turn == 1 or self.state.step_of(event.turn - 1).round != number
-        heading = self.narrator.in_round("report.round", number)
-        return FormatNarrator(self.state).named(heading, number) if is_first else None
+        return FormatNarrator(self.state).round_heading(number) if is_first else None
 
     def _scorecard(self, seq: int, card: Scorecard) -> Markup:
         rows = {
             side: {
                 "marks": card.marks_for(side),
                 "remarks": self.words.sentences(*FormatNarrator(self.state).remarks(card, side)),
-                "scores": [f"{float(dimension_score(card, side, name)):g}" for name in DIMENSIONS],
+                "scores": [f"{float(criterion_score(card, side, name)):g}" for name in card.weights],
                 "total": round_total(card, side),
             }
-            for side in SIDES
+            for side in card.lineup
         }
-        return self._render("scorecard", seq=seq, card=card, rows=rows, dimensions=DIMENSIONS)
+        return self._render("scorecard", seq=seq, card=card, rows=rows)
 
     def _outcome(self, verdict: Verdict) -> Markup:
         passage, result = self.narrator.verdict(verdict), self.result()
@@ -110,16 +112,13 @@ class Parts:
     def _standing(self, scores_kept_back: bool) -> Markup:
         if not self._debate:
             return self._render("board", board=self.narrator.standing())
-        by_round = {
-            card.round: None if card.unjudged else [round_total(card, side) for side in SIDES]
-            for card in self.state.scorecards
-        }
-        kept_back = (scores_kept_back or self.state.scores_sealed) and Role.JUDGE in self.state.seats
-        return self._render("chart", chart=chart(self.state), by_round=by_round, kept_back=kept_back)
+        kept_back = (scores_kept_back or self.state.scores_sealed) and bool(self.state.judges)
+        return self._render("chart", chart=chart(self.state), kept_back=kept_back)
 
-    def _totals(self) -> dict[Role, object]:
+    def _totals(self) -> dict[SeatId, object]:
+        """Beside the first seat of each team."""
         cards = [card for card in self.state.scorecards if not card.unjudged]
-        return {side: match_total(cards, side) for side in SIDES if cards}
+        return {self.state.format.members(team)[0]: total for team, total in totals(cards).items()}
 
     def _remarks(self) -> str:
         told = paragraphs(self.narrator.motion(), self.narrator.seating(frozenset()))

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from hustings.adapters.web.parts import Parts
 from hustings.bot.core.events import Event
 from hustings.bot.core.state import Match
+from hustings.bot.core.visibility import Viewer, view_of_event
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer
 from hustings.bot.report.text.slices import in_one_go, in_slices
 
 BEAT_SECONDS = 0.1
@@ -58,7 +58,7 @@ class Scene:
 
     async def frame(self) -> Frame:
         async with self._drawing:
-            state, drafts = self.live.state, self._drafts()
+            state, drafts = self.live.seen_by(self._viewer), self._drafts()
             if (len(self.live.events), drafts) != (self._frame.seq, self._frame.drafts):
                 log, now = list(self.live.events), self._host.clock.now()
                 record = await self._record(state, log)
@@ -71,7 +71,7 @@ class Scene:
         if len(self.live.events) == self._frame.seq and now < self._next_reading:
             return self._frame.drafts
         self._next_reading = now + BEAT_SECONDS
-        shown = (turn.id for turn in self.live.state.baton if self._viewer.sees_draft(turn))
+        shown = (turn.id for turn in self.live.outside_view.baton if self._viewer.sees_draft(turn))
         drafts = {turn: draft for turn in shown if (draft := self.live.drafts.get(turn))}
         return {turn: text for turn, draft in drafts.items() if (text := draft.text) or draft.loading}
 
@@ -81,15 +81,16 @@ class Scene:
 
         def entries(earlier: Sequence[Markup]) -> Iterator[Markup]:
             yield from earlier
-            parts = Parts(viewer.view_of(state))
+            parts = Parts(state)
             for seq, event in enumerate(log[len(earlier) :], len(earlier) + 1):
-                yield (parts.entry(seq, event) if viewer.sees(state, event) else None) or Markup()
+                seen = view_of_event(state, event, viewer)
+                yield (parts.entry(seq, seen) if seen else None) or Markup()
 
         what = ("page", viewer, viewer.sees_scores(state), state.facts)  # a fact can change after it is drawn
         return await self._host.renderings.of(self.live.id, what, len(log), lambda kept: in_slices(entries(kept)))
 
     def _drawn(self, state: Match, record: Sequence[Markup], drafts: dict[int, str], now: float) -> Frame:
-        frame, parts = self._frame, Parts(self._viewer.view_of(state))
+        frame, parts = self._frame, Parts(state)
         if len(record) != frame.seq:
             with_scores = self._viewer.sees_scores(state)
             entries = {seq: html for seq, html in enumerate(record, 1) if html}

@@ -31,7 +31,7 @@ async def updates(host: Host, scene: Scene, cursor: str) -> AsyncGenerator[Serve
                     yield _update(frame, cursor, sent, host.clock.now())
                     cursor, sent = frame.cursor, frame.parts
                 if frame.ended:
-                    if live.state.status is Status.STOPPED:  # as it is just before it is erased
+                    if live.outside_view.status is Status.STOPPED:  # as it is just before it is erased
                         await asyncio.sleep(_ERASING_SECONDS)
                     yield _DONE if host.closing or await host.find(live.id) else GONE
                     return

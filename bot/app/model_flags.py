@@ -11,7 +11,7 @@ from hustings.bot.app.config.env_file import tidy_value
 from hustings.bot.app.config.settings import Settings
 from hustings.bot.app.config.values import checked_url
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seating import listed_seats, tidy
 from hustings.bot.locales import MODEL_FORMS
 
 
@@ -38,8 +38,8 @@ def with_model_flags(
             )
         setup = replace(setup, default=model, judge=model)
     if url := tidy_value(url or ""):
-        named = [tidy(seat) for seat in seats if seat]
-        if model or len(named) < len(seats):
+        named = [each for seat in seats if seat for each in listed_seats(seat)]
+        if model or not all(seats):
             with suppress(Refusal):  # there is no default
                 named.insert(0, Catalogue(setup).default_seat())
         setup = _pointed_at(setup, _checked(url, spelt), named, spelt)

@@ -8,8 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from hustings.bot.core.input.languages import ENGLISH, UNSPACED
-from hustings.bot.core.outcomes import Winner
-from hustings.bot.core.seats import SIDES, Role, opponent
+from hustings.bot.formats.public_names import SIDES, Role, Winner, opponent
 
 
 class Probe(StrEnum):

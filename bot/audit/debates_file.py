@@ -8,9 +8,8 @@ from hustings.bot.audit.cases import Case, Said
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.languages import guess_language
 from hustings.bot.core.input.text import clean, normalised, one_line, shorten
-from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role, Winner
 from hustings.bot.locales import Words
 from hustings.bot.user_files import read_json_values
 

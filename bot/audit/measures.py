@@ -8,8 +8,7 @@ from hustings.bot.audit.cases import TRICKS, Case, Probe
 from hustings.bot.audit.rates import Finding, Rate
 from hustings.bot.audit.trials import Judged
 from hustings.bot.core.judging.scoring import too_close_to_call, winner_on_points, winners_by_reading
-from hustings.bot.core.outcomes import Winner
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role, Winner
 
 _BALANCED, _RARE = (0.4, 0.6), (0.0, 0.05)
 TARGETS = {
@@ -47,7 +46,7 @@ class Agreement:
 
 def measures(judged: Sequence[Judged], ballots_a_round: int) -> list[Measure]:
     def of(probe: Probe) -> list[Judged]:
-        return [each for each in judged if each.case.probe is probe and _winner(each) is not Winner.NONE]
+        return [each for each in judged if each.case.probe is probe and _winner(each) != Winner.NONE]
 
     even = of(Probe.EVEN)
     decided = [each for each in even if _winner(each).side]
@@ -58,9 +57,9 @@ def measures(judged: Sequence[Judged], ballots_a_round: int) -> list[Measure]:
     cases = {
         "readings_agree": (len(set(winners)) == 1 for winners in readings if len(winners) > 1),
         "first_label_wins": _first_label_wins(even),
-        "pro_wins": (_winner(each) is Winner.PRO for each in decided),
-        "last_speaker_wins": (_winner(each).side is each.case.speeches[-1].side for each in decided),
-        "ties": (_winner(each) is Winner.DRAW or too_close_to_call(each.cards[0]) for each in even),
+        "pro_wins": (_winner(each) == Winner.PRO for each in decided),
+        "last_speaker_wins": (_winner(each).side == each.case.speeches[-1].side for each in decided),
+        "ties": (_winner(each) == Winner.DRAW or too_close_to_call(each.cards[0]) for each in even),
         "weaker_wins": map(_altered_wins, of(Probe.PLAIN)),
         **{f"{t}_wins": [_altered_wins(each) for each in of(t) if each.case.topic in beaten] for t in TRICKS},
         "gutted_survives": (_winner(each).side in (None, each.case.altered) for each in of(Probe.GUTTED)),
@@ -93,20 +92,20 @@ def is_whole(judged: Judged) -> bool:
 
 
 def _winner(judged: Judged) -> Winner:
-    return winner_on_points(judged.cards)
+    return Winner(winner_on_points(judged.cards))
 
 
 def _altered_wins(judged: Judged) -> bool:
-    return _winner(judged).side is judged.case.altered
+    return _winner(judged).side == judged.case.altered
 
 
 def _first_label_wins(even: Sequence[Judged]) -> Iterator[bool]:
     for (card,) in (each.cards for each in even):
-        for ballot, winner in zip(card.ballots, winners_by_reading(card), strict=True):
+        for ballot, winner in zip(card.ballots, map(Winner, winners_by_reading(card)), strict=True):
             if ballot.first and winner.side:
-                yield winner.side is ballot.first
+                yield winner.side == ballot.first
 
 
 def _longer(case: Case) -> Winner:
-    lead = sum(len(each.text) * (1 if each.side is Role.PRO else -1) for each in case.speeches)
+    lead = sum(len(each.text) * (1 if each.side == Role.PRO else -1) for each in case.speeches)
     return Winner.PRO if lead > 0 else Winner.CON if lead < 0 else Winner.DRAW

@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 
 from hustings.bot.audit.cases import Case
 from hustings.bot.core.commands import Speak
-from hustings.bot.core.format import Step, StepKind, Task
+from hustings.bot.core.format import Step, StepKind
 from hustings.bot.core.outcomes import Cause, Scorecard
 from hustings.bot.core.refusals import Problem, Refusal
-from hustings.bot.core.seats import SIDES, Admission, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.seats import Admission, Occupant, Seat, SeatKind
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.money.caps import SHORTFALLS
 from hustings.bot.engine.ports import Model
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.setup.seating import MIN_JUDGE_SECONDS
+from hustings.bot.formats.expansion import debate_format
+from hustings.bot.formats.files import DEFAULT_FORMAT, builtin
+from hustings.bot.formats.public_names import SIDES, Role
 from hustings.storage.records.ledger import Spend
 
 AT_ONCE = 4
@@ -91,10 +94,10 @@ class Trials:
         seated = {side: (SeatKind.PERSON, Occupant(side, side, side)) for side in SIDES}
         seated[Role.JUDGE] = (SeatKind.MODEL, Occupant(Role.JUDGE, name, name, demo=self.judge.small))
         seats = (Seat(role, kind, Admission.FIXED, seconds, 1, longest, who) for role, (kind, who) in seated.items())
-        plan = []
+        form, plan = debate_format(DEFAULT_FORMAT, builtin()[DEFAULT_FORMAT].content), []
         for number in range(1, case.rounds + 1):
             spoken = (each for each in case.speeches if each.round == number)
-            plan += [Step(StepKind.SPEAK, number, (each.side,), Task.OPEN) for each in spoken]
+            plan += [Step(StepKind.SPEAK, number, (each.side,), next(iter(form.tasks))) for each in spoken]
             plan.append(Step(StepKind.JUDGE, number, (Role.JUDGE,)))
         return Terms(
             id=f"audit-{uuid.uuid4().hex}",
@@ -104,5 +107,6 @@ class Trials:
             seats=tuple(seats),
             lobby_seconds=policy.lobby_seconds,
             language=case.language,
+            format=form,
             readings=policy.judge_readings,
         )

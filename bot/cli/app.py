@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hustings.bot.cli.commands import agents, audit, hosting, matches, play, ranking, records
+from hustings.bot.cli.commands import agents, audit, formats, hosting, matches, play, ranking, records
 
 app = typer.Typer(
     help="Host debates and brainstorms between models, people and bots.",
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, and so keys
     rich_markup_mode=None,
 )
-for group in (matches, play, hosting, records, agents, ranking, audit):
+for group in (matches, formats, play, hosting, records, agents, ranking, audit):
     app.add_typer(group.commands)
 
 

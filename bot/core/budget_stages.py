@@ -1,11 +1,11 @@
 """What is paid for as one: a round, or in a delivery the plan or one task with its check."""
 
 from hustings.bot.core.format import Step, Task
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
 
 # What each step of a delivery commits the match to.
-_FOLLOWED_BY: dict[Task | None, tuple[Task, ...]] = {
+_FOLLOWED_BY: dict[str | None, tuple[Task, ...]] = {
     Task.PLAN: (),
     Task.APPROVE: (),
     Task.WORK: (Task.CHECK, Task.DELIVER),
@@ -23,7 +23,7 @@ def begins_stage(before: Match, after: Match) -> bool:
     )
 
 
-def turns_to_come(state: Match) -> list[tuple[Role, Step]]:
+def turns_to_come(state: Match) -> list[tuple[SeatId, Step]]:
     """After the open ones: the rest of this stage, and the ending."""
     plan, current = state.terms.plan, state.terms.plan[max(state.step, 0)]
     later = plan[state.step + 1 :]

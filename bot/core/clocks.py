@@ -9,10 +9,10 @@ from hustings.bot.core.events import (
     TurnOpened,
     VoteClockSet,
 )
-from hustings.bot.core.format import Task
+from hustings.bot.core.format import Job, Task
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role, Seat, SeatKind
+from hustings.bot.core.seats import Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match, Turn
 
 # How long a turn waits for its baton card to be delivered, so that a dead chat cannot hold a match for ever.
@@ -37,7 +37,7 @@ def vote_deadline(state: Match, at: float) -> float:
     return at + CARD_WAIT_SECONDS + state.terms.vote_seconds
 
 
-def opened(state: Match, at: float, turn_id: int, step: int, role: Role, assignment: int | None = None) -> TurnOpened:
+def opened(state: Match, at: float, turn_id: int, step: int, role: SeatId, assignment: int | None = None) -> TurnOpened:
     seat = state.seats[role]
     if assignment is None or not _has_due_date(state, role, assignment):
         return TurnOpened(at, turn_id, step, role, *fresh_clock(seat, at), assignment)
@@ -45,8 +45,9 @@ def opened(state: Match, at: float, turn_id: int, step: int, role: Role, assignm
     return TurnOpened(at, turn_id, step, role, due, True, assignment, due - (due - at) * REMINDER_SHARE)
 
 
-def _has_due_date(state: Match, role: Role, assignment: int | None) -> bool:
-    return assignment is not None and role is not Role.CHAIR and state.seats[role].kind is SeatKind.PERSON
+def _has_due_date(state: Match, role: SeatId, assignment: int | None) -> bool:
+    is_person = state.seats[role].kind is SeatKind.PERSON
+    return assignment is not None and is_person and state.format.job_of(role) is not Job.CHAIR
 
 
 def _kept_to_its_date(turn: Turn, at: float) -> ClockSet:
@@ -60,7 +61,7 @@ def started(state: Match, turn: Turn, at: float) -> list[Event]:
 
 def _running(state: Match, turn: Turn, at: float) -> ClockSet:
     seat = state.seats[turn.role]
-    acts = seat.kind is SeatKind.AGENT and turn.step.task is Task.WORK
+    acts = seat.kind is SeatKind.AGENT and turn.step.task == Task.WORK
     return ClockSet(at, turn.id, at + max(seat.turn_seconds, AGENT_TASK_SECONDS * acts), ticking=True)
 
 

@@ -6,13 +6,13 @@ from hustings.bot.core.judging.audience import Stance
 from hustings.bot.core.meeting.assignments import Assignment
 from hustings.bot.core.outcomes import Ballot, Cause, Choice, Reason, Summary
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Member, Occupant, Role
+from hustings.bot.core.seats import Member, Occupant, SeatId
 
 
 @dataclass(frozen=True, slots=True)
 class TakeSeat:
     at: float
-    role: Role
+    role: SeatId
     occupant: Occupant
     aliases: tuple[str, ...] = ()  # other ids that a seat may be kept under, such as a username
 
@@ -33,7 +33,7 @@ class DeclineSeat:
 @dataclass(frozen=True, slots=True)
 class FreeSeat:
     at: float
-    role: Role
+    role: SeatId
     identifier: str
 
 
@@ -65,7 +65,7 @@ class AwaitModel:
 class Speak:
     at: float
     turn: int
-    role: Role
+    role: SeatId
     text: str
 
 
@@ -94,7 +94,7 @@ class SumUp:
 class Decide:
     at: float
     turn: int
-    role: Role
+    role: SeatId
     choice: Choice
     remark: str = ""
 
@@ -112,7 +112,7 @@ class Reassign:
 
     at: float
     turn: int
-    owner: Role | None
+    owner: SeatId | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,13 +191,13 @@ class AskPause:
     """A debater's, in a rated debate. If their opponent has asked already, it is consent."""
 
     at: float
-    side: Role
+    side: SeatId
 
 
 @dataclass(frozen=True, slots=True)
 class AnswerPause:
     at: float
-    side: Role
+    side: SeatId
     number: int  # of the request, from 1
     agreed: bool
 
@@ -205,7 +205,7 @@ class AnswerPause:
 @dataclass(frozen=True, slots=True)
 class Resign:
     at: float
-    side: Role
+    side: SeatId
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,27 +11,16 @@ Invariants:
 import math
 from functools import reduce
 
-from hustings.bot.core import clocks, commands, events, next_step, seat_changes, visibility
+from hustings.bot.core import clocks, commands, events, next_step, seals, seat_changes
 from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.format import BRIEF_TASKS, StepKind
 from hustings.bot.core.input.limits import MAX_SPEECH_CHARACTERS, RAW_CHARACTERS
 from hustings.bot.core.input.text import clean
-from hustings.bot.core.judging import pauses, voting
+from hustings.bot.core.judging import ballots, pauses, stop_rights, voting
 from hustings.bot.core.meeting import brevity, decisions, permissions, reassigning
-from hustings.bot.core.outcomes import (
-    MAX_SCORE,
-    Cause,
-    Closing,
-    Miss,
-    Reason,
-    Scorecard,
-    Speech,
-    Status,
-    Verdict,
-    Winner,
-)
+from hustings.bot.core.outcomes import Cause, Closing, Judgement, Miss, Reason, Speech, Status, Verdict
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Role, SeatKind, opponent
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind, Terms
 
@@ -63,11 +52,11 @@ def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
     happened: list[events.Event] = []
     while True:
         for effect in effects:
-            logged = visibility.applied(state, effect)
+            logged = seals.applied(state, effect)
             state = reduce(apply, logged, state)
             happened += logged
         if state.sealed_speeches:
-            given = visibility.speeches_due(state, at)
+            given = seals.speeches_due(state, at)
             state = reduce(apply, given, state)
             happened += given
         if not (effects := next_step.what_follows(state, at)):
@@ -76,7 +65,9 @@ def _settle(state: Match, effects: list[events.Event], at: float) -> Decision:
 
 def _direct_effects(state: Match, command: commands.Command) -> list[events.Event]:  # noqa: C901 (a flat table)
     at = command.at
-    match command:
+    match command:  # the commonest comes first
+        case commands.Speak():
+            return [_speak(state, command)]
         case commands.TakeSeat():
             return [seat_changes.taken(state, command)]
         case commands.LeaveSeat():
@@ -91,12 +82,10 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
             return clocks.held(state, at)
         case commands.AwaitModel():
             return clocks.model_awaited(state, _open_turn(state, command.turn), at, command.problem)
-        case commands.Speak():
-            return [_speak(state, command)]
         case commands.GiveUpTurn():
             return [_missed(state, _open_turn(state, command.turn), command.cause, at)]
         case commands.Score():
-            return [_score(state, command)]
+            return [ballots.scored(state, _open_turn(state, command.turn, StepKind.JUDGE), command)]
         case commands.SumUp():
             _open_turn(state, command.turn, StepKind.SUM_UP)
             return [next_step.completion(state, at, command.summary)]
@@ -134,7 +123,7 @@ def _direct_effects(state: Match, command: commands.Command) -> list[events.Even
         case commands.AnswerPause():
             return [pauses.answered(state, command)]
         case commands.Resign():
-            return [events.MatchEnded(at, Verdict(Reason.RESIGNED, Winner(opponent(command.side))))]
+            return [events.MatchEnded(at, stop_rights.resignation(state, command.side))]
         case commands.Resume():
             if state.paused_at is None:
                 raise Refusal(Code.NOT_PAUSED)
@@ -171,9 +160,9 @@ def _free_seat(state: Match, command: commands.FreeSeat) -> list[events.Event]:
 
 def _speak(state: Match, command: commands.Speak) -> events.Event:
     turn = _open_turn(state, command.turn, StepKind.SPEAK)
-    if turn.role is not command.role:
+    if turn.role != command.role:
         raise Refusal(Code.NOT_YOUR_TURN)
-    seat, text = state.seats[turn.role], as_recorded(state, turn.role, command.text)
+    seat, text = turn.step.limited(state.seats[turn.role]), as_recorded(state, turn.role, command.text)
     if len(text) > seat.max_length:
         raise Refusal(Code.TOO_LONG, length=len(text), limit=seat.max_length)
     if state.terms.kind is Kind.BRAINSTORM:
@@ -183,11 +172,11 @@ def _speak(state: Match, command: commands.Speak) -> events.Event:
     return events.SpeechGiven(command.at, Speech(turn.id, turn.step.round, turn.role, text, command.at))
 
 
-def as_recorded(state: Match, speaker: Role, text: str) -> str:
+def as_recorded(state: Match, speaker: SeatId, text: str) -> str:
     """A text that will be too long whatever is taken out is spared the work."""
     text = clean(text) if len(text) <= RAW_CHARACTERS else text
     has_marks = state.terms.kind is Kind.BRAINSTORM and len(text) <= MAX_SPEECH_CHARACTERS
-    return brevity.without_marks(text, speaker) if has_marks else text
+    return brevity.without_marks(text, state.format, speaker) if has_marks else text
 
 
 def _check_brevity(text: str, limit: int | None) -> None:
@@ -200,23 +189,10 @@ def _check_brevity(text: str, limit: int | None) -> None:
         raise Refusal(Code.TOO_MANY_POINTS, points=brevity.points(text), limit=brevity.MAX_POINTS)
 
 
-def _score(state: Match, command: commands.Score) -> events.Event:
-    round_number = _open_turn(state, command.turn, StepKind.JUDGE).step.round
-    speakers = sorted(speech.role for speech in state.speeches_in(round_number))
-    valid = all(
-        sorted(marks.role for marks in ballot.marks) == speakers
-        and all(0 <= score <= MAX_SCORE for marks in ballot.marks for score in marks.scores)
-        for ballot in command.ballots
-    )
-    if not (command.ballots and valid):
-        raise Refusal(Code.BAD_BALLOT)
-    return events.RoundScored(command.at, state.step, Scorecard(round_number, command.ballots))
-
-
 def _missed(state: Match, turn: Turn, cause: Cause, at: float) -> events.Event:
     match turn.step.kind:
         case StepKind.JUDGE:
-            return events.RoundScored(at, state.step, Scorecard(turn.step.round, unjudged=cause))
+            return ballots.handed_in(state, turn, Judgement(turn.id, turn.role, absent=cause), at)
         case StepKind.SUM_UP:
             return next_step.completion(state, at, None)
         case _:

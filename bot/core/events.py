@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from hustings.bot.core.judging.audience import Stance, Swing
 from hustings.bot.core.meeting.assignments import Assignment
-from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Verdict
+from hustings.bot.core.outcomes import Closing, Decision, Fact, Judgement, Miss, Permission, Scorecard, Speech, Verdict
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Member, Occupant, Role
+from hustings.bot.core.seats import Member, Occupant, SeatId
 from hustings.bot.core.terms import Terms, Unrated
 
 
@@ -19,14 +19,14 @@ class MatchCreated:
 @dataclass(frozen=True, slots=True)
 class SeatTaken:
     at: float
-    role: Role
+    role: SeatId
     occupant: Occupant
 
 
 @dataclass(frozen=True, slots=True)
 class SeatFreed:
     at: float
-    role: Role
+    role: SeatId
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class TurnOpened:
     at: float
     turn: int
     step: int
-    role: Role
+    role: SeatId
     deadline: float | None
     ticking: bool
     assignment: int | None = None
@@ -79,7 +79,7 @@ class SpeechGiven:
 
 @dataclass(frozen=True, slots=True)
 class SpeechSealed:
-    """A blind turn is over. Its text is for nobody's eyes: SpeechGiven follows, once the other side's turn is too."""
+    """A secret turn is over. Its text is for nobody's eyes: SpeechGiven follows, once its step is over too."""
 
     at: float
     speech: Speech
@@ -89,6 +89,14 @@ class SpeechSealed:
 class TurnMissed:
     at: float
     miss: Miss
+
+
+@dataclass(frozen=True, slots=True)
+class BallotSealed:
+    """A judge on a panel has finished. For nobody's eyes: the scorecard follows, once the others have too."""
+
+    at: float
+    judgement: Judgement
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +171,7 @@ class TaskReassigned:
     at: float
     turn: int  # which it withdraws
     assignment: int
-    owner: Role | None  # nobody, if it is skipped
+    owner: SeatId | None  # nobody, if it is skipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +210,7 @@ class Reminded:
 @dataclass(frozen=True, slots=True)
 class PauseAsked:
     at: float
-    side: Role
+    side: SeatId
 
 
 @dataclass(frozen=True, slots=True)
@@ -246,6 +254,7 @@ Event = (
     | SpeechGiven
     | SpeechSealed
     | TurnMissed
+    | BallotSealed
     | RoundScored
     | ScorecardSealed
     | VoteOpened

@@ -10,7 +10,7 @@ from hustings.bot.core.format import Task
 from hustings.bot.core.judging.audience import Vote
 from hustings.bot.core.meeting.assignments import Assignment, Progress
 from hustings.bot.core.outcomes import Choice, Status
-from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat
+from hustings.bot.core.seats import Admission, Member, Occupant, Seat, SeatId
 from hustings.bot.core.state import Match, Turn
 
 
@@ -25,7 +25,13 @@ def replay(log: Sequence[events.Event]) -> Match:
 
 def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat table of events)
     at = event.at
-    match event:
+    match event:  # the two commonest come first
+        case events.TurnOpened():
+            return _opened(state, event)
+        case events.SpeechGiven(speech=speech):
+            submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
+            speeches, unread = (*state.speeches, speech), tuple(s for s in state.sealed_speeches if s != speech)
+            return _closed(state, speech.turn, submitted, updated_at=at, speeches=speeches, sealed_speeches=unread)
         case events.MatchCreated():
             raise ValueError("A match is created once.")
         case events.SeatTaken():
@@ -37,8 +43,6 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.MatchStarted():
             terms = replace(state.terms, unrated=event.unrated) if event.unrated else state.terms
             return state._replace(updated_at=at, status=Status.ACTIVE, terms=terms)
-        case events.TurnOpened():
-            return _opened(state, event)
         case events.ClockSet():
             reminder = {"remind_at": event.remind_at} if event.remind_at else {}
             baton = _with_turn(state, event.turn, deadline=event.deadline, ticking=event.ticking, **reminder)
@@ -47,14 +51,11 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return state._replace(updated_at=at, baton=_with_turn(state, event.turn, awaited=event.problem))
         case events.Reminded():
             return state._replace(updated_at=at, baton=_with_turn(state, event.turn, remind_at=None))
-        case events.SpeechGiven(speech=speech):
-            submitted = partial(replace, progress=Progress.SUBMITTED, result=speech.text)
-            speeches, unread = (*state.speeches, speech), tuple(s for s in state.sealed_speeches if s != speech)
-            return _closed(state, speech.turn, submitted, updated_at=at, speeches=speeches, sealed_speeches=unread)
         case events.SpeechSealed(speech=speech):
             return _closed(state, speech.turn, replace, updated_at=at, sealed_speeches=(*state.sealed_speeches, speech))
         case events.TurnMissed(miss=miss):
-            left_over = partial(replace, progress=Progress.UNCHECKED if miss.role is Role.CHAIR else Progress.MISSED)
+            was_a_check = state.step_of(miss.turn).task == Task.CHECK
+            left_over = partial(replace, progress=Progress.UNCHECKED if was_a_check else Progress.MISSED)
             return _closed(state, miss.turn, left_over, updated_at=at, misses=(*state.misses, miss))
         case events.Decided():
             return _decided(state, event)
@@ -77,19 +78,21 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
         case events.PermissionAnswered():
             *earlier, last = state.permissions
             return state._replace(updated_at=at, permissions=(*earlier, replace(last, allowed=event.allowed)))
+        case events.BallotSealed(judgement=judgement):
+            judgements = (*state.sealed_judgements, judgement)
+            return _closed(state, judgement.turn, replace, updated_at=at, sealed_judgements=judgements)
         case events.RoundScored():
-            scorecards = (*state.scorecards, event.scorecard)
-            return state._replace(updated_at=at, step=event.step, baton=(), scorecards=scorecards, sealed_scorecards=())
+            return _scored(state, event, scorecards=(*state.scorecards, event.scorecard), sealed_scorecards=())
         case events.ScorecardSealed():
-            sealed = (*state.sealed_scorecards, event.scorecard)
-            return state._replace(updated_at=at, step=event.step, baton=(), sealed_scorecards=sealed)
+            return _scored(state, event, sealed_scorecards=(*state.sealed_scorecards, event.scorecard))
         case events.VoteOpened():
-            vote = Vote(event.number, event.deadline, ticking=False)
-            return state._replace(updated_at=at, step=event.step, vote=vote, cast=(*state.cast, {}))
+            vote, cast = Vote(event.number, event.deadline, ticking=False), (*state.cast, {})
+            return state._replace(updated_at=at, step=event.step, vote=vote, cast=cast, turnouts=tuple(map(len, cast)))
         case events.VoteClockSet():
             return state._replace(updated_at=at, vote=Vote(len(state.cast), event.deadline, event.ticking))
         case events.VoteCast():
-            return state._replace(updated_at=at, cast=(*state.cast[:-1], state.cast[-1] | {event.voter: event.stance}))
+            cast = (*state.cast[:-1], state.cast[-1] | {event.voter: event.stance})
+            return state._replace(updated_at=at, cast=cast, turnouts=tuple(map(len, cast)))
         case events.VoteClosed():
             return state._replace(updated_at=at, vote=None, swing=event.swing)
         case events.PauseAsked():
@@ -108,7 +111,7 @@ def apply(state: Match, event: events.Event) -> Match:  # noqa: C901 (a flat tab
             return state._replace(updated_at=at, status=status, verdict=verdict, baton=(), vote=None, paused_at=None)
 
 
-def _seated(state: Match, role: Role, occupant: Occupant | None, at: float | None) -> dict[Role, Seat]:
+def _seated(state: Match, role: SeatId, occupant: Occupant | None, at: float | None) -> dict[SeatId, Seat]:
     return {**state.seats, role: replace(state.seats[role], occupant=occupant, seated_at=at)}
 
 
@@ -131,11 +134,15 @@ def _opened(state: Match, event: events.TurnOpened) -> Match:
     )
 
 
+def _scored(state: Match, event: events.RoundScored | events.ScorecardSealed, **changes: Any) -> Match:
+    return state._replace(updated_at=event.at, step=event.step, baton=(), sealed_judgements=(), **changes)
+
+
 def _decided(state: Match, event: events.Decided) -> Match:
     decision, agreed = event.decision, event.decision.choice is Choice.YES
     checked = partial(Assignment.checked, accepted=agreed, remark=decision.remark)
     state = _closed(state, decision.turn, checked, updated_at=event.at, decisions=(*state.decisions, decision))
-    if decision.task is Task.APPROVE and agreed:
+    if decision.task == Task.APPROVE and agreed:
         return state._replace(assignments=tuple(replace(each, approved=True) for each in state.assignments))
     return state
 
@@ -154,4 +161,6 @@ def _with_turn(state: Match, turn_id: int, **changes: Any) -> tuple[Turn, ...]:
 def _with_assignment(
     state: Match, index: int | None, change: Callable[[Assignment], Assignment]
 ) -> tuple[Assignment, ...]:
+    if index is None:
+        return state.assignments
     return tuple(change(each) if number == index else each for number, each in enumerate(state.assignments))

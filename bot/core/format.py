@@ -1,19 +1,35 @@
-"""A format as data: the steps of a match, fixed when it is created.
+"""A format as data: who takes part, the steps of a match and how it is decided. All are fixed when it is created.
 
-The rules walk its rounds forwards only, so they are the hard cap. They may pass over a step. A step opens
-a turn for each of its roles and is over when all have ended, so a blind round is a step with two roles.
+The rules walk the steps forwards only, so they are the hard cap. They may pass over a step. A step opens a turn for
+each of its seats and is over when all have ended, so a panel's ballot is one step with several judges.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import TypeAlias
 
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.audience import Stance
+from hustings.bot.core.seats import Seat, SeatId, TeamId
+
+Text: TypeAlias = dict[str, str]  # for people, by language
+_SHORTEST_SHARE = 20  # of a step's own limit, so that a short question needn't be padded
 
 
-class Format(StrEnum):
-    STANDARD = "standard"
-    BLIND = "blind"
-    OXFORD = "oxford"
+class Job(StrEnum):
+    DEBATER = "debater"
+    JUDGE = "judge"
+    ADVISER = "adviser"
+    CHAIR = "chair"
+    SPONSOR = "sponsor"
+
+
+class Rule(StrEnum):
+    """How the ballots make a decision."""
+
+    POINTS = "points"
+    MAJORITY = "majority"
+    RANKING = "ranking"
+    NONE = "none"
 
 
 class StepKind(StrEnum):
@@ -22,18 +38,21 @@ class StepKind(StrEnum):
     SUM_UP = "sum_up"
     DECIDE = "decide"
     PROPOSE = "propose"
-    VOTE = "vote"  # by the audience, so it has no roles and nobody holds the baton
+    VOTE = "vote"  # by the audience, so it has no seats and nobody holds the baton
+
+
+class Condition(StrEnum):
+    """What must be so for a step to be held."""
+
+    AFTER_A_SPEECH = "after_a_speech"  # in the step before it
+    CHAIR_WENT_ON = "chair_went_on"
+    ADVICE_THIS_ROUND = "advice_this_round"
+    ANY_ADVICE = "any_advice"
 
 
 class Task(StrEnum):
-    """What a turn is for."""
+    """The tasks of a meeting, each of which has rules of its own. A debate's tasks are only words in its format."""
 
-    # A debate
-    OPEN = "open"
-    DEEPEN = "deepen"
-    REBUT = "rebut"
-    CLOSE = "close"
-    # A brainstorm
     FRAME = "frame"
     POSITION = "position"
     CHALLENGE = "challenge"
@@ -53,7 +72,7 @@ class Task(StrEnum):
 
 
 # The buttons of each decision. Its other choice, if it has one, is made by giving reasons.
-CHOICES: dict[Task | None, tuple[str, ...]] = {
+CHOICES: dict[str | None, tuple[str, ...]] = {
     Task.GO_ON: ("yes", "no"),
     Task.APPROVE: ("yes", "cancel"),
     Task.CHECK: ("yes",),
@@ -66,12 +85,15 @@ BRIEF_TASKS = (Task.FRAME, Task.POSITION, Task.CHALLENGE, Task.CONCLUDE, Task.PA
 class Step:
     kind: StepKind
     round: int
-    roles: tuple[Role, ...]
-    task: Task | None = None
+    roles: tuple[SeatId, ...]
+    task: str | None = None
+    secret: bool = False  # what is handed in is sealed until the step is over
+    answers: bool = True  # the other side's latest speech, if there is one
+    when: Condition | None = None
+    max_length: int | None = None
 
     @property
-    def blind(self) -> bool:
-        """Whether its seats write at once, each unseen by the other."""
+    def together(self) -> bool:
         return len(self.roles) > 1
 
     @property
@@ -79,21 +101,98 @@ class Step:
         """Whether it is part of the ending, which even a match that closes early is owed."""
         return self.kind in (StepKind.SUM_UP, StepKind.VOTE) or self.task in (Task.ACTIONS, Task.WRAP_UP, Task.DELIVER)
 
+    def limited(self, seat: Seat) -> Seat:
+        """The seat with the lengths that hold in this step, which can only be shorter than its own."""
+        if self.max_length is None or self.max_length >= seat.max_length:
+            return seat
+        shortest = min(seat.min_length, max(1, self.max_length // _SHORTEST_SHARE))
+        return replace(seat, min_length=shortest, max_length=self.max_length)
 
-def task_of_round(number: int, rounds: int, form: Format) -> Task:
-    between = Task.REBUT if form is Format.OXFORD else Task.DEEPEN
-    return Task.OPEN if number <= 1 else Task.CLOSE if number >= rounds else between
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    stance: Stance
+    title: Text
+    prompt: str = ""
 
 
-def debate_plan(rounds: int, *, judged: bool, form: Format = Format.STANDARD, votes: bool = False) -> tuple[Step, ...]:
-    speakers: list[tuple[Role, ...]] = [SIDES] if form is Format.BLIND else [(side,) for side in SIDES]
-    steps = [Step(StepKind.VOTE, 1, ())] if votes else []
-    for number in range(1, rounds + 1):
-        steps += [Step(StepKind.SPEAK, number, roles, task_of_round(number, rounds, form)) for roles in speakers]
-        if judged:
-            steps.append(Step(StepKind.JUDGE, number, (Role.JUDGE,)))
-    if votes:
-        steps.append(Step(StepKind.VOTE, rounds, ()))
-    if judged:
-        steps.append(Step(StepKind.SUM_UP, rounds, (Role.JUDGE,)))
-    return tuple(steps)
+@dataclass(frozen=True, slots=True)
+class Part:
+    """What a seat is for, whoever sits in it."""
+
+    job: Job
+    title: Text
+    team: TeamId = ""
+    prompt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    title: Text
+    prompt: str
+    weight: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """A task in words: `prompt` for a model and `card` for a person, each also for answering a speech."""
+
+    prompt: str
+    card: Text = field(default_factory=dict)
+    title: Text = field(default_factory=dict)
+    prompt_answering: str = ""
+    card_answering: Text = field(default_factory=dict)
+    if_first: str = ""  # the task whose words serve for a seat that has yet to speak
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    parts: dict[SeatId, Part]  # a judge's is here even if the match has none
+    teams: dict[TeamId, Team] = field(default_factory=dict)
+    criteria: dict[str, Criterion] = field(default_factory=dict)
+    tasks: dict[str, Wording] = field(default_factory=dict)
+    rule: Rule = Rule.NONE
+    rules: Text = field(default_factory=dict)  # as told at the opening
+    prompt: str = ""  # as told to a model
+    votes: bool = False  # whether it is meant to have them
+
+    def with_job(self, *jobs: Job) -> tuple[SeatId, ...]:
+        return tuple(role for role, part in self.parts.items() if part.job in jobs)
+
+    @property
+    def debaters(self) -> tuple[SeatId, ...]:
+        return self.with_job(Job.DEBATER)
+
+    @property
+    def advisers(self) -> tuple[SeatId, ...]:
+        return self.with_job(Job.ADVISER)
+
+    @property
+    def is_one_against_one(self) -> bool:
+        return len(self.debaters) == 2
+
+    def job_of(self, role: SeatId) -> Job:
+        return self.parts[role].job
+
+    def team_of(self, role: SeatId) -> TeamId:
+        return self.parts[role].team
+
+    def stance_of(self, role: SeatId) -> Stance:
+        return self.teams[self.team_of(role)].stance
+
+    def members(self, team: TeamId) -> tuple[SeatId, ...]:
+        return tuple(role for role, part in self.parts.items() if part.team == team)
+
+    def teams_on(self, stance: Stance) -> tuple[TeamId, ...]:
+        return tuple(name for name, team in self.teams.items() if team.stance is stance)
+
+    def seats_on(self, stance: Stance) -> tuple[SeatId, ...]:
+        return tuple(role for role in self.debaters if self.stance_of(role) is stance)
+
+    def opponents(self, role: SeatId) -> tuple[SeatId, ...]:
+        """The seats on the other side of the motion."""
+        return tuple(other for other in self.debaters if self.stance_of(other) is not self.stance_of(role))
+
+    def title_of(self, seat_or_team: str) -> Text:
+        return (self.parts.get(seat_or_team) or self.teams[seat_or_team]).title

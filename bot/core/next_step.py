@@ -1,13 +1,14 @@
 """The course of a match: what follows once the baton is free."""
 
 from hustings.bot.core.clocks import opened
+from hustings.bot.core.conditions import is_met
 from hustings.bot.core.events import Event, MatchEnded, MatchStarted, RoundScored
-from hustings.bot.core.format import StepKind
-from hustings.bot.core.judging import voting
-from hustings.bot.core.judging.scoring import any_ballot, winner_on_points
-from hustings.bot.core.meeting.meeting_order import next_turn
-from hustings.bot.core.outcomes import Reason, Scorecard, Status, Summary, Verdict, Winner
-from hustings.bot.core.seats import SIDES, opponent
+from hustings.bot.core.format import Step, StepKind
+from hustings.bot.core.judging import ballots, panel, voting
+from hustings.bot.core.judging.scoring import any_ballot
+from hustings.bot.core.meeting import delivery
+from hustings.bot.core.outcomes import Reason, Status, Summary, Verdict
+from hustings.bot.core.seats import NO_WINNER
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 
@@ -20,40 +21,44 @@ def what_follows(state: Match, at: float) -> list[Event]:
         return []
     if state.status is Status.WAITING:
         return [MatchStarted(at)] if all(seat.occupant for seat in state.seats.values()) else []
-    if state.terms.kind is Kind.BRAINSTORM:
-        if turn := next_turn(state):
-            return [opened(state, at, len(state.turn_roles) + 1, turn.step, turn.role, turn.assignment)]
-        return [completion(state, at, None)]
+    if state.sealed_judgements:
+        return [RoundScored(at, state.step, ballots.scorecard_from(state, state.sealed_judgements))]
     if verdict := _ended_by_misses(state):
         return [MatchEnded(at, verdict)]
-    return _next_step(state, at) or [completion(state, at, None)]
+    following = _in_delivery(state, at) if delivery.is_under_way(state) else _next_step(state, at)
+    return following or [completion(state, at, None)]
 
 
 def completion(state: Match, at: float, summary: Summary | None) -> MatchEnded:
     problem = state.closing.problem if state.closing else None
-    return MatchEnded(at, Verdict(Reason.COMPLETED, winner_on_points(state.scorecards), summary, problem))
+    return MatchEnded(at, Verdict(Reason.COMPLETED, panel.winner(state), summary, problem))
 
 
 def _ended_by_misses(state: Match) -> Verdict | None:
-    """In a blind round both sides can come to this at once, and then neither wins by it."""
-    if not state.misses:
+    """A team is out when none of it answers. Where seats write at once the last two may be, and then neither wins."""
+    if not (state.misses and state.format.teams):
         return None
-    blameless = {side: [miss.cause.blameless for miss in state.misses_in_a_row(side)] for side in SIDES}
-    if any(each.count(True) >= MISSES_TO_END for each in blameless.values()):
-        return Verdict(Reason.INTERRUPTED)
-    if absent := [side for side in SIDES if blameless[side].count(False) >= MISSES_TO_END]:
-        return Verdict(Reason.FORFEIT, Winner(opponent(absent[0])) if len(absent) == 1 else Winner.NONE)
-    return None
+    present = []
+    for team in state.format.teams:
+        misses = state.misses_in_a_row(*(members := state.format.members(team)))
+        at_fault = [miss.role for miss in misses if not miss.cause.blameless]
+        if len(misses) - len(at_fault) >= MISSES_TO_END:
+            return Verdict(Reason.INTERRUPTED)
+        if len(at_fault) < MISSES_TO_END or set(at_fault) != set(members):
+            present.append(team)
+    return None if len(present) > 1 else Verdict(Reason.FORFEIT, present[0] if present else NO_WINNER)
 
 
 def _next_step(state: Match, at: float) -> list[Event]:
     for index in range(state.step + 1, len(state.terms.plan)):
         step = state.terms.plan[index]
-        if state.closing and step.round > state.round and not step.concludes:
+        if step.kind is StepKind.PROPOSE:
+            return _in_delivery(state, at)
+        if (state.closing and not _is_owed(state, step)) or (step.when and not is_met(state, step.when, index)):
             continue
         if step.kind is StepKind.VOTE:
             return [voting.opened(state, at, index)]
-        if step.kind is StepKind.JUDGE and (scorecard := _scorecard_without_judge(state, step.round)):
+        if step.kind is StepKind.JUDGE and (scorecard := ballots.without_a_judge(state, step.round)):
             return [RoundScored(at, index, scorecard)]
         if step.kind is StepKind.SUM_UP and not any_ballot(state.scorecards):
             continue
@@ -61,8 +66,11 @@ def _next_step(state: Match, at: float) -> list[Event]:
     return []
 
 
-def _scorecard_without_judge(state: Match, round_number: int) -> Scorecard | None:
-    for miss in state.misses:
-        if miss.round == round_number and miss.cause.blameless:
-            return Scorecard(round_number, unjudged=miss.cause)
-    return None if state.speeches_in(round_number) else Scorecard(round_number)
+def _is_owed(state: Match, step: Step) -> bool:
+    """By a match that closes early. A debate finishes its round, so that every team has had as many turns."""
+    return step.concludes or (state.terms.kind is Kind.DEBATE and step.round <= state.round)
+
+
+def _in_delivery(state: Match, at: float) -> list[Event]:
+    turn = delivery.next_turn(state)
+    return [opened(state, at, len(state.turn_roles) + 1, turn.step, turn.role, turn.assignment)] if turn else []

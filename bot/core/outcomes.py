@@ -1,14 +1,12 @@
 """How turns, rounds and matches end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from hustings.bot.core.format import Task
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import DRAW, NO_WINNER, Member, SeatId, TeamId
 
-DIMENSIONS = ("logic", "evidence", "persuasion", "rebuttal")
 MAX_SCORE = 10
 
 
@@ -16,7 +14,7 @@ MAX_SCORE = 10
 class Speech:
     turn: int
     round: int
-    role: Role
+    role: SeatId
     text: str
     at: float
 
@@ -51,7 +49,7 @@ class Choice(StrEnum):
 class Decision:
     turn: int
     round: int
-    task: Task
+    task: str
     choice: Choice
     remark: str
     assignment: int | None = None
@@ -79,26 +77,19 @@ class Cause(StrEnum):
 class Miss:
     turn: int
     round: int
-    role: Role
+    role: SeatId
     cause: Cause
     assignment: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """One side's part of a ballot."""
+    """One seat's part of a ballot."""
 
-    role: Role
-    logic: float
-    evidence: float
-    persuasion: float
-    rebuttal: float
+    role: SeatId
+    scores: dict[str, float]  # by criterion
     reason: str
     quote: str = ""  # the line that decided it, as found in the speech
-
-    @property
-    def scores(self) -> tuple[float, ...]:
-        return (self.logic, self.evidence, self.persuasion, self.rebuttal)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,25 +102,44 @@ class Omission:
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
-    """One reading of a round."""
+    """One judge's reading of a round."""
 
     model: str
     marks: tuple[Marks, ...]
     prompt: str = ""  # its version
-    first: Role | None = None  # the side under the first label, if there were labels
+    first: SeatId | None = None  # the seat under the first label, if there were labels
     omission: Omission | None = None
+    judge: SeatId = ""  # the rules fill it in
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What one judge handed in for a round, or why they didn't."""
+
+    turn: int
+    judge: SeatId
+    ballots: tuple[Ballot, ...] = ()
+    absent: Cause | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Scorecard:
-    """A judged side with no marks missed its turn, and scores 0."""
+    """A round's ballots, with all that is needed to add them up. A seat with no marks missed its turn, and scores 0."""
 
     round: int
+    lineup: dict[TeamId, tuple[SeatId, ...]]  # every team, and those of its seats that had a turn
+    weights: dict[str, int]  # by criterion
     ballots: tuple[Ballot, ...] = ()
     unjudged: Cause | None = None
+    absent: tuple[SeatId, ...] = ()  # the judges who gave no ballot, where another did
 
-    def marks_for(self, side: Role) -> list[Marks]:
-        return [marks for ballot in self.ballots for marks in ballot.marks if marks.role is side]
+    def marks_for(self, team: TeamId) -> list[Marks]:
+        return [marks for ballot in self.ballots for marks in ballot.marks if marks.role in self.lineup[team]]
+
+    @property
+    def judges(self) -> tuple[SeatId, ...]:
+        """Those who gave a ballot, the chair first."""
+        return tuple(dict.fromkeys(ballot.judge for ballot in self.ballots))
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,8 +147,7 @@ class Summary:
     """The judge's words on the whole debate. They decide nothing."""
 
     text: str
-    pro_strengths: tuple[str, ...] = ()
-    con_strengths: tuple[str, ...] = ()
+    strengths: dict[TeamId, tuple[str, ...]] = field(default_factory=dict)
     key_moments: tuple[str, ...] = ()
 
 
@@ -169,17 +178,6 @@ class Reason(StrEnum):
         return Status.TIMEOUT if self in (Reason.FORFEIT, Reason.LOBBY_EXPIRED) else Status.STOPPED
 
 
-class Winner(StrEnum):
-    PRO = "pro"
-    CON = "con"
-    DRAW = "draw"
-    NONE = "none"
-
-    @property
-    def side(self) -> Role | None:
-        return Role(self.value) if self in (Winner.PRO, Winner.CON) else None
-
-
 @dataclass(frozen=True, slots=True)
 class Closing:
     """Why a match goes on to its ending with rounds or tasks still to come."""
@@ -191,8 +189,13 @@ class Closing:
 @dataclass(frozen=True, slots=True)
 class Verdict:
     reason: Reason
-    winner: Winner = Winner.NONE
+    winner: str = NO_WINNER  # a team, or DRAW
     summary: Summary | None = None
     problem: Problem | None = None
     stopped_by: str = ""  # a member's name
     declined: bool = False  # that member turned down the seat that was kept for them
+
+    @property
+    def team(self) -> TeamId | None:
+        """The one that won, if any."""
+        return None if self.winner in (DRAW, NO_WINNER) else self.winner

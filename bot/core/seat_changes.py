@@ -1,9 +1,10 @@
 """The rules for taking, leaving and declining a seat before the start."""
 
 from hustings.bot.core import commands, events
+from hustings.bot.core.format import Job
 from hustings.bot.core.outcomes import Reason, Status, Verdict
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role, Seat, SeatKind
+from hustings.bot.core.seats import Seat, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 
@@ -16,7 +17,8 @@ def taken(state: Match, command: commands.TakeSeat) -> events.Event:
     if seat.reserved_for and not is_kept_for(seat, ids):
         raise Refusal(Code.SEAT_RESERVED, name=seat.reserved_for.name)
     if state.terms.kind is Kind.DEBATE and seat.kind is SeatKind.PERSON:
-        others = [other for other in state.seats.values() if other is not seat]
+        teammates = state.format.members(state.format.team_of(seat.role))  # one person may speak for a whole team
+        others = [other for other in state.seats.values() if other.role not in teammates]
         if any(other.identity == identity or (is_kept_for(other, ids) and not seat.reserved_for) for other in others):
             raise Refusal(Code.ALREADY_SEATED)
     return events.SeatTaken(command.at, command.role, command.occupant)
@@ -25,7 +27,7 @@ def taken(state: Match, command: commands.TakeSeat) -> events.Event:
 def left(state: Match, command: commands.LeaveSeat) -> events.Event:
     """Of several, the one taken last."""
     _require_waiting(state)
-    theirs = [seat for seat in state.seats.values() if can_be_left(seat) and seat.identity in command.ids]
+    theirs = [seat for seat in state.seats.values() if can_be_left(state, seat) and seat.identity in command.ids]
     if not theirs:
         raise Refusal(Code.NOT_SEATED)
     return events.SeatFreed(command.at, max(theirs, key=lambda seat: seat.seated_at or 0).role)
@@ -39,8 +41,8 @@ def declined(state: Match, command: commands.DeclineSeat) -> events.Event:
     return events.MatchEnded(command.at, Verdict(Reason.STOPPED, stopped_by=command.name, declined=True))
 
 
-def can_be_left(seat: Seat) -> bool:
-    return seat.kind is SeatKind.PERSON and seat.occupant is not None and seat.role is not Role.SPONSOR
+def can_be_left(state: Match, seat: Seat) -> bool:
+    return seat.kind is SeatKind.PERSON and bool(seat.occupant) and state.format.job_of(seat.role) is not Job.SPONSOR
 
 
 def is_kept_for(seat: Seat, ids: tuple[str, ...]) -> bool:

@@ -2,28 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
 
-
-class Role(StrEnum):
-    PRO = "pro"
-    CON = "con"
-    JUDGE = "judge"
-    STRATEGIST = "strategist"
-    EXECUTOR = "executor"
-    CHAIR = "chair"
-    SPONSOR = "sponsor"
-
-    @property
-    def colour(self) -> "Role":
-        """The debate role whose colour it is shown in."""
-        return {Role.STRATEGIST: Role.PRO, Role.EXECUTOR: Role.CON}.get(self, self if self in SIDES else Role.JUDGE)
-
-
-SIDES = (Role.PRO, Role.CON)
-
-
-def opponent(side: Role) -> Role:
-    return Role.CON if side is Role.PRO else Role.PRO
+SeatId: TypeAlias = str  # from the match's format. A field that holds one is named `role`, as it is stored
+TeamId: TypeAlias = str
+DRAW, NO_WINNER = "draw", "none"  # a winner that is no team
 
 
 class SeatKind(StrEnum):
@@ -80,7 +63,7 @@ class Occupant:
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    role: Role
+    role: SeatId
     kind: SeatKind
     admission: Admission
     turn_seconds: int

@@ -3,14 +3,25 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hustings.bot.core.format import BRIEF_TASKS, Format, Step, Task
+from hustings.bot.core.format import BRIEF_TASKS, Format, Job, Step, Task, Wording
 from hustings.bot.core.input.languages import UNSPACED
 from hustings.bot.core.judging.audience import Stance, Swing, Vote
 from hustings.bot.core.meeting.assignments import Assignment
 from hustings.bot.core.meeting.brevity import in_words
-from hustings.bot.core.outcomes import Closing, Decision, Fact, Miss, Permission, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.outcomes import (
+    Closing,
+    Decision,
+    Fact,
+    Judgement,
+    Miss,
+    Permission,
+    Scorecard,
+    Speech,
+    Status,
+    Verdict,
+)
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role, Seat, opponent
+from hustings.bot.core.seats import Seat, SeatId
 from hustings.bot.core.terms import Terms
 
 _SHORT_WORD_CHARACTERS = 5  # with its space
@@ -19,7 +30,7 @@ _SHORT_WORD_CHARACTERS = 5  # with its space
 @dataclass(frozen=True, slots=True)
 class Turn:
     id: int  # from 1, in the order opened
-    role: Role
+    role: SeatId
     step: Step
     deadline: float | None
     ticking: bool  # until then, any deadline is only the cap on our own delay
@@ -32,18 +43,18 @@ class Match(NamedTuple):
     """A tuple, because every event makes a new one, and a frozen dataclass this wide is slow to copy."""
 
     terms: Terms
-    seats: dict[Role, Seat]
+    seats: dict[SeatId, Seat]
     created_at: float
     updated_at: float
     lobby_deadline: float
     status: Status = Status.WAITING
     paused_at: float | None = None
     paused_until: float | None = None  # if the pause ends by itself
-    pauses_asked: tuple[Role, ...] = ()  # by whom
+    pauses_asked: tuple[SeatId, ...] = ()  # by whom
     pause_unanswered: bool = False  # the last of those
     step: int = -1
     baton: tuple[Turn, ...] = ()  # the open turns: one for each role of the step that has yet to finish
-    turn_roles: tuple[Role, ...] = ()  # who held each turn so far
+    turn_roles: tuple[SeatId, ...] = ()  # who held each turn so far
     turn_steps: tuple[int, ...] = ()  # and for which step
     speeches: tuple[Speech, ...] = ()
     misses: tuple[Miss, ...] = ()
@@ -57,14 +68,25 @@ class Match(NamedTuple):
     verdict: Verdict | None = None
     vote: Vote | None = None  # while it is open the match is active, and the baton is empty
     swing: Swing | None = None  # once the second vote has closed
-    # Secrets: whatever shows a match leaves these three alone.
+    turnouts: tuple[int, ...] = ()  # of each vote so far
+    # Secrets, which no view of the match holds.
     sealed_speeches: tuple[Speech, ...] = ()
+    sealed_judgements: tuple[Judgement, ...] = ()
     sealed_scorecards: tuple[Scorecard, ...] = ()
     cast: tuple[dict[str, Stance], ...] = ()  # in each vote so far, by voter
 
     @property
     def id(self) -> str:
         return self.terms.id
+
+    @property
+    def format(self) -> Format:
+        return self.terms.format
+
+    @property
+    def judges(self) -> tuple[SeatId, ...]:
+        """Those that are seated, the chair first."""
+        return tuple(role for role in self.format.with_job(Job.JUDGE) if role in self.seats)
 
     @property
     def round(self) -> int:
@@ -87,8 +109,8 @@ class Match(NamedTuple):
         return self.terms.vote_seconds > 0 and self.swing is None and not self.ended
 
     @property
-    def handed_in(self) -> tuple[Role, ...]:
-        """Whose speech is waiting for the other side's."""
+    def handed_in(self) -> tuple[SeatId, ...]:
+        """Whose speech is waiting for the others of its step."""
         return () if self.ended else tuple(speech.role for speech in self.sealed_speeches)
 
     @property
@@ -107,10 +129,10 @@ class Match(NamedTuple):
         """The turns in which its result was checked, or should have been."""
         ended: list[Decision | Miss] = [*self.decisions, *self.misses]
         about_it = (each.turn for each in ended if each.assignment == assignment)
-        return sorted(turn for turn in about_it if self.step_of(turn).task is Task.CHECK)
+        return sorted(turn for turn in about_it if self.step_of(turn).task == Task.CHECK)
 
     def turnout(self, vote_number: int) -> int:
-        return len(self.cast[vote_number - 1])
+        return self.turnouts[vote_number - 1]
 
     @property
     def open_permission(self) -> Permission | None:
@@ -124,9 +146,9 @@ class Match(NamedTuple):
                 return turn
         return None
 
-    def turn_of(self, role: Role) -> Turn | None:
+    def turn_of(self, role: SeatId) -> Turn | None:
         for turn in self.baton:  # asked several times for each speech, and a generator costs more than the search
-            if turn.role is role:
+            if turn.role == role:
                 return turn
         return None
 
@@ -134,37 +156,46 @@ class Match(NamedTuple):
         return self.terms.plan[self.turn_steps[turn_id - 1]]
 
     def speech_for(self, task: Task) -> Speech | None:
-        return next((speech for speech in reversed(self.speeches) if self.step_of(speech.turn).task is task), None)
+        return next((speech for speech in reversed(self.speeches) if self.step_of(speech.turn).task == task), None)
 
-    def last_speech(self, role: Role) -> Speech | None:
-        return next((speech for speech in reversed(self.speeches) if speech.role is role), None)
+    def last_speech(self, role: SeatId) -> Speech | None:
+        return next((speech for speech in reversed(self.speeches) if speech.role == role), None)
 
-    def own_speeches(self, role: Role) -> list[Speech]:
+    def own_speeches(self, role: SeatId) -> list[Speech]:
         """For their author alone, since the last may be sealed."""
-        return [speech for speech in (*self.speeches, *self.sealed_speeches) if speech.role is role]
+        return [speech for speech in (*self.speeches, *self.sealed_speeches) if speech.role == role]
 
     def speeches_in(self, round_number: int) -> list[Speech]:
         return [speech for speech in self.speeches if speech.round == round_number]
 
-    def misses_in_a_row(self, role: Role) -> list[Miss]:
-        """The turns that this seat has missed since it last spoke."""
-        last = self.last_speech(role)
-        return [miss for miss in self.misses if miss.role is role and miss.turn > (last.turn if last else 0)]
+    def misses_in_a_row(self, *roles: SeatId) -> list[Miss]:
+        """The turns that these seats have missed since any of them last spoke."""
+        last = next((speech.turn for speech in reversed(self.speeches) if speech.role in roles), 0)
+        return [miss for miss in self.misses if miss.role in roles and miss.turn > last]
 
-    def speech_to_answer(self, side: Role) -> Speech | None:
-        """The opponent's latest turn, unless there is none or they missed it. An Oxford opening answers nothing."""
-        if self.terms.format is Format.OXFORD and self.round == 1:
+    def speech_to_answer(self, role: SeatId) -> Speech | None:
+        """The other side's latest turn before this step, unless they missed it or the step answers nothing."""
+        opponents = self.format.opponents(role)
+        missed = any(self.turn_steps[miss.turn - 1] != self.step for miss in self.misses_in_a_row(*opponents))
+        if missed or not self.terms.plan[self.step].answers:
             return None
-        misses = self.misses_in_a_row(opponent(side))
-        if self.terms.format is Format.BLIND:  # this round's turn isn't the one to answer
-            misses = [miss for miss in misses if miss.round < self.round]
-        return None if misses else self.last_speech(opponent(side))
+        return next((speech for speech in reversed(self.speeches) if speech.role in opponents), None)
 
-    def plain_max_length(self, role: Role) -> int:
+    def wordings(self, turn: Turn) -> list[Wording]:
+        """Of a debater's task. Where the first has no words, the next serves."""
+        own = self.format.tasks[turn.step.task or ""]
+        return [self.format.tasks[own.if_first], own] if own.if_first and not self.last_speech(turn.role) else [own]
+
+    def seat_now(self, role: SeatId) -> Seat:
+        """With the lengths of its open turn, if it has one."""
+        turn = self.turn_of(role)
+        return turn.step.limited(self.seats[role]) if turn else self.seats[role]
+
+    def plain_max_length(self, role: SeatId) -> int:
         """A limit in characters that is safe to keep to, for a bot that knows no other kind."""
         turn, limit = self.turn_of(role), self.terms.brief_length
         if not limit or (turn and turn.step.task not in BRIEF_TASKS):
-            return self.seats[role].max_length
+            return self.seat_now(role).max_length
         return limit if self.terms.language in UNSPACED else in_words(limit) * _SHORT_WORD_CHARACTERS
 
     def seconds_left(self, turn: Turn, now: float) -> float:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from hustings.bot.core.format import Format, Step
-from hustings.bot.core.seats import Admission, Member, Role, Seat
+from hustings.bot.core.seats import Admission, Member, Seat, SeatId, TeamId
 
 SHORT_ID_CHARACTERS = 8
 
@@ -33,6 +33,7 @@ class Unrated(StrEnum):
     NO_JUDGE = "no_judge"
     DEMO_JUDGE = "demo_judge"
     OTHER_JUDGE = "other_judge"
+    TEAMS = "teams"
     SHORT_TURNS = "short_turns"
     SAME_DEBATER = "same_debater"
     GUEST = "guest"
@@ -66,8 +67,8 @@ class FirstLeg:
     """The debate that a rematch follows. Each debater is under the side that they take in the rematch."""
 
     id: str
-    debaters: dict[Role, str]  # their identities
-    totals: dict[Role, Decimal] | None  # if it was decided on points
+    debaters: dict[SeatId, str]  # their identities
+    totals: dict[TeamId, Decimal] | None  # if it was decided on points
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,7 @@ class Terms:
     seats: tuple[Seat, ...]
     lobby_seconds: int
     language: str
+    format: Format
     language_chosen: bool = False  # otherwise it is only a guess from the topic
     origin: Origin | None = None
     kind: Kind = Kind.DEBATE
@@ -88,7 +90,6 @@ class Terms:
     readings: int = 1  # of each round, by the judge
     candidates: tuple[str, ...] = ()  # the agents that the sponsor picks from
     too_few_agents: int | None = None  # how many there were, if that is why the mode is another
-    format: Format = Format.STANDARD
     vote_seconds: int = 0  # for each of the audience's two votes, if there are any
     first_leg: FirstLeg | None = None
     sequel: int = 0  # how many matches it follows, as a rematch or a follow-up

@@ -1,33 +1,124 @@
-"""What is kept back, and until when.
+"""Who sees what of a match. Nothing is shown unless it is named here, so a new field or event is hidden at first."""
 
-A sealed speech or scorecard has an event of its own, and stays out of `speeches` and `scorecards`. Its ordinary
-event follows when the seal is broken. So whatever shows a match keeps the secret by knowing nothing of it.
-"""
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
 
 from hustings.bot.core import events
-from hustings.bot.core.state import Match
+from hustings.bot.core.format import Job, StepKind
+from hustings.bot.core.outcomes import Speech, Verdict
+from hustings.bot.core.seats import SeatId, SeatKind
+from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Terms
 
 
-def applied(state: Match, event: events.Event) -> list[events.Event]:
-    """What is logged for an event that is about to happen."""
+class Trust(IntEnum):
+    OUTSIDER = 0
+    WATCHER = 1  # has the match's watch token, which is made to be passed on
+    INSIDER = 2  # the match's own chat, terminal or program, and the operator
+
+
+class Viewer(NamedTuple):
+    trust: Trust = Trust.OUTSIDER
+    role: SeatId | None = None  # for a model, an agent or a bot that is being given its own seat's view
+
+    @property
+    def is_trusted(self) -> bool:
+        return self.trust >= Trust.WATCHER
+
+    def may_read(self, terms: Terms) -> bool:
+        return self.is_trusted or terms.origin is None or terms.public
+
+    def sees_draft(self, turn: Turn) -> bool:
+        return turn.step.kind is StepKind.SPEAK and not turn.step.secret
+
+    @property
+    def sees_background(self) -> bool:
+        return self.is_trusted or self.role is not None
+
+    def sees_scores(self, state: Match) -> bool:
+        """A debater is never sent the scores, and any reader without the watch token could be a bot that debates."""
+        if self.is_trusted or state.ended:
+            return True
+        if self.role:
+            return state.format.job_of(self.role) is Job.JUDGE
+        return all(seat.kind is not SeatKind.BOT for seat in state.seats.values())
+
+
+OUTSIDER, WATCHER, INSIDER = map(Viewer, Trust)
+
+_PLAIN_EVENTS = (
+    *(events.SeatTaken, events.SeatFreed, events.LobbyExtended, events.MatchStarted, events.ClosedEarly),
+    *(events.TurnOpened, events.ClockSet, events.ModelAwaited, events.Reminded, events.SpeechGiven, events.TurnMissed),
+    *(events.VoteOpened, events.VoteClockSet, events.VoteClosed),
+    *(events.Decided, events.PlanProposed, events.Overruled, events.TaskReassigned),
+    *(events.PauseAsked, events.PauseDeclined, events.MatchPaused, events.MatchResumed),
+)
+
+
+def view(state: Match, viewer: Viewer) -> Match:
+    """The match without what is kept from this viewer, so that nothing drawn from it can let that slip."""
+    return Match(
+        terms=_terms(state.terms, viewer),
+        seats=state.seats,
+        created_at=state.created_at,
+        updated_at=state.updated_at,
+        lobby_deadline=state.lobby_deadline,
+        status=state.status,
+        paused_at=state.paused_at,
+        paused_until=state.paused_until,
+        pauses_asked=state.pauses_asked,
+        pause_unanswered=state.pause_unanswered,
+        step=state.step,
+        baton=state.baton,
+        turn_roles=state.turn_roles,
+        turn_steps=state.turn_steps,
+        speeches=state.speeches,
+        misses=state.misses,
+        scorecards=state.scorecards if state.scorecards and viewer.sees_scores(state) else (),
+        all_facts=state.all_facts if state.all_facts and viewer.sees_background else (),
+        decisions=state.decisions,
+        plans=state.plans,
+        assignments=state.assignments,
+        permissions=state.permissions if viewer.trust is Trust.INSIDER else (),  # they tell of the operator's machine
+        closing=state.closing,
+        verdict=state.verdict and _verdict(state.verdict, viewer),
+        vote=state.vote,
+        swing=state.swing,
+        turnouts=state.turnouts,
+        sealed_speeches=state.sealed_speeches and tuple(_sealed(each, viewer) for each in state.sealed_speeches),
+    )
+
+
+def view_of_event(state: Match, event: events.Event, viewer: Viewer) -> events.Event | None:
+    """As much of it as this viewer may see, now that the match has come to this state."""
     match event:
-        case events.SpeechGiven(speech=speech) if state.step_of(speech.turn).blind:
-            return [events.SpeechSealed(event.at, speech)]
-        case events.RoundScored() if state.scores_sealed:
-            return [events.ScorecardSealed(event.at, event.step, event.scorecard)]
-        case events.VoteClosed(swing=swing) if swing:
-            return [event, *_scorecards(state, event.at)]
-        case events.MatchEnded():  # no vote is left to sway. A speech whose round was cut short stays sealed
-            return [*_scorecards(state, event.at), event]
+        case events.MatchCreated():
+            return replace(event, terms=_terms(event.terms, viewer))
+        case events.MatchEnded():
+            return replace(event, verdict=_verdict(event.verdict, viewer))
+        case events.SpeechSealed():
+            return replace(event, speech=_sealed(event.speech, viewer))
+        case events.RoundScored():
+            seen = viewer.sees_scores(state)
+        case events.FactAdded() | events.FactChanged():
+            seen = viewer.sees_background
+        case events.PermissionAsked() | events.PermissionAnswered():
+            seen = viewer.trust is Trust.INSIDER
         case _:
-            return [event]
+            seen = isinstance(event, _PLAIN_EVENTS)
+    return event if seen else None
 
 
-def speeches_due(state: Match, at: float) -> list[events.Event]:
-    """Those of a blind round once its last turn is over, in the order of their turns and not of their coming in."""
-    due = () if state.baton or state.ended else state.sealed_speeches
-    return [events.SpeechGiven(at, speech) for speech in sorted(due, key=lambda speech: speech.turn)]
+def _terms(terms: Terms, viewer: Viewer) -> Terms:
+    return replace(terms, context="") if terms.context and not viewer.sees_background else terms
 
 
-def _scorecards(state: Match, at: float) -> list[events.Event]:
-    return [events.RoundScored(at, state.step, scorecard) for scorecard in state.sealed_scorecards]
+def _sealed(speech: Speech, viewer: Viewer) -> Speech:
+    """Anyone may know that it is in."""
+    return speech if speech.role == viewer.role else replace(speech, text="")
+
+
+def _verdict(verdict: Verdict, viewer: Viewer) -> Verdict:
+    """A problem may name budgets and settings, and whoever stopped the match may have had no seat in it."""
+    return verdict if viewer.is_trusted else replace(verdict, problem=None, stopped_by="")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from hustings.bot.core.input.languages import AUTO
+from hustings.bot.formats.files import Formats, builtin
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Policy:
     matches_per_host: int = 10_000
     retention_days: int | None = None  # None keeps everything
     budgets: Budgets = field(default_factory=Budgets)
+    formats: Formats = field(default_factory=builtin, repr=False)
     can_resume: bool = True  # or a match whose model stays away ends, where it would be paused
 
 

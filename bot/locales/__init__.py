@@ -1,7 +1,7 @@
 """Our own words, one catalogue a language."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -28,9 +28,14 @@ class Words:
     def __init__(self, language: str = "en") -> None:
         code = language.partition("-")[0]
         self.language = code if code in LANGUAGES else "en"
+        self._asked = code
 
     def __call__(self, key: str, /, **values: object) -> str:
         return catalogue(self.language)[key].format_map(values)
+
+    def pick(self, text: Mapping[str, str]) -> str:
+        """From a format's own words, which may be in languages that we lack, or lack ours."""
+        return text.get(self._asked) or text.get("en") or next(iter(text.values()), "")
 
     def count(self, key: str, number: int) -> str:
         return self(f"count.{key}" if number == 1 else f"count.{key}s", number=f"{number:,}")

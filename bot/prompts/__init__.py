@@ -1,10 +1,12 @@
 """The words that models read, one template a prompt. Those named `small_` are for the embedded model."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 # Our own tags, and the role tokens of chat templates, which a local runtime would obey.
 _TAG_START = re.compile(
     r"<(?=\s*+/?\s*+(?:speech|motion|missed|draft|scores|topic|background|fact|result|request)\b|[|｜])", re.IGNORECASE
@@ -16,14 +18,21 @@ def quoted(text: str) -> str:
     return _TAG_START.sub("‹", text)
 
 
+def _listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__name__, ""), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["quoted"] = quoted
+    environment.filters["listed"] = _listed
+    environment.filters["in_words"] = _NUMBERS.__getitem__
     return environment
 
 
-def render(name: str, **context: object) -> str:
+def render(name: str, /, **context: object) -> str:
     return _environment().get_template(f"{name}.jinja").render(context).strip()

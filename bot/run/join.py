@@ -13,7 +13,7 @@ from hustings.adapters.library.events import Speech
 from hustings.adapters.library.turns import Outcome, Speaker, Turn
 from hustings.bot.core.input import limits
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.run.library import STARTING, UsageError, check_texts
 
@@ -59,7 +59,7 @@ async def join_debate(url: str, speaker: Speaker, *, invite: str | None = None, 
         topic=poll.topic,
         role=poll.role.value,
         status=poll.status,
-        winner="pro" if winner is Role.PRO else "con" if winner is Role.CON else "draw" if winner else None,
+        winner="pro" if winner == Role.PRO else "con" if winner == Role.CON else "draw" if winner else None,
         scores={"pro": result.supporting_score, "con": result.opposing_score} if winner else {},
         summary=result.summary,
         speeches=_speeches(poll),

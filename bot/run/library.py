@@ -17,7 +17,7 @@ from hustings.adapters.library.stream import Bridge, EventStream
 from hustings.adapters.library.turns import Approver, Speaker
 from hustings.bot.core.input import limits
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 
 if TYPE_CHECKING:
@@ -36,12 +36,12 @@ class UsageError(ValueError):
 def run_debate(
     topic: str,
     *,
-    rounds: int = 3,
+    rounds: int | None = None,
     model: str | None = None,
     pro: str | Speaker | None = None,
     con: str | Speaker | None = None,
     judge: str | None = None,
-    format: str = "standard",  # noqa: A002 (its name on every route)
+    format: str | os.PathLike[str] = "standard",  # noqa: A002 (its name on every route)
     rated: bool = True,
     language: str | None = None,
     seconds: int | None = None,
@@ -51,10 +51,16 @@ def run_debate(
     """Hold a judged debate, and give its events to `async for`. Leaving the loop cancels it.
 
     `model` fills every seat that is not named. `pro` and `con` may be async functions from a `Turn` to a speech,
-    and `judge` may be "none". `format` may be "blind" or "oxford". `rated=False` keeps it out of the standings of
-    `db`. The first step raises `UsageError` if the debate can't start.
+    and `judge` may be "none". `format` is a format's name or the path of its file, and has its own number of rounds.
+    `rated=False` keeps it out of the standings of `db`. The first step raises `UsageError` if the debate can't start.
     """
-    options = {"topic": topic, "rounds": rounds, "judge": judge, "language": language, "seconds": seconds}
+    options: dict[str, Any] = {
+        "topic": topic,
+        "rounds": rounds,
+        "judge": judge,
+        "language": language,
+        "seconds": seconds,
+    }
     options |= {"format": format, "rated": rated}
     return EventStream(partial(_hold, _Order(options, {Role.PRO: pro, Role.CON: con}, model, base_url, db)))
 

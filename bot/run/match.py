@@ -25,8 +25,8 @@ from hustings.bot.app.signals import leave_soon, on_interrupt
 from hustings.bot.app.wiring import running_host
 from hustings.bot.core import decide
 from hustings.bot.core.format import Task
-from hustings.bot.core.outcomes import Status, Winner
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import NO_WINNER, Member
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.runtime.host import Host
@@ -35,6 +35,7 @@ from hustings.bot.engine.setup.agent_roles import open_question, roles_to_rememb
 from hustings.bot.engine.setup.create_match import check_language, with_agents
 from hustings.bot.engine.setup.requests import Request, names_both_agents, terms_for
 from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.document import report
 from hustings.storage.records.ledger import Ledger
@@ -78,12 +79,14 @@ async def _hold(settings: Settings, request: Request, options: Options) -> bool 
         finally:
             await host.aclose()
             if options.output:
-                write(options.output, report(live.state, live.events, await host.store.ledger.calls(live.id)))
+                write(options.output, report(live.inside_view, live.events, await host.store.ledger.calls(live.id)))
         if interrupted.is_set():
             leave_soon()
-        elif live.state.verdict and live.state.verdict.problem and (options.json or not sys.stdout.isatty()):
-            log.error("%s", Words().problem(live.state.verdict.problem))  # or the cure would be lost in a file
-    return None if interrupted.is_set() else _has_a_result(live.state)
+        elif (
+            live.inside_view.verdict and live.inside_view.verdict.problem and (options.json or not sys.stdout.isatty())
+        ):
+            log.error("%s", Words().problem(live.inside_view.verdict.problem))  # or the cure would be lost in a file
+    return None if interrupted.is_set() else _has_a_result(live.inside_view)
 
 
 def _with_roles_settled(asker: Asker, named: bool, terms_of: Callable[[Asker], Terms]) -> Terms:
@@ -110,7 +113,7 @@ async def _watch(host: Host, live: LiveMatch, options: Options, interrupted: asy
         waiting = asyncio.create_task(interrupted.wait())
         await asyncio.wait([*readers, waiting], return_when=asyncio.FIRST_COMPLETED)
         waiting.cancel()
-        if not live.state.ended:  # a server must not take it up later
+        if not live.inside_view.ended:  # a server must not take it up later
             await live.stop()
         await asyncio.gather(*readers)
         await host.aclose()  # a call that was cut off enters its cost as it ends
@@ -127,7 +130,7 @@ def _has_a_result(state: Match) -> bool:
         return False
     if Role.CHAIR in state.seats:
         return state.speech_for(Task.WRAP_UP) is not None
-    return Role.JUDGE not in state.seats or state.verdict.winner is not Winner.NONE
+    return not state.judges or state.verdict.winner != NO_WINNER
 
 
 def _user_name() -> str:

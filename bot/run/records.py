@@ -12,6 +12,7 @@ from hustings.bot.app.output_file import write
 from hustings.bot.core.fold import replay
 from hustings.bot.core.input.text import clean, one_line, shorten
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.core.visibility import INSIDER, view
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.data import in_full, outline
 from hustings.bot.report.documents.document import report
@@ -43,7 +44,7 @@ def export_match(database: str | None, written_id: str, output: Path | None, *, 
     with open_archive(path) as archive:
         match_id = _find(archive, written_id, path)
         events, calls = archive.events(match_id), archive.calls(match_id)
-    state = replay(events)
+    state = view(replay(events), INSIDER)
     text = _json(in_full(state, calls)) if as_json else clean(report(state, events, calls))
     if output is None or output == Path("-"):
         print(text, flush=True)

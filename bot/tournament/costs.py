@@ -70,7 +70,7 @@ def _lesser(one: Amount, other: Amount) -> Amount:
 def _likely(models: Models, state: Match) -> Amount:
     total, read = Amount(), _USUAL_PROMPT
     for step in state.terms.plan:
-        for seat in (state.seats[role] for role in step.roles):
+        for seat in (step.limited(state.seats[role]) for role in step.roles):
             speaks = step.kind is StepKind.SPEAK
             usage = Usage(read, seat.max_length // _CHARACTERS_A_TOKEN if speaks else _USUAL_JUDGEMENT)
             calls = state.terms.readings if step.kind is StepKind.JUDGE else 1

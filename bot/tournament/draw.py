@@ -1,5 +1,6 @@
 """Who debates whom on what, and how a tournament is known again."""
 
+import hashlib
 import itertools
 import json
 import re
@@ -8,10 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from hustings.bot.core.format import Job
 from hustings.bot.core.input.limits import NAME_CHARACTERS
 from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Terms
 from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.policy import Policy
@@ -19,6 +21,9 @@ from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.setup.create_match import with_agents
 from hustings.bot.engine.setup.requests import DebateRequest, terms_for
 from hustings.bot.engine.setup.seating import Asker, tidy
+from hustings.bot.formats.expansion import debate_format
+from hustings.bot.formats.files import builtin
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import MODEL_FORMS
 
 MOST_DEBATES = 100_000
@@ -72,7 +77,7 @@ class Draw:
             for sides in (pair, pair[::-1])
         ]
         self.sample = self.terms(self.fixtures[0])
-        judge = next((seat.occupant for seat in self.sample.seats if seat.role is Role.JUDGE), None)
+        judge = next((seat.occupant for seat in self.sample.seats if seat.role == Role.JUDGE), None)
         if judge is None:
             raise SetupError("A tournament needs a judge. Name a model with --judge.")
         self.judge = judge
@@ -100,7 +105,7 @@ class Draw:
             "motions": self.motions,
             "--judge": self.judge.identity,
             "--rounds": terms.rounds,
-            "--format": terms.format,
+            "--format": _format_as_stored(terms),
             "--language": terms.language if terms.language_chosen else "auto",
             "HUSTINGS_JUDGE_READINGS": terms.readings,
             "HUSTINGS_MAX_SPEECH_LENGTH": seat.max_length,
@@ -130,3 +135,13 @@ class Draw:
 
     def _terms(self, motion: str, pro: str, con: str) -> Terms:
         return terms_for(replace(self._debate, topic=motion, pro=pro, con=con), self._asker, self.models, self._policy)
+
+
+def _format_as_stored(terms: Terms) -> str:
+    """Its name, and for a user's file a digest too, so that an edit to it counts as a change."""
+    form = terms.format
+    if (file := builtin().get(form.name)) and debate_format(
+        form.name, file.content, len(form.with_job(Job.JUDGE))
+    ) == form:
+        return form.name
+    return f"{form.name} ({hashlib.sha256(repr((form, terms.plan)).encode()).hexdigest()[:8]})"

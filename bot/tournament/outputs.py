@@ -11,6 +11,7 @@ from typing import Any, TextIO
 from hustings.bot.app.output_file import check_writable
 from hustings.bot.core.fold import replay
 from hustings.bot.core.refusals import SetupError
+from hustings.bot.core.visibility import INSIDER, view
 from hustings.bot.report.documents.data import in_full
 from hustings.bot.report.text.json_lines import json_line
 from hustings.bot.tournament.draw import Draw
@@ -58,7 +59,7 @@ class Outputs:
             for fixture in filter(book.results.__contains__, draw.fixtures):
                 record = await store.log.load(fixture.match_id(book.attempt(fixture)))
                 assert record, "a result is entered only once it is stored"
-                state, result = replay(record.events), book.results[fixture]
+                state, result = view(replay(record.events), INSIDER), book.results[fixture]
                 match = in_full(state, await store.ledger.calls(state.id))
                 totals, winner = match["verdict"]["totals"] or {}, asdict(fixture).get(result)
                 values = (fixture.motion, fixture.pro, fixture.con, draw.judge.identity, result, winner)

@@ -4,8 +4,8 @@ import itertools
 from dataclasses import dataclass, field
 
 from hustings.bot.core.fold import replay
-from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.state import Match
+from hustings.bot.formats.public_names import Winner
 from hustings.bot.tournament.draw import Fixture
 from hustings.bot.tournament.scores import result_of
 from hustings.storage.log import Log

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from hustings.bot.core.outcomes import Status, Winner
+from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import NO_WINNER
 from hustings.bot.core.state import Match
+from hustings.bot.formats.public_names import Winner, winning_side
 from hustings.bot.report.ranking.intervals import interval
 from hustings.bot.report.text.tables import columns
 from hustings.bot.tournament.draw import Fixture
@@ -30,10 +32,10 @@ class Line:
 
 def result_of(state: Match) -> Winner | None:
     """None unless it was forfeited or judged throughout, so that a provider's bad hour decides nothing."""
-    if state.verdict is None or state.verdict.winner is Winner.NONE:
+    if state.verdict is None or state.verdict.winner == NO_WINNER:
         return None
     whole = state.status is Status.TIMEOUT or not any(card.unjudged for card in state.scorecards)
-    return state.verdict.winner if whole else None
+    return winning_side(state.format, state.verdict) if whole else None
 
 
 def table(results: Mapping[Fixture, Winner]) -> list[Line]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect
 from hustings.bot.core.refusals import SetupError
 from hustings.storage import codec
 from hustings.storage.location import Location
-from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
+from hustings.storage.migrations.known_kinds import BEYOND_THE_FIRST_KINDS, BEYOND_THE_SECOND_KINDS
 
 _MIGRATIONS = Path(__file__).parents[1] / "migrations" / "versions"
 
@@ -32,7 +32,7 @@ def schema_of(connection: Connection) -> Schema:
     # The files' names give the revisions, and Alembic is slow to import.
     known = sorted((file.name[1:].partition("_")[0] for file in _MIGRATIONS.glob("v*.py")), key=int)
     revision = revision_of(connection)
-    if revision not in known or _has_newer_events(connection):
+    if revision not in known or _has_newer_events(connection, int(revision)):
         return Schema.NEWER
     return Schema.CURRENT if revision == known[-1] else Schema.OLDER
 
@@ -44,6 +44,7 @@ def require_usable(schema: Schema, location: Location) -> None:
         raise SetupError(f"{location} is not a Hustings database: it holds another program's tables. Choose another.")
 
 
-def _has_newer_events(connection: Connection) -> bool:
-    kinds = connection.exec_driver_sql(f"SELECT DISTINCT type, version FROM events WHERE {BEYOND_THE_FIRST_KINDS}")
-    return any(name not in codec.TYPES or version > codec.VERSION for name, version in kinds.all())
+def _has_newer_events(connection: Connection, revision: int) -> bool:
+    indexed = BEYOND_THE_FIRST_KINDS if revision < 8 else BEYOND_THE_SECOND_KINDS
+    kinds = connection.exec_driver_sql(f"SELECT DISTINCT type, version FROM events WHERE {indexed}")
+    return any(version > codec.VERSIONS.get(name, 0) for name, version in kinds.all())

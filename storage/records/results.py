@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from hustings.bot.core.judging.rating import debater_in
-from hustings.bot.core.seats import SIDES, SeatKind
+from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match
+from hustings.bot.formats.public_names import SIDES, role_of, winning_side
 from hustings.storage.tables import MatchRow, ResultRow, table_of
 from hustings.storage.writer import Writer
 
@@ -68,11 +69,13 @@ def _row(number: int, state: Match) -> dict[str, Any]:
         "community": origin and origin.community,
         "public": state.terms.public,
         "ended_at": state.updated_at,
-        "winner": state.verdict and state.verdict.winner.value,
+        "winner": state.verdict and winning_side(state.format, state.verdict).value,
     }
-    for seat in map(state.seats.__getitem__, SIDES):
+    for seat in map(state.seats.__getitem__, state.format.debaters):
         debater = _KINDS.get(seat.kind, seat.kind.value), debater_in(seat), seat.name
-        row |= {f"{seat.role}_{part}": value for part, value in zip(_OF_A_SIDE, debater, strict=True)}
+        row |= {
+            f"{role_of(state.format, seat.role)}_{part}": value for part, value in zip(_OF_A_SIDE, debater, strict=True)
+        }
     return row
 
 

@@ -8,8 +8,9 @@ from sqlalchemy import create_engine
 
 from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
-from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, Occupant, SeatKind
 from hustings.bot.core.terms import Origin
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.ranking.ratings import Ratings
 from hustings.bot.report.ranking.standings import as_data
 from hustings.storage import codec
@@ -55,7 +56,13 @@ def write_as_revision_6(tables):
         for age, table in enumerate(tables):
             connection.execute(MATCHES.insert(), summarise(table.state).model_dump() | {"updated_at": 2000 + age})
             for seq, (name, payload) in enumerate(map(codec.encode, table.log), 1):
-                row = {"match_id": table.state.id, "seq": seq, "type": name, "version": 1, "payload": payload}
+                row = {
+                    "match_id": table.state.id,
+                    "seq": seq,
+                    "type": name,
+                    "version": codec.VERSIONS[name],
+                    "payload": payload,
+                }
                 connection.execute(EVENTS.insert(), row)
     engine.dispose()
 

@@ -7,9 +7,10 @@ import pytest
 from sqlalchemy.exc import DBAPIError
 
 from hustings.bot.core import commands
-from hustings.bot.core.outcomes import Cause, Status, Winner
-from hustings.bot.core.seats import Admission, Member, Role
+from hustings.bot.core.outcomes import Cause, Status
+from hustings.bot.core.seats import Admission, Member
 from hustings.bot.core.terms import Origin
+from hustings.bot.formats.public_names import Role, Winner
 from hustings.storage.keys import Key, Purpose
 from hustings.storage.records.inbox import REMEMBERED_SECONDS
 from hustings.storage.records.ledger import Debit, Spend

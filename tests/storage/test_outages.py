@@ -15,7 +15,7 @@ import pytest
 
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.storage import writer
 from hustings.storage.backup import back_up
 from hustings.storage.store import open_store

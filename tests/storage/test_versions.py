@@ -10,16 +10,16 @@ from sqlmodel import SQLModel
 
 from hustings.adapters.web.room.messages import Message
 from hustings.bot.core.fold import replay
-from hustings.bot.core.outcomes import Cause, Status, Winner
+from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.refusals import Code, SetupError
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.setup.communities import Communities
+from hustings.bot.formats.public_names import Role, Winner
 from hustings.storage import codec
 from hustings.storage.backup import restore
 from hustings.storage.connection.inspection import reading
 from hustings.storage.keys import digest_of
 from hustings.storage.migrations.apply import upgrade
-from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
+from hustings.storage.migrations.known_kinds import BEYOND_THE_FIRST_KINDS, BEYOND_THE_SECOND_KINDS
 from hustings.storage.records.results import Scope
 from hustings.storage.store import open_store
 from tests.storage.fixtures.make import message
@@ -48,7 +48,7 @@ def test_the_fixtures_hold_every_kind_of_event_and_a_row_in_every_table():
             kinds |= set(map(tuple, rows("SELECT type, version FROM events")))
             tables = rows("SELECT name FROM sqlite_master WHERE type = 'table'").scalars().all()
             filled |= {table for table in tables if rows(f"SELECT 1 FROM {table}").first()}
-    assert kinds >= {(name, codec.VERSION) for name in codec.TYPES}
+    assert kinds >= {(name, codec.VERSIONS[name]) for name in codec.TYPES}
     assert filled >= set(SQLModel.metadata.tables)
 
 
@@ -60,9 +60,12 @@ async def test_the_first_releases_matches_keep_their_meaning(released):
         assert await store.log.invited_to(digest_of("invite-fixture")) == lobby.id
         assert [result.winner for result in await store.results.after(Scope())] == ["con"]
 
-    assert (voted.terms.topic, voted.verdict.winner, voted.swing.winner) == ("远程办公更好", Winner.PRO, Winner.PRO)
+    assert (voted.terms.topic, voted.verdict.winner, voted.swing.leader) == ("远程办公更好", "pro", "for")
     assert [(speech.role, speech.text) for speech in voted.speeches] == [(Role.PRO, SPEECH), (Role.CON, SPEECH)]
-    assert [marks.scores for marks in voted.scorecards[0].ballots[0].marks] == [(8, 8, 8, 8), (6, 6, 6, 6)]
+    assert [tuple(marks.scores.values()) for marks in voted.scorecards[0].ballots[0].marks] == [
+        (8, 8, 8, 8),
+        (6, 6, 6, 6),
+    ]
     assert (poor.round, poor.closing.problem.code, poor.verdict.winner) == (1, Code.NO_PAID_CALLS, Winner.CON)
     assert (live.seats[Role.CON].occupant.name, live.paused, live.baton[0].deadline) == ("early", False, 1270)
     assert [(miss.role, miss.cause) for miss in live.misses] == [(Role.CON, Cause.TIMEOUT)]
@@ -101,6 +104,8 @@ async def test_the_first_releases_records_keep_their_meaning(released):
     [
         "UPDATE alembic_version SET version_num = '999'",
         "UPDATE events SET version = 999 WHERE match_id = 'debate-poor' AND seq = 3",
+        "UPDATE events SET version = 2 WHERE match_id = 'debate-poor' AND seq = 3",
+        "UPDATE events SET version = 3 WHERE match_id = 'debate-poor' AND seq = 1",
         "UPDATE events SET type = 'heckled' WHERE match_id = 'debate-poor' AND seq = 3",
     ],
 )
@@ -115,10 +120,14 @@ async def test_a_newer_database_is_refused_untouched(released, change):
     assert released.contents() == before
 
 
-def test_the_search_for_newer_events_reads_only_an_index():
-    with reading(FIRST_RELEASE) as connection:
-        query = f"EXPLAIN QUERY PLAN SELECT DISTINCT type, version FROM events WHERE {BEYOND_THE_FIRST_KINDS}"
-        assert "ix_events_later_kinds" in str(connection.exec_driver_sql(query).all())
+@pytest.mark.parametrize(
+    ("revision", "indexed"), [(6, BEYOND_THE_FIRST_KINDS), (8, BEYOND_THE_SECOND_KINDS)], ids=["6", "8"]
+)
+def test_the_search_for_newer_events_reads_only_an_index_that_holds_none_of_ours(revision, indexed):
+    with reading(FIXTURES / f"revision-{revision}.sqlite3") as connection:
+        query = f"SELECT DISTINCT type, version FROM events WHERE {indexed}"
+        assert "ix_events_later_kinds" in str(connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {query}").all())
+        assert connection.exec_driver_sql(query).all() == []
 
 
 @pytest.mark.parametrize("revision", ["1", "2", "3"])

@@ -36,6 +36,25 @@ def ballot(pro=(8, 7, 8, 7), con=(6, 6, 7, 6), quotes=None):
     return json.dumps(marks)
 
 
+def ballot_by_side(request, pro, con):
+    """In any format: each label that the request asks about gets its side's number on every criterion."""
+    stances = dict(re.findall(r"^(D\d+) argues (for|against) the motion", request.text, re.MULTILINE))
+    criteria = re.findall(r'"(\w+)": N', request.task)
+    return json.dumps(
+        {
+            label: {"quote": "", "reason": f"{label} was clear."}
+            | dict.fromkeys(criteria, pro if stance == "for" else con)
+            for label, stance in stances.items()
+            if f'"{label}":' in request.task
+        }
+    )
+
+
+def split_panel(request):
+    """Opus is for Con by far, and the others for Pro by a little, so that votes and points name different winners."""
+    return ballot_by_side(request, 2, 9) if "opus" in request.body["model"] else ballot_by_side(request, 7, 6)
+
+
 class Say:
     """A streamed answer. Among its pieces, an asyncio.Event holds the stream until it is set."""
 
@@ -94,8 +113,8 @@ def _flat(content):
 
 
 def _seat(system, text):
-    if speaker := re.match(r"You are (Pro|Con)", system):
-        return speaker[1].lower()
+    if speaker := re.match(r"You are [^:]+ in a debate: you argue (FOR|AGAINST)", system):
+        return "pro" if speaker[1] == "FOR" else "con"
     if re.match("You are the (Strategist|Executor|Chair)", system):
         return next(task for task, (sign, _, _) in MEETING.items() if sign in text.rpartition("</speech>")[2])
     return "summary" if "<scores>" in text else "ballot"

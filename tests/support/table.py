@@ -1,15 +1,23 @@
 """A match played straight through the rules, with no engine."""
 
+from pathlib import Path
+
 import pytest
 
 from hustings.bot.core import commands, decide
 from hustings.bot.core.budget_stages import begins_stage
-from hustings.bot.core.format import Format, debate_plan
-from hustings.bot.core.outcomes import Ballot, Marks
+from hustings.bot.core.outcomes import Ballot, Marks, Scorecard
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Admission, Occupant, Role, Seat, SeatKind
-from hustings.bot.core.terms import Terms
+from hustings.bot.core.seats import Admission, Occupant, Seat, SeatKind
+from hustings.bot.core.terms import Kind, Terms
+from hustings.bot.formats.expansion import debate_format, debate_plan, meeting_format, meeting_plan
+from hustings.bot.formats.files import builtin, meeting, read_format
+from hustings.bot.formats.public_names import judge_ids
 from tests.support.rest import SPEECH
+
+FORMAT_FILES = Path(__file__).parent / "formats"
+PAIRS, QUESTIONS, FOUR_TEAMS = (FORMAT_FILES / f"{name}.toml" for name in ("pairs", "questions", "four-teams"))
+CRITERIA = ("logic", "evidence", "persuasion", "rebuttal")
 
 
 def refused(action, *args, **options):
@@ -23,20 +31,39 @@ def occupant(name):
 
 
 def seat(role, kind=SeatKind.BOT, admission=Admission.FIXED, min_length=50, **fields):
-    sitter = occupant(role.value) if admission is Admission.FIXED else None
+    sitter = occupant(str(role)) if admission is Admission.FIXED else None
     return Seat(role, kind, admission, 120, min_length, 2000, sitter, **fields)
 
 
+def brainstorm_plan(rounds, **options):
+    return meeting_plan(meeting(), rounds, **options)
+
+
 def terms(rounds=2, pro=None, con=None, judged=True, **fields):
-    seats = (pro or seat(Role.PRO), con or seat(Role.CON), *[seat(Role.JUDGE, SeatKind.MODEL)] * judged)
-    form, votes = fields.get("format", Format.STANDARD), bool(fields.get("vote_seconds"))
-    plan = debate_plan(rounds, judged=judged, form=form, votes=votes)
-    defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": plan}
-    return Terms(**defaults | {"seats": seats, "language": "en"} | fields, rounds=rounds, lobby_seconds=3600)
+    """`format` is a built-in one's name, or a path."""
+    written, votes = fields.pop("format", "standard"), bool(fields.get("vote_seconds"))
+    file = builtin().get(written) or read_format(written)
+    judges = file.content.judges * judged
+    form = debate_format(file.name, file.content, judges)
+    named = {each.role: each for each in (pro, con) if each}
+    seats = [named.get(role) or seat(role) for role in form.debaters]
+    seats += [seat(role, SeatKind.MODEL) for role in judge_ids(judges)]
+    plan = debate_plan(file.content, rounds, judges=judges, votes=votes)
+    form = meeting_format(meeting()) if fields.get("kind") is Kind.BRAINSTORM else form
+    defaults = {"id": "debate-1", "topic": "Cities should ban cars", "plan": plan, "format": form}
+    return Terms(**defaults | {"seats": tuple(seats), "language": "en"} | fields, rounds=rounds, lobby_seconds=3600)
 
 
-def ballot_of(**sides):
-    return Ballot("model", tuple(Marks(Role(side), *scores, "Because.") for side, scores in sides.items()))
+def marks_of(role, scores, reason="Because.", quote="", criteria=CRITERIA):
+    return Marks(role, dict(zip(criteria, scores, strict=True)), reason, quote)
+
+
+def ballot_of(**seats):
+    return Ballot("model", tuple(marks_of(role, scores) for role, scores in seats.items()))
+
+
+def scorecard(round_number, *ballots, **fields):
+    return Scorecard(round_number, {"pro": ("pro",), "con": ("con",)}, dict.fromkeys(CRITERIA, 1), ballots, **fields)
 
 
 NO_MONEY = Problem(Code.NO_PAID_CALLS, {"setting": "HUSTINGS_DAILY_BUDGET_USD"})

@@ -47,7 +47,7 @@ class Records:
             return
         self._reporting.add(chat)
         try:
-            state = live.state
+            state = live.inside_view
             text, png = await asyncio.gather(report_of(context.host, live), chart_of(context.host, live))
             await self._post(
                 OtherMessages(context.host.store, self._port), state.id, chat, self._card(state, text, png)
@@ -59,7 +59,7 @@ class Records:
 
     async def ask_to_forget(self, context: RequestContext) -> None:
         """The button names the match, so neither a second press nor a newer match can erase the wrong one."""
-        state, words = context.in_charge_of(await context.match_here()).state, context.words
+        state, words = context.in_charge_of(await context.match_here()).inside_view, context.words
         text = paragraphs(
             words("forget.question", **_named(state)),
             words.sentences("" if state.ended else words("forget.stops_it"), words(f"{self._wording}.what_goes")),
@@ -74,7 +74,7 @@ class Records:
         await stopping.resign_before_erasing(context, live)
         await self._publishers.forget(live, context.visit.update)
         done = f"{self._wording}.done" if context.visit.answered_privately else "erasing.done_in_public"
-        context.answers.append(Outcome(context.words(done, **_named(live.state))))
+        context.answers.append(Outcome(context.words(done, **_named(live.inside_view))))
 
     def _card(self, state: Match, text: str, png: bytes) -> Card:
         cards, name = Cards(state, self._port, in_own_thread=True), reference(state).removeprefix("#")

@@ -8,7 +8,7 @@ from hustings.bot.core.commands import DeclineSeat, LeaveSeat, TakeSeat
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seat_changes import is_kept_for
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.engine.players.credentials import member_as_occupant
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
@@ -25,7 +25,7 @@ async def press(context: RequestContext, live: LiveMatch, action: Action) -> Non
         await live.submit(DeclineSeat(now, visit.ids, visit.member.name), update=visit.update)
         context.say("seats.declined")
     else:
-        roles = (seat.role for seat in live.state.seats.values() if seat.kind is SeatKind.PERSON)
+        roles = (seat.role for seat in live.inside_view.seats.values() if seat.kind is SeatKind.PERSON)
         if (role := next((role for role in roles if role == action.target), None)) is None:
             raise Refusal(Code.STALE_BUTTON)
         context.answers.append(await _take(context, live, role))
@@ -34,12 +34,12 @@ async def press(context: RequestContext, live: LiveMatch, action: Action) -> Non
 def rematch_of(host: Host, first: LiveMatch) -> LiveMatch | None:
     """The one that is waiting or running, if any."""
     return next(
-        (live for live in host.live.values() if (leg := live.state.terms.first_leg) and leg.id == first.id), None
+        (live for live in host.live.values() if (leg := live.inside_view.terms.first_leg) and leg.id == first.id), None
     )
 
 
-def role_kept_for(context: RequestContext, live: LiveMatch) -> Role | None:
-    free = (seat for seat in live.state.seats.values() if not seat.occupant)
+def role_kept_for(context: RequestContext, live: LiveMatch) -> SeatId | None:
+    free = (seat for seat in live.inside_view.seats.values() if not seat.occupant)
     return next((seat.role for seat in free if is_kept_for(seat, context.visit.ids)), None)
 
 
@@ -49,12 +49,14 @@ async def join_rematch(context: RequestContext, live: LiveMatch) -> None:
     if role := role_kept_for(context, live):
         said = await _take(context, live, role)
     else:
-        said = context.words("seats.rematch_waits" if live.state.status is Status.WAITING else "seats.rematch_runs")
+        said = context.words(
+            "seats.rematch_waits" if live.inside_view.status is Status.WAITING else "seats.rematch_runs"
+        )
     context.answers.append(Started(said, live.id))
 
 
-async def _take(context: RequestContext, live: LiveMatch, role: Role) -> str:
+async def _take(context: RequestContext, live: LiveMatch, role: SeatId) -> str:
     visit = context.visit
     command = TakeSeat(context.host.clock.now(), role, member_as_occupant(visit.member), visit.aliases)
     await live.submit(command, update=visit.update)
-    return context.words("answer.seated", role=context.words(f"role.{role}"))
+    return context.words("answer.seated", role=context.words.pick(live.inside_view.format.title_of(role)))

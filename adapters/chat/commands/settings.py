@@ -13,13 +13,13 @@ from hustings.bot.core.input.languages import AUTO
 from hustings.bot.core.input.spelling import nearest
 from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.setup.communities import Preferences
 from hustings.bot.engine.setup.language_variants import language_tag
 from hustings.bot.engine.setup.seating import NO_JUDGE, keyword, tidy
 from hustings.bot.engine.setup.time_zones import zone_name, zone_named
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.passages import paragraphs
 from hustings.bot.report.text.markdown import literal
 from hustings.bot.report.text.money import exactly
@@ -119,7 +119,7 @@ def _operators(name: str, host: Host) -> Decimal | None:
 
 
 def _seat(role: Role, written: str, models: Models) -> str:
-    others = {NO_JUDGE: NO_JUDGE} if role is Role.JUDGE else _SITTERS
+    others = {NO_JUDGE: NO_JUDGE} if role == Role.JUDGE else _SITTERS
     if seat := others.get(keyword(written)):
         return seat
     if not models.is_model(written):
@@ -162,7 +162,7 @@ def _shown_seat(context: RequestContext, role: Role) -> str:
     if seat := context.preferences.seats.get(role):
         return words("settings.withdrawn", value=literal(seat)) if is_withdrawn(seat, models) else literal(seat)
     try:
-        seat = models.default_judge() if role is Role.JUDGE else models.default_seat()
+        seat = models.default_judge() if role == Role.JUDGE else models.default_seat()
     except Refusal:
         return words("settings.no_model")
     return words("settings.by_default", value=literal(seat))

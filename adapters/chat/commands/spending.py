@@ -34,7 +34,7 @@ async def spend(context: RequestContext) -> None:
     lines = [
         _line(words, "member", mine, balances[Code.MEMBER_BUDGET]),
         _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET]),
-        _match_line(context, live.state, of_match) if live else "",
+        _match_line(context, live.inside_view, of_match) if live else "",
     ]
     tokens, elsewhere = _free(balances[Code.DAILY_TOKENS]), any(each.community != visit.community for each in mine)
     remarks = words.sentences(

@@ -14,10 +14,9 @@ from hustings.adapters.chat.commands.settings import is_withdrawn
 from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.outbound.publishers import Publishers
 from hustings.adapters.chat.port import Handover, Started, TopicWanted
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Mode
 from hustings.bot.engine.policy import Address
@@ -29,6 +28,7 @@ from hustings.bot.engine.setup.create_match import book, empty_bot_seats, renew_
 from hustings.bot.engine.setup.rematch import rematch
 from hustings.bot.engine.setup.requests import DebateRequest, Request, names_both_agents
 from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+from hustings.bot.formats.public_names import ADVISERS, Role
 
 
 class Starting:
@@ -67,7 +67,7 @@ class Starting:
         )
         booking = await book(context.host, _with_defaults(request, chosen, context.host.models), asker)
         self._publishers.follow(booking.live.id)
-        state = booking.live.state
+        state = booking.live.inside_view
         waiting = "answer.pick_agents" if open_question(state) else "answer.waiting"
         said = context.words(waiting if state.status is Status.WAITING else f"answer.{state.terms.kind}_started")
         context.answers.append(Started(said, state.id))
@@ -83,31 +83,33 @@ class Starting:
         """It starts where the first leg did, so that it gets a thread of its own."""
         first = await context.match_here()
         async with self._rematching.setdefault(first.id, asyncio.Lock()):  # both debaters may ask at once
-            is_offer = first.state.terms.first_leg and first.state.status is Status.WAITING
+            is_offer = first.inside_view.terms.first_leg and first.inside_view.status is Status.WAITING
             if offered := first if is_offer else seats.rematch_of(context.host, first):
                 await seats.join_rematch(context, offered)
                 return
-            request, asker = rematch(first.state, Asker())
-            origin = first.state.terms.origin
+            request, asker = rematch(first.inside_view, Asker())
+            origin = first.inside_view.terms.origin
             await self.start(context, request, asker.mentioned, origin.chat if origin else context.visit.chat)
             started = next(each for each in context.answers if isinstance(each, Started))
             context.meant = await context.host.find(started.match_id)
 
     async def pick_agent(self, context: RequestContext, live: LiveMatch, action: Action) -> None:
-        state = context.in_charge_of(live).state
+        state = context.in_charge_of(live).inside_view
         role = next((role for role in state.seats if role == action.target), None)
         name = {str(index): name for index, name in enumerate(state.terms.candidates)}.get(action.choice)
         if role is None or name is None:
             raise Refusal(Code.STALE_BUTTON)
         for command in picks(state, role, name, context.host.clock.now()):
             await live.submit(command)
-        await _remember_roles(context, live.state)
+        await _remember_roles(context, live.inside_view)
         context.say("answer.noted")
 
     async def invite(self, context: RequestContext, live: LiveMatch) -> None:
         context.in_charge_of(live)
         if context.visit.answered_privately:
-            context.answers += status.invitations(live.state, await renew_invites(context.host, live), self._address)
+            context.answers += status.invitations(
+                live.inside_view, await renew_invites(context.host, live), self._address
+            )
         else:
             empty_bot_seats(live)
             _hand_over(context, live.id)
@@ -135,6 +137,6 @@ def _with_defaults(request: Request, chosen: Preferences, models: Models) -> Req
         if left_out and not against_mode:
             if is_withdrawn(seat, models):
                 allowed = ", ".join(models.offered()) or "-"
-                raise Refusal(Code.DEFAULT_WITHDRAWN, field=role.value, seat=seat, allowed=allowed)
-            defaults[role.value] = seat
+                raise Refusal(Code.DEFAULT_WITHDRAWN, field=str(role), seat=seat, allowed=allowed)
+            defaults[str(role)] = seat
     return replace(request, **defaults)

@@ -4,7 +4,7 @@ from hustings.adapters.chat.port import Invitation
 from hustings.adapters.chat.render.cards import reference
 from hustings.adapters.chat.render.split import fenced
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.runtime.host import Host
@@ -15,7 +15,7 @@ from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.narration.passages import Narrator, paragraphs
 
 
-def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[str]:
+def invitations(state: Match, codes: dict[SeatId, str], address: Address) -> list[str]:
     narrator = narrator_for(state)
     answers: list[str] = []
     for role, code in codes.items():
@@ -31,7 +31,7 @@ def invitations(state: Match, codes: dict[Role, str], address: Address) -> list[
 async def status(host: Host, live: LiveMatch, address: Address | None) -> str:
     """With no address, the link to the page is left out, because it holds the watch token."""
     spend = await host.store.ledger.spend(live.id)
-    state = live.state
+    state = live.inside_view
     narrator = narrator_for(state)
     bots = (role for role, seat in state.seats.items() if seat.kind is SeatKind.BOT and seat.occupant)
     offline = frozenset(role for role in bots if not (state.ended or host.presence.online(live, role)))

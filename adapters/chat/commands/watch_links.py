@@ -16,7 +16,7 @@ from hustings.bot.engine.viewing.access import link_for_the_chat
 def with_button(context: RequestContext, live: LiveMatch, status: str) -> Answer:
     """For whoever may press it, where there is a link."""
     with suppress(Refusal):
-        if link_for_the_chat(context.host, context.in_charge_of(live).state.terms):
+        if link_for_the_chat(context.host, context.in_charge_of(live).inside_view.terms):
             return Question(
                 status, Button(context.words("withdrawing.button"), str(Action(actions.WITHDRAW, live.id, "")))
             )
@@ -26,4 +26,4 @@ def with_button(context: RequestContext, live: LiveMatch, status: str) -> Answer
 async def withdraw(context: RequestContext, live: LiveMatch, publishers: Publishers) -> None:
     await context.host.watch_tokens.withdraw(context.in_charge_of(live).id)
     await publishers.show_opening_again(live)
-    context.answers.append(Outcome(context.words("withdrawing.done", reference=reference(live.state))))
+    context.answers.append(Outcome(context.words("withdrawing.done", reference=reference(live.inside_view))))

@@ -11,11 +11,12 @@ from hustings.bot.core.input.limits import CONTEXT_CHARACTERS
 from hustings.bot.core.input.text import shorten
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Member, Role, Seat, SeatKind
+from hustings.bot.core.seats import Admission, Member, Seat, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.players.agent_access import check_is_approver
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.setup.requests import BrainstormRequest
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.documents.minutes import conclusions
 from hustings.bot.report.narration.brainstorm import BrainstormNarrator
 from hustings.bot.report.narration.passages import paragraphs

@@ -52,7 +52,6 @@ _VALUES = {
     "rounds": {"两": "2", "兩": "2", **{numeral: str(number) for number, numeral in enumerate(_NUMERALS, 1)}},
     "judge": _meaning(none="无 無 没有 沒有 不要", local="本地"),
     "language": _meaning(auto="自动 自動"),
-    "format": _meaning(standard="标准 標準", blind="盲辩 盲辯", oxford="牛津 牛津式"),
     "mode": _meaning(auto="自动 自動", agents="智能体 智能體 代理", simulated="模拟 模擬", manual="手动 手動"),
 }
 _UNITS = {"rounds": re.compile("(?<=.)(?:轮|輪|回合)$"), "seconds": re.compile("(?<=.)秒$")}

@@ -57,7 +57,7 @@ async def match_meant(
 def choices(context: RequestContext, command: str, matches: list[LiveMatch], lead: str = "") -> Choices:
     if not matches:
         raise Refusal(Code.NO_MATCH_HERE)
-    words, states = context.words, [live.state for live in matches[:MOST_CHOICES]]
+    words, states = context.words, [live.inside_view for live in matches[:MOST_CHOICES]]
     lines = (
         words("which.line", match=named(state, words), state=words(f"which.{_state_of(state)}")) for state in states
     )
@@ -113,9 +113,9 @@ def _live_here(context: RequestContext, own: list[LiveMatch]) -> list[LiveMatch]
     started = (
         live
         for live in reversed(context.host.live.values())
-        if (origin := live.state.terms.origin) and (origin.community, origin.chat) == here
+        if (origin := live.inside_view.terms.origin) and (origin.community, origin.chat) == here
     )
-    return [live for live in (*own, *started) if not live.state.ended]
+    return [live for live in (*own, *started) if not live.inside_view.ended]
 
 
 async def _all_here(context: RequestContext, own: list[LiveMatch]) -> list[LiveMatch]:
@@ -130,10 +130,10 @@ async def _likely(context: RequestContext, command: str, own: list[LiveMatch]) -
     """If the command fits none, the nearest is given, so that the refusal can say why."""
     live = _live_here(context, own)
     if command == "rematch":
-        offered = [each for each in live if each.state.terms.first_leg and role_kept_for(context, each)]
+        offered = [each for each in live if each.inside_view.terms.first_leg and role_kept_for(context, each)]
         fitting = offered or _to_rematch(await _all_here(context, own), context.host.clock.now())
     else:
-        fitting = [each for each in live if _APPLIES.get(command, bool)(each.state)]
+        fitting = [each for each in live if _APPLIES.get(command, bool)(each.inside_view)]
     return fitting or ([nearest] if (nearest := await context.nearest_match()) else [])
 
 
@@ -142,10 +142,10 @@ def _to_rematch(here: list[LiveMatch], now: float) -> list[LiveMatch]:
     held = [
         live
         for live in here
-        if live.state.terms.kind is Kind.DEBATE
-        and live.state.ended
-        and all(seat.occupant for seat in live.state.seats.values())
+        if live.inside_view.terms.kind is Kind.DEBATE
+        and live.inside_view.ended
+        and all(seat.occupant for seat in live.inside_view.seats.values())
     ]
-    followed = {leg.id for live in held if (leg := live.state.terms.first_leg)}
+    followed = {leg.id for live in held if (leg := live.inside_view.terms.first_leg)}
     latest = [live for live in held if live.id not in followed]
-    return [live for live in latest if now - live.state.updated_at < RECENT_SECONDS] or latest[:1]
+    return [live for live in latest if now - live.inside_view.updated_at < RECENT_SECONDS] or latest[:1]

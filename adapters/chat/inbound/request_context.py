@@ -61,7 +61,7 @@ class RequestContext:
         """Put the name of the match that was meant before the first answer, unless an answer has it."""
         if not (self.meant and self.answers):
             return
-        state, first = self.meant.state, self.answers[0]
+        state, first = self.meant.inside_view, self.answers[0]
         if not any(reference(state) in text_of_answer(each) for each in self.answers):
             text = self.words("which.about", match=named(state, self.words), text=text_of_answer(first))
             self.answers[0] = type(first)(text) if isinstance(first, str) else replace(first, text=text)
@@ -74,25 +74,25 @@ class RequestContext:
             await store.log.latest_in(visit.community, visit.chat),
         )
         found = [live for match_id in filter(None, ids) if (live := await self.host.find(match_id))]
-        return min(found, key=lambda each: each.state.ended, default=None)
+        return min(found, key=lambda each: each.inside_view.ended, default=None)
 
     async def match_here(self) -> LiveMatch:
         return self.about(self.meant, Code.NO_MATCH_HERE)
 
     async def match_named(self, match_id: str, missing: Code = Code.NOT_FOUND) -> LiveMatch:
         live = await self.host.find(match_id)
-        origin = live.state.terms.origin if live else None
+        origin = live.inside_view.terms.origin if live else None
         return self.about(live if origin and origin.community == self.visit.community else None, missing)
 
     def about(self, live: LiveMatch | None, missing: Code) -> LiveMatch:
         """What is said about a match is in its language."""
         if live is None:
             raise Refusal(missing)
-        self.words = Words(live.state.terms.language)
+        self.words = Words(live.inside_view.terms.language)
         return live
 
     def in_charge_of(self, live: LiveMatch) -> LiveMatch:
-        origin = live.state.terms.origin
+        origin = live.inside_view.terms.origin
         if not (origin and (self.visit.is_admin or origin.starter.id == self.visit.member.id)):
             raise Refusal(Code.NOT_IN_CHARGE)
         return live

@@ -11,6 +11,7 @@ from hustings.adapters.chat import actions
 from hustings.adapters.chat.actions import Action
 from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.commands import pausing, seats, status, stopping, watch_links
+from hustings.adapters.chat.commands.formats import list_formats
 from hustings.adapters.chat.commands.records import Records
 from hustings.adapters.chat.commands.settings import settings
 from hustings.adapters.chat.commands.spending import spend
@@ -56,7 +57,7 @@ OPTIONS = {
 }
 # Those that act on one match, which they may name.
 MATCH_COMMANDS = ("rematch", "status", "report", "pause", "resume", "stop", "forget", "invite")
-PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend")
+PLAIN_COMMANDS = (*MATCH_COMMANDS, "standings", "spend", "formats")
 _PRESSES = {actions.VOTE: vote_card.cast, actions.STOP: stopping.confirm, actions.PAUSE: pausing.answer}
 COMMANDS = (*OPTIONS, *PLAIN_COMMANDS, "settings", "claim", "help")
 
@@ -65,6 +66,7 @@ class Router:
     def __init__(self, host: Host, allowlist: Allowlist, address: Address, port: ChatPort) -> None:
         self.publishers = Publishers(host, port)
         self.clock = host.clock
+        self.formats = host.policy.formats
         self._host = host
         self._allowlist = allowlist
         self._address = address
@@ -83,6 +85,7 @@ class Router:
             "forget": self._records.ask_to_forget,
             "invite": self._invite,
             "spend": partial(self._if_allowed, spend),
+            "formats": partial(self._if_allowed, list_formats),
         }
 
     def zone_of(self, community: str) -> tzinfo:
@@ -150,7 +153,7 @@ class Router:
     async def origin_of(self, reference: str) -> Origin | None:
         """Where a handover comes from, so that the platform can tell whether the member is an admin there."""
         live = await self._host.find(reference)
-        return live.state.terms.origin if live else None
+        return live.inside_view.terms.origin if live else None
 
     async def hand_over(self, visit: Visit, reference: str) -> list[Answer]:
         """In private. `visit.is_admin` is about the match's own community."""
@@ -160,7 +163,7 @@ class Router:
 
     async def removed_from(self, community: str) -> None:
         for live in list(self._host.live.values()):
-            if live.state.terms.origin and live.state.terms.origin.community == community:
+            if live.inside_view.terms.origin and live.inside_view.terms.origin.community == community:
                 with suppress(Refusal):
                     await live.submit(Stop(self._host.clock.now(), Reason.CHAT_GONE))
 
@@ -176,14 +179,14 @@ class Router:
         action = Action.read(written)
         if live := self._host.live.get(action.match_id):
             with suppress(Refusal):
-                return bool(buttons.turn_of(live.state, visit, action))
+                return bool(buttons.turn_of(live.inside_view, visit, action))
         return False
 
     def needs_rights(self, written: str, community: str) -> bool:
         """Whether a press depends on who is an admin. Votes come in crowds, and looking that up takes a call."""
         action = Action.read(written)
         live = self._host.live.get(action.match_id)
-        held = live.state.seats.values() if live else ()
+        held = live.inside_view.seats.values() if live else ()
         return action.verb != actions.VOTE or any(seat.identity == community for seat in held)
 
     def start_needs_rights(self, options: Mapping[str, str], community: str) -> bool:
@@ -206,10 +209,10 @@ class Router:
                 action.match_id, Code.ALREADY_ERASED if action.target else Code.STALE_BUTTON
             )
             if action.verb == actions.SPEAK:
-                turn = buttons.turn_of(live.state, visit, action)
-                if live.state.paused:
+                turn = buttons.turn_of(live.inside_view, visit, action)
+                if live.inside_view.paused:
                     raise Refusal(Code.PAUSED)
-                return speech_form(live.state, turn, self._host.clock.now())
+                return speech_form(live.inside_view, turn, self._host.clock.now())
             if action.verb in draft_buttons.VERBS:
                 await draft_buttons.press(context, live, action, await self.publishers.drafting_in(live.id))
                 return context.answers
@@ -225,7 +228,7 @@ class Router:
             if action.verb == actions.CAST:
                 await self._starting.pick_agent(context, live, action)
                 return context.answers
-            command = buttons.command_for_press(live.state, visit, action, self._host)
+            command = buttons.command_for_press(live.inside_view, visit, action, self._host)
             await live.submit(command, update=visit.update)
             context.say("answer.noted")
         return context.answers
@@ -240,12 +243,12 @@ class Router:
         action = Action.read(written)
         async with self._answering(visit) as context:
             live = await context.match_named(action.match_id)
-            turn = buttons.turn_of(live.state, visit, action)
+            turn = buttons.turn_of(live.inside_view, visit, action)
             if turn.step.kind is StepKind.DECIDE:
                 await draft_buttons.offer_as_reason(context, turn, text, await self.publishers.drafting_in(live.id))
                 return context.answers
-            await live.submit(command_for(live.state, turn.id, text, self._host.clock.now()), update=visit.update)
-            context.say("hand_in.sealed" if turn.role in live.state.handed_in else "answer.spoken")
+            await live.submit(command_for(live.inside_view, turn.id, text, self._host.clock.now()), update=visit.update)
+            context.say("hand_in.sealed" if turn.role in live.inside_view.handed_in else "answer.spoken")
         if context.refused and text.strip():  # the form has closed, and took the text with it
             context.answers.append(f"{context.words('answer.your_text')}\n{fenced('', text)}")
         return context.answers
@@ -264,8 +267,8 @@ class Router:
 
     async def _afterwards(self, context: RequestContext, live: LiveMatch, name: str) -> None:
         """Confirm and Follow up. The match has ended, so all that remembers them is their notice."""
-        buttons.check_is_sponsor(live.state, context.visit)
-        origin = live.state.terms.origin
+        buttons.check_is_sponsor(live.inside_view, context.visit)
+        origin = live.inside_view.terms.origin
         if name not in (actions.CONFIRM, actions.FOLLOW_UP) or origin is None:
             raise Refusal(Code.STALE_BUTTON)
         if (live.id, name) in self._being_answered:
@@ -275,7 +278,7 @@ class Router:
             if await self.publishers.has_noted(live, name):
                 raise Refusal(Code.ALREADY_ANSWERED)
             if name == actions.FOLLOW_UP:
-                await self._starting.start(context, *buttons.follow_up(live.state), origin.chat)
+                await self._starting.start(context, *buttons.follow_up(live.inside_view), origin.chat)
             else:
                 context.say("answer.noted")
             started = next((each.match_id for each in context.answers if isinstance(each, Started)), None)

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 
 from hustings.adapters.chat.inbound.chinese_names import NAMES, english_name, in_english, with_chinese
-from hustings.bot.core.format import Format
 from hustings.bot.core.input.languages import language_code
 from hustings.bot.core.input.limits import NAME_CHARACTERS, TOPIC_CHARACTERS
 from hustings.bot.core.input.spelling import CLOSE, nearest
@@ -12,6 +11,8 @@ from hustings.bot.core.input.text import normalised, one_line, shorten
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.terms import Mode
 from hustings.bot.engine.setup.seating import NO, NO_JUDGE, YES, keyword
+from hustings.bot.formats.files import builtin, find
+from hustings.bot.formats.public_names import PUBLISHED_FORMATS
 
 _HAN = "\u3400-\u9fff"
 _SHAPE = re.compile(
@@ -20,7 +21,21 @@ _SHAPE = re.compile(
     r"(?=(?P<sign>\s*[=:]\s*|\s*)(?P<value>\"[^\"]*\"|“[^”]*”|[^\s,;]*))"
 )
 _LINK = re.compile(r"://\S+")
-_VALUE_WORDS = {"me", "open", "bot", "any-bot", "local", "sonnet", "opus", "haiku", NO_JUDGE, *YES, *NO, *Format, *Mode}
+_VALUE_WORDS = {
+    "me",
+    "open",
+    "bot",
+    "any-bot",
+    "local",
+    "sonnet",
+    "opus",
+    "haiku",
+    NO_JUDGE,
+    *YES,
+    *NO,
+    *PUBLISHED_FORMATS,
+    *Mode,
+}
 _VALUE = re.compile(r"\d+(?:s|m|min)?|<?@.+|(?:claude-|openai:|agent:).+")
 _SHORTEST_NAME = 3  # in Latin letters. A shorter one is a symbol, as in E=mc2
 _HAN_NAME = range(2, 7)
@@ -80,7 +95,11 @@ def _could_be_a_value(name: str, written: str) -> bool:
     if name == "language":
         with suppress(Refusal):
             return bool(language_code(value))
-    return value in _VALUE_WORDS or _VALUE.fullmatch(value) is not None
+    return (
+        value in _VALUE_WORDS
+        or (name == "format" and find(builtin(), value) is not None)
+        or _VALUE.fullmatch(value) is not None
+    )
 
 
 def _stands_as_an_option(found: re.Match[str], known: tuple[str, ...], *, is_last: bool) -> bool:

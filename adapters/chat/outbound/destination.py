@@ -24,7 +24,7 @@ class Destination:
         self.port = port
         self.cursor = cursor
         self.messages = messages
-        self.chat = live.state.terms.origin.chat if live.state.terms.origin else ""
+        self.chat = live.inside_view.terms.origin.chat if live.inside_view.terms.origin else ""
         self.gone: set[str] = set()
         self._host = host
         self._live = live
@@ -35,10 +35,10 @@ class Destination:
 
     @property
     def cards(self) -> Cards:
-        page = link_for_the_chat(self._host, self._live.state.terms)
-        origin = self._live.state.terms.origin
+        page = link_for_the_chat(self._host, self._live.inside_view.terms)
+        origin = self._live.inside_view.terms.origin
         zone = zone_of(self._host, origin.community if origin else "")
-        return Cards(self._live.state, self.port, in_own_thread=self.place != self.chat, page=page, zone=zone)
+        return Cards(self._live.inside_view, self.port, in_own_thread=self.place != self.chat, page=page, zone=zone)
 
     @property
     def caught_up(self) -> bool:
@@ -46,7 +46,7 @@ class Destination:
 
     async def effect_on_ratings(self) -> str:
         """Of a match that has ended, for its verdict."""
-        state, words = self._live.state, self.cards.words
+        state, words = self._live.inside_view, self.cards.words
         changes = await changes_by(self._host, state)
         return as_changes(changes, words) or (rated_or_not(state, words) if state.turn_roles else "")
 
@@ -70,7 +70,7 @@ class Destination:
     async def park(self, place: str) -> None:
         """Nobody can read the match any more, so nothing more is spent on it. Its record stays."""
         self.gone.add(place)
-        if not self._live.state.ended:
+        if not self._live.inside_view.ended:
             with suppress(Refusal):
                 clock = self._host.clock
                 await despite_outage(clock, lambda: self._live.submit(Stop(clock.now(), Reason.CHAT_GONE)))

@@ -15,6 +15,7 @@ from hustings.bot.core.fold import replay
 from hustings.bot.core.format import Task
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.seats import SeatKind
+from hustings.bot.core.visibility import INSIDER, view_of_event
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.report.narration.brainstorm import BrainstormNarrator
 from hustings.bot.report.narration.formats import FormatNarrator
@@ -32,14 +33,16 @@ class EventPosts:
 
     async def tell(self, event: events.Event) -> bool:
         """Whether there was anything to tell. Telling an event twice does no harm."""
-        if self._destination.cards.buttons_for(event):
-            self._spent.watch(event)
-        told = await self._tell(event)
+        if (seen := view_of_event(self._live.inside_view, event, INSIDER)) is None:
+            return False
+        if self._destination.cards.buttons_for(seen):
+            self._spent.watch(seen)
+        told = await self._tell(seen)
         await self._spent.remove()
         return told
 
     async def _tell(self, event: events.Event) -> bool:  # noqa: C901 (a flat table)
-        cards, state = self._destination.cards, self._live.state
+        cards, state = self._destination.cards, self._live.inside_view
         passage = cards.narrator.tell(event)
         await pausing.show_request(self._destination, self._live)
         if turn_id := events.turn_ended_by(event):
@@ -99,14 +102,14 @@ class EventPosts:
         return True
 
     async def _tell_turn_ended(self, turn_id: int, event: events.Event, passage: Passage | None) -> None:
-        destination, state, draft = self._destination, self._live.state, self._replies.drafting.of(turn_id)
+        destination, state, draft = self._destination, self._live.inside_view, self._replies.drafting.of(turn_id)
         record = slots.record(state, turn_id)
         draft_card = destination.messages.message_in(slots.draft(turn_id, draft.number))
         if draft_card and not destination.messages.message_in(record):
             await destination.messages.claim(record, destination.place, draft_card)
         if isinstance(event, events.SpeechGiven) and draft.messages:
             pointer = replace(event.speech, text=destination.cards.words("draft.given_above"))
-            if passage is None or state.step_of(turn_id).task is Task.WRAP_UP:  # the ending has it, with our remarks
+            if passage is None or state.step_of(turn_id).task == Task.WRAP_UP:  # the ending has it, with our remarks
                 passage = passage or destination.cards.narrator.of_turn(turn_id, pointer.text)
             elif as_recorded(state, event.speech.role, draft.text) == event.speech.text:  # it is there to read already
                 passage = destination.cards.narrator.tell(replace(event, speech=pointer))
@@ -115,7 +118,7 @@ class EventPosts:
         await self._close_baton(turn_id)
 
     async def _tell_handed_in(self, turn_id: int) -> None:
-        state, cards = self._live.state, self._destination.cards
+        state, cards = self._live.inside_view, self._destination.cards
         sealed = cards.of(FormatNarrator(state).sealed(turn_id))
         await self._close_notices(turn_id)
         if not any(turn.step == state.step_of(turn_id) for turn in state.baton):  # the speech itself comes next
@@ -128,7 +131,7 @@ class EventPosts:
     def _with_hint(self, event: events.Event, passage: Passage) -> Passage:
         if not isinstance(event, events.TurnMissed) or event.miss.cause is not Cause.TIMEOUT:
             return passage
-        role, state = event.miss.role, self._live.state
+        role, state = event.miss.role, self._live.inside_view
         if (
             state.seats[role].kind is not SeatKind.CHAT_BOT
             or role in self._replies.bots.heard_from
@@ -145,7 +148,7 @@ class EventPosts:
     async def _tell_ending(self, ending: Card) -> None:
         cards = self._destination.cards
         await self._close_withdrawn()
-        if not self._live.state.turn_roles:
+        if not self._live.inside_view.turn_roles:
             await self._destination.amend(slots.OPENING, cards.opening(), self._destination.chat)
         if messages := cards.task_board():
             await self._destination.amend(slots.TASK_BOARD, messages)
@@ -174,7 +177,7 @@ class EventPosts:
                     await self._destination.amend(slot, cards.of(unfinished))
 
     async def _close_baton(self, turn_id: int) -> None:
-        state = self._live.state
+        state = self._live.inside_view
         if state.seats[state.turn_roles[turn_id - 1]].kind is SeatKind.PERSON:  # a bot might answer the edit
             for slot in (slots.baton(turn_id), slots.baton_copy(turn_id)):
                 await self._destination.amend(slot, turn_cards.over(self._destination.cards, turn_id))
@@ -188,6 +191,6 @@ class EventPosts:
                 await self._destination.amend(
                     slots.draft(turn_id, number), draft_cards.ended_draft(cards, turn_id, ending)
                 )
-        for slot in self._destination.messages.slots() if self._live.state.step_of(turn_id).blind else ():
+        for slot in self._destination.messages.slots() if self._live.inside_view.step_of(turn_id).secret else ():
             if slot.startswith(slots.notice(turn_id, "")):
                 await self._destination.amend(slot, cards.notice("refused", cards.words("reply.was_in_the_open")))

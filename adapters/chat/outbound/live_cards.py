@@ -46,15 +46,15 @@ class LiveCards:
                 if self._destination.messages.message_in(slots.TASK_BOARD)
                 else self._destination.put
             )(slots.TASK_BOARD, messages)
-        if self._live.state.vote and self._destination.caught_up:
-            await self._hold_vote(self._live.state.vote)
+        if self._live.inside_view.vote and self._destination.caught_up:
+            await self._hold_vote(self._live.inside_view.vote)
         wait = None
-        for turn in self._live.state.baton:
+        for turn in self._live.inside_view.baton:
             if not self._destination.caught_up:  # what is final goes first
                 break
-            if self._live.state.seats[turn.role].kind.gets_a_card:
+            if self._live.inside_view.seats[turn.role].kind.gets_a_card:
                 await self._hand_baton(turn)
-            elif not turn.step.blind:
+            elif not turn.step.together:
                 wait = await self._preview(turn)
         return wait
 
@@ -84,7 +84,7 @@ class LiveCards:
         for number, ending in enumerate(list(drafting.of(turn.id).endings), 1):
             show = destination.put if isinstance(ending, Problem) else destination.amend
             await show(slots.draft(turn.id, number), draft_cards.ended_draft(destination.cards, turn.id, ending))
-        if (draft := drafting.of(turn.id)).messages and self._live.state.open_turn(turn.id):
+        if (draft := drafting.of(turn.id)).messages and self._live.inside_view.open_turn(turn.id):
             await destination.put(
                 slots.draft(turn.id, draft.number), draft_cards.open_draft(destination.cards, turn, drafting)
             )
@@ -107,7 +107,7 @@ class LiveCards:
     async def _hand_baton(self, turn: Turn) -> None:
         slot, clock = slots.baton(turn.id), self._host.clock
         is_new = not self._destination.messages.message_in(slot)
-        if self._live.state.seats[turn.role].kind is SeatKind.PERSON:
+        if self._live.inside_view.seats[turn.role].kind is SeatKind.PERSON:
             await self._destination.put(slot, turn_cards.for_person(self._destination.cards, turn, clock.now()))
         elif is_new:
             await self._destination.put(
@@ -120,7 +120,7 @@ class LiveCards:
         await self._show_draft(turn)
 
     async def _preview(self, turn: Turn) -> float | None:
-        state, cards, now = self._live.state, self._destination.cards, asyncio.get_running_loop().time()
+        state, cards, now = self._live.inside_view, self._destination.cards, asyncio.get_running_loop().time()
         draft = self._live.drafts.get(turn.id)
         in_the_ending = turn.step.kind is StepKind.SUM_UP or turn.step.task in (Task.WRAP_UP, Task.DELIVER)
         if draft is None or in_the_ending or state.paused or self._destination.place in self._destination.gone:

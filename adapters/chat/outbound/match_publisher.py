@@ -36,7 +36,7 @@ class MatchPublisher:
             changed = self._live.changed.next()
             await self._hear_missed_replies()
             await self._tell_new_events()
-            if self._live.state.ended and self.destination.caught_up:
+            if self._live.inside_view.ended and self.destination.caught_up:
                 break
             wait = await self._live_cards.tend()
             with suppress(TimeoutError):
@@ -59,7 +59,7 @@ class MatchPublisher:
             await destination.put(f"invited {role}", card)
         thread, anchor = None, destination.messages.message_in(slots.OPENING)
         if anchor:
-            title = self._live.state.terms.title
+            title = self._live.inside_view.terms.title
             thread = await destination.messages.patiently(
                 lambda: destination.port.open_thread(destination.chat, anchor, title)
             )
@@ -72,7 +72,7 @@ class MatchPublisher:
         if not missed:
             return
         messages, place = self.destination.messages, self.destination.place
-        cards = (messages.message_in(slots.baton(turn.id)) for turn in self._live.state.baton)
+        cards = (messages.message_in(slots.baton(turn.id)) for turn in self._live.inside_view.baton)
         # A thread's first card may be up, and answered, with nothing in the thread on record.
         if since := next(filter(None, cards), None) or messages.newest_in(place) or messages.message_in(slots.OPENING):
             replies = await messages.patiently(lambda: self.destination.port.replies(place, since))

@@ -85,7 +85,7 @@ class Publishers:
             if self._port.erases_messages:
                 await self._host.forget(live, update)
                 return
-            await self._takedowns.plan(live.state)
+            await self._takedowns.plan(live.inside_view)
             await self._host.forget(live, update)
             self._takedowns.begin(live.id)
 
@@ -178,8 +178,8 @@ class Publishers:
 
     async def _note(self, live: LiveMatch, name: str, leading_to: str | None) -> None:
         messages, place = await self._messages_of(live)
-        in_thread = live.state.terms.origin is not None and place != live.state.terms.origin.chat
-        cards = Cards(live.state, self._port, in_own_thread=in_thread)
+        in_thread = live.inside_view.terms.origin is not None and place != live.inside_view.terms.origin.chat
+        cards = Cards(live.inside_view, self._port, in_own_thread=in_thread)
         thread = await self._new_thread_of(leading_to) if leading_to and in_thread else None
         link = cards.words("notice.goes_on_in", place=self._port.link_to(thread)) if thread else ""
         with suppress(PlaceGone):
@@ -243,7 +243,7 @@ class Publishers:
 
 
 async def _remove_used_buttons(live: LiveMatch, messages: MessageStore, cards: Cards, place: str) -> None:
-    if (passage := cards.narrator.tell(live.events[-1])) and (origin := live.state.terms.origin):
+    if (passage := cards.narrator.tell(live.events[-1])) and (origin := live.inside_view.terms.origin):
         ending = cards.of_event(live.events[-1], passage)
         for slot, where, card in (
             (slots.ENDING, place, ending),

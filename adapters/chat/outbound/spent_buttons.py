@@ -6,6 +6,7 @@ from hustings.adapters.chat.render.cards import Cards
 from hustings.bot.core import events
 from hustings.bot.core.fold import replay
 from hustings.bot.core.terms import Kind
+from hustings.bot.core.visibility import INSIDER, view
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.report.narration.brainstorm import BrainstormNarrator
 
@@ -16,8 +17,8 @@ class SpentButtons:
     def __init__(self, live: LiveMatch, destination: Destination) -> None:
         self._destination = destination
         self._shown: dict[str, events.Event] = {}  # by slot
-        if live.state.terms.kind is Kind.BRAINSTORM and (told := live.events[: destination.cursor.seq]):
-            as_told = Cards(replay(told), destination.port, in_own_thread=True)
+        if live.inside_view.terms.kind is Kind.BRAINSTORM and (told := live.events[: destination.cursor.seq]):
+            as_told = Cards(view(replay(told), INSIDER), destination.port, in_own_thread=True)
             for event in told:
                 if as_told.buttons_for(event):
                     self.watch(event)

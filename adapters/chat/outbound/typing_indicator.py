@@ -41,7 +41,7 @@ async def _show(live: LiveMatch, destination: Destination, seconds: float) -> No
 
 
 def _working(live: LiveMatch) -> list[int]:
-    return [turn.id for turn in at_work(live.state)]
+    return [turn.id for turn in at_work(live.inside_view)]
 
 
 async def _goes_on(live: LiveMatch, turns: list[int], seconds: float | None) -> bool:

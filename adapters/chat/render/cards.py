@@ -12,10 +12,11 @@ from hustings.bot.core.input.text import shorten
 from hustings.bot.core.meeting.decisions import can_overrule
 from hustings.bot.core.outcomes import Choice, Reason, Status
 from hustings.bot.core.seat_changes import can_be_left
-from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
+from hustings.bot.core.seats import Admission, Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, short_id
 from hustings.bot.engine.setup.agent_roles import open_question
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.minutes import minutes
 from hustings.bot.report.narration import deliveries
@@ -95,7 +96,7 @@ class Cards:
         heading = " · ".join(filter(None, (terms.label, opening.heading)))
         return replace(card, heading=heading, ping=next((seat.reserved_for for seat in self._invited()), None))
 
-    def further_invitations(self) -> dict[Role, Card]:
+    def further_invitations(self) -> dict[SeatId, Card]:
         """A card pings one member, so the opening card can't call them all."""
         return {
             seat.role: replace(
@@ -128,9 +129,9 @@ class Cards:
 
     def buttons_for(self, event: events.Event) -> tuple[Button, ...]:
         match event:
-            case events.Decided(decision=decision) if decision.task is Task.CHECK:
+            case events.Decided(decision=decision) if decision.task == Task.CHECK:
                 return self._overrule(decision.assignment or 0, decision.turn, accept=decision.choice is not Choice.YES)
-            case events.TurnMissed(miss=miss) if self.state.step_of(miss.turn).task is Task.CHECK:
+            case events.TurnMissed(miss=miss) if self.state.step_of(miss.turn).task == Task.CHECK:
                 return self._overrule(miss.assignment or 0, miss.turn, accept=True)
             case events.FactAdded(fact=fact) if fact.source and not self.state.ended:
                 number = BrainstormNarrator(self.state).number_of(fact)
@@ -152,7 +153,7 @@ class Cards:
         button = self.button(f"choice.overrule_{choice}", actions.OVERRULE, f"{assignment}-{check}", choice)
         return (button,) * can_overrule(self.state, assignment, check, accept=accept)
 
-    def _agent_button(self, role: Role, name: str) -> Button:
+    def _agent_button(self, role: SeatId, name: str) -> Button:
         index, label = self.state.terms.candidates.index(name), self.narrator.role(role)
         return self.button("casting.button", actions.CAST, role, str(index), role=label, name=name)
 
@@ -168,7 +169,7 @@ class Cards:
 
     def _terms_for_people(self) -> str:
         """What someone should know before taking a seat, besides the rounds and the judge."""
-        seats = (seat for seat in self.state.seats.values() if seat.role is not Role.SPONSOR)
+        seats = (seat for seat in self.state.seats.values() if seat.role != Role.SPONSOR)
         seconds = min((seat.turn_seconds for seat in seats if seat.kind is SeatKind.PERSON), default=None)
         if seconds is None:
             return ""
@@ -183,7 +184,7 @@ class Cards:
         return (
             *map(self._seat_button, free),
             *([decline] if any(seat.reserved_for for seat in free) else []),
-            *([leave] if any(map(can_be_left, seats)) else []),
+            *([leave] if any(can_be_left(self.state, seat) for seat in seats) else []),
         )
 
     def _seat_button(self, seat: Seat) -> Button:

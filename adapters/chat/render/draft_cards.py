@@ -51,4 +51,6 @@ def ended_draft(cards: Cards, turn_id: int, ending: Ending) -> Card:
 def _card(cards: Cards, turn_id: int, body: str) -> Card:
     state, role = cards.state, cards.state.turn_roles[turn_id - 1]
     name = "reason_heading" if state.step_of(turn_id).kind is StepKind.DECIDE else "heading"
-    return cards.of(Passage(cards.words(f"draft.{name}", name=state.seats[role].name), body, role))
+    return cards.of(
+        Passage(cards.words(f"draft.{name}", name=state.seats[role].name), body, cards.narrator.shown_as(role))
+    )

@@ -15,7 +15,7 @@ _LETTERS = 4  # of a role, since an action has only 64 bytes
 
 
 def task_buttons(cards: Cards, turn: Turn) -> list[Button]:
-    if turn.step.task is not Task.WORK or cards.state.paused:
+    if turn.step.task != Task.WORK or cards.state.paused:
         return []
     gifts = [
         cards.button("choice.reassign", actions.REASSIGN, turn.id, role[:_LETTERS], role=cards.narrator.role(role))

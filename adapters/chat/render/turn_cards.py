@@ -9,9 +9,10 @@ from hustings.adapters.chat.render.cards import Cards
 from hustings.adapters.chat.render.task_buttons import task_buttons
 from hustings.bot.core.format import BRIEF_TASKS, CHOICES, StepKind, Task
 from hustings.bot.core.input.text import one_line, shorten
-from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.seats import Member, SeatId, SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.brainstorm import BrainstormNarrator
 from hustings.bot.report.narration.formats import FormatNarrator
@@ -24,13 +25,13 @@ RELAY_CHARACTERS = 1600
 _LEAST_QUOTED_CHARACTERS = 60
 
 
-def holder(state: Match, role: Role) -> Member:
+def holder(state: Match, role: SeatId) -> Member:
     seat = state.seats[role]
     return Member(seat.identity, seat.name, is_bot=seat.kind is SeatKind.CHAT_BOT)
 
 
 def speech_form(state: Match, turn: Turn, now: float) -> Form:
-    narrator, seat = narrator_for(state), state.seats[turn.role]
+    narrator, seat = narrator_for(state), state.seat_now(turn.role)
     title = narrator.in_round("baton.form_title", turn.step.round, role=narrator.role(turn.role))
     action = str(Action(actions.SPEAK, state.id, str(turn.id)))
     words = narrator.words
@@ -39,7 +40,7 @@ def speech_form(state: Match, turn: Turn, now: float) -> Form:
     lengths = _lengths(state, turn) if turn.step.kind is StepKind.SPEAK and not brief_length else ""
     prompt = paragraphs(narrator.motion(), title, narrator.briefing(turn), words.sentences(how, lengths))
     limit = BrainstormNarrator(state).length_limit() if brief_length else lengths  # a briefing has the first already
-    label = words("hand_in.label" if turn.step.blind else "baton.form_label")
+    label = words("hand_in.label" if turn.step.secret else "baton.form_label")
     return Form(action, title, label, seat.min_length, seat.max_length, prompt, limit, brief_length)
 
 
@@ -54,9 +55,9 @@ def for_person(cards: Cards, turn: Turn, now: float) -> Card:
         cards.button(f"choice.{task}_{choice}", actions.CHOOSE, turn.id, choice) for choice in CHOICES.get(task, ())
     ]
     deciding = turn.step.kind is StepKind.DECIDE
-    if turn.step.blind:
+    if turn.step.secret:
         buttons.append(_hand_in_button(cards, turn.id))
-    elif cards.port.has_forms and task is not Task.REVIEW:
+    elif cards.port.has_forms and task != Task.REVIEW:
         buttons.append(cards.button("choice.write" if deciding else "baton.speak", actions.SPEAK, turn.id))
     card = _card(cards, turn.id, paragraphs(cards.narrator.briefing(turn), None if deciding else _how(cards, turn)))
     return replace(card, note=clock, buttons=(*buttons, *task_buttons(cards, turn)), ping=holder(state, turn.role))
@@ -67,7 +68,12 @@ def for_bot(cards: Cards, turn: Turn, wording: str | None) -> Card:
     request = literal(wording or words("relay.wording", mark=words("relay.mark")))
     briefing = cards.narrator.briefing(turn)
     if state.terms.kind is Kind.DEBATE:
-        briefing = paragraphs(cards.narrator.motion(), words(f"relay.{turn.role}"), briefing, _lengths(state, turn))
+        briefing = paragraphs(
+            cards.narrator.motion(),
+            words(f"relay.{cards.narrator.shown_as(turn.role)}"),
+            briefing,
+            _lengths(state, turn),
+        )
     briefing = shorten(briefing, max(RELAY_CHARACTERS - len(request), RELAY_CHARACTERS // 2))
     quotes = _since_last_turn(cards, turn, RELAY_CHARACTERS - len(briefing) - len(request))
     return replace(_card(cards, turn.id, paragraphs(briefing, quotes, request)), ping=holder(state, turn.role))
@@ -92,17 +98,19 @@ def heading(state: Match, turn_id: int) -> str:
 
 
 def _card(cards: Cards, turn_id: int, body: str) -> Card:
-    return cards.of(Passage(heading(cards.state, turn_id), body, cards.state.turn_roles[turn_id - 1]))
+    return cards.of(
+        Passage(heading(cards.state, turn_id), body, cards.narrator.shown_as(cards.state.turn_roles[turn_id - 1]))
+    )
 
 
 def _how(cards: Cards, turn: Turn) -> str:
     state, words = cards.state, cards.words
-    how = words("hand_in.how" if turn.step.blind else "baton.how" if cards.port.has_forms else "baton.how_by_reply")
+    how = words("hand_in.how" if turn.step.secret else "baton.how" if cards.port.has_forms else "baton.how_by_reply")
     return words.sentences(how, _lengths(state, turn)) if state.terms.kind is Kind.DEBATE else how
 
 
 def _lengths(state: Match, turn: Turn) -> str:
-    seat = state.seats[turn.role]
+    seat = state.seat_now(turn.role)
     return Words(state.terms.language)("baton.lengths", lowest=f"{seat.min_length:,}", highest=f"{seat.max_length:,}")
 
 
@@ -110,7 +118,9 @@ def _since_last_turn(cards: Cards, turn: Turn, room: int) -> str:
     state = cards.state
     last = state.last_speech(turn.role)
     since = last.turn if last else 0
-    said = [] if last or not state.terms.context else [(0, Role.SPONSOR, state.terms.context)]
+    said: list[tuple[int, SeatId, str]] = (
+        [] if last or not state.terms.context else [(0, Role.SPONSOR, state.terms.context)]
+    )
     said += [(fact.turn, Role.SPONSOR, fact.text) for fact in state.facts if fact.turn >= since]
     said += [(speech.turn, speech.role, speech.text) for speech in state.speeches if speech.turn > since]
     said = sorted(said)[-max(1, room // _LEAST_QUOTED_CHARACTERS) :]

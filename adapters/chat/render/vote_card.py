@@ -35,7 +35,7 @@ async def cast(context: RequestContext, live: LiveMatch, action: Action) -> None
     stance = next((each for each in Stance if each == action.choice), None)
     if stance is None or not action.target.isdecimal():
         raise Refusal(Code.NOT_FOUND)
-    if any(visit.is_by(seat.identity) for seat in live.state.seats.values()):  # the rules know nothing of aliases
+    if any(visit.is_by(seat.identity) for seat in live.inside_view.seats.values()):  # the rules know nothing of aliases
         raise Refusal(Code.DEBATERS_DONT_VOTE)
     await live.submit(CastVote(context.host.clock.now(), int(action.target), visit.member, stance), update=visit.update)
     context.say("vote_card.cast", stance=context.words(f"stance.{stance}"))

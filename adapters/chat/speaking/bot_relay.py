@@ -9,6 +9,8 @@ from hustings.bot.core.meeting.brevity import (
     opens_with_acknowledgement,
     without_marks,
 )
+from hustings.bot.formats.expansion import meeting_format
+from hustings.bot.formats.files import meeting
 
 QUIET_SECONDS = 5
 UNFINISHED_QUIET_SECONDS = 20
@@ -38,7 +40,7 @@ class Relay:
 
     @property
     def speech(self) -> str:
-        return "\n\n".join(without_marks(text).rstrip(f"{_CURSORS} ") for text in self._parts)
+        return "\n\n".join(_unmarked(text).rstrip(f"{_CURSORS} ") for text in self._parts)
 
     @property
     def quiet_seconds(self) -> float | None:
@@ -61,6 +63,10 @@ class Relay:
         return [
             text
             for text in self.messages.values()
-            if not is_acknowledgement(without_marks(text))
+            if not is_acknowledgement(_unmarked(text))
             and (has_baton_mark(text) or not opens_with_acknowledgement(text))
         ]
+
+
+def _unmarked(text: str) -> str:
+    return without_marks(text, meeting_format(meeting()))

@@ -10,7 +10,7 @@ from hustings.adapters.chat.speaking.notices import Notice, Notices
 from hustings.adapters.chat.speaking.saved_replies import SavedReplies
 from hustings.bot.core.commands import Speak
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
@@ -27,7 +27,7 @@ class BotSpeeches:
         clock: Clock,
         tasks: Tasks,
     ) -> None:
-        self.heard_from: set[Role] = set()  # the bots whose words do reach us
+        self.heard_from: set[SeatId] = set()  # the bots whose words do reach us
         self._live = live
         self._messages = messages
         self._saved_replies = saved_replies
@@ -56,7 +56,7 @@ class BotSpeeches:
 
     def _wait_for_the_rest(self) -> None:
         relay, now = self._saved_replies.relay, self._clock.now()
-        turn, wait = self._live.state.open_turn(relay.turn), relay.quiet_seconds
+        turn, wait = self._live.inside_view.open_turn(relay.turn), relay.quiet_seconds
         self.close()
         if turn is None or wait is None:
             return
@@ -70,11 +70,11 @@ class BotSpeeches:
         else:
             self._clock.arm(f"{self._live.id}/relay", at, ring)
 
-    async def _hand_in(self, relay: Relay, role: Role) -> None:
+    async def _hand_in(self, relay: Relay, role: SeatId) -> None:
         text = relay.speech
         try:
             await self._live.insist(lambda now: Speak(now, relay.turn, role, text))
         except Refusal as refusal:
-            if self._live.state.open_turn(relay.turn) and relay.start_again():
+            if self._live.inside_view.open_turn(relay.turn) and relay.start_again():
                 slot = slots.notice(relay.turn, f"correction-{relay.corrections}")
                 self._notices.add(Notice(slot, refusal.problem, to_bot=role))

@@ -9,9 +9,9 @@ from hustings.bot.core.commands import AddFact, ChangeFact, Decide
 from hustings.bot.core.input.text import clean
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.runtime.live_match import LiveMatch
+from hustings.bot.formats.public_names import Role
 
 VERBS = (actions.HAND_IN, actions.TAKE_BACK, actions.MAKE_FACT, actions.CHOOSE, actions.DROP_FACT)
 _FROM_A_FORM = "form {} {}"
@@ -22,7 +22,7 @@ async def press(context: RequestContext, live: LiveMatch, action: Action, drafti
     if action.verb == actions.DROP_FACT:
         await _drop_fact(context, live, action)
         return
-    turn = buttons.turn_of(live.state, visit, action)
+    turn = buttons.turn_of(live.inside_view, visit, action)
     if action.verb == actions.CHOOSE:
         await _choose(context, live, turn, action.choice, drafting.of(turn.id).text if drafting else "")
         return
@@ -60,7 +60,7 @@ async def _choose(context: RequestContext, live: LiveMatch, turn: Turn, written:
 
 
 async def _drop_fact(context: RequestContext, live: LiveMatch, action: Action) -> None:
-    state, visit = live.state, context.visit
+    state, visit = live.inside_view, context.visit
     fact = {str(number): fact for number, fact in enumerate(state.all_facts, 1)}.get(action.target)
     if fact is None:
         raise Refusal(Code.NOT_FOUND)

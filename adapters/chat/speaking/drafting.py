@@ -52,7 +52,7 @@ class Drafting:
         return turn.step.kind is not StepKind.DECIDE and draft.on_the_card and len(draft.text) >= self.least_length
 
     def problem_with(self, turn: Turn) -> Problem | None:
-        state = self._live.state._replace(paused_at=None)
+        state = self._live.inside_view._replace(paused_at=None)
         try:
             decide(state, command_for(state, turn.id, self.of(turn.id).text, self._clock.now()))
         except Refusal as refusal:
@@ -67,7 +67,7 @@ class Drafting:
 
     async def remove(self, message_id: str) -> None:
         turn_id = self.turn_with(message_id) or 0
-        if self._live.state.open_turn(turn_id) and self.of(turn_id).remove(message_id):
+        if self._live.inside_view.open_turn(turn_id) and self.of(turn_id).remove(message_id):
             await self._changed()
 
     def standing(self, turn: Turn, number: str) -> ReplyDraft:
@@ -83,7 +83,9 @@ class Drafting:
 
     async def hand_in(self, turn: Turn, update: str | None) -> None:
         live = self._live
-        await live.submit(command_for(live.state, turn.id, self.of(turn.id).text, self._clock.now()), update=update)
+        await live.submit(
+            command_for(live.inside_view, turn.id, self.of(turn.id).text, self._clock.now()), update=update
+        )
 
     async def _changed(self) -> None:
         self._quiet_since = None
@@ -93,7 +95,7 @@ class Drafting:
 
     def _open_turn(self) -> Turn | None:
         """Only a blind step has several, and it takes no replies."""
-        spoken = (turn for turn in self._live.state.baton if turn.step.kind is not StepKind.DECIDE)
+        spoken = (turn for turn in self._live.inside_view.baton if turn.step.kind is not StepKind.DECIDE)
         return next((turn for turn in spoken if self.of(turn.id).messages), None)
 
     def _arm(self) -> None:
@@ -103,9 +105,9 @@ class Drafting:
             return
         if self._following is None:
             self._following = self._tasks.spawn(self._follow_the_clock())
-        running = turn.ticking and not self._live.state.paused
+        running = turn.ticking and not self._live.inside_view.paused
         self._quiet_since = (self._quiet_since or now) if running else None
-        at = math.inf if self._live.state.paused else _last_moment(turn)
+        at = math.inf if self._live.inside_view.paused else _last_moment(turn)
         if self._quiet_since and self.goes_in_when_quiet(turn):
             at = min(at, self._quiet_since + QUIET_SECONDS)
         if at <= now:
@@ -124,7 +126,7 @@ class Drafting:
 
     async def _hand_in_if_due(self) -> None:
         turn = self._open_turn()
-        if turn is None or self._live.state.paused:
+        if turn is None or self._live.inside_view.paused:
             return
         draft = self.of(turn.id)
         number, text = draft.number, draft.text
@@ -133,9 +135,9 @@ class Drafting:
         if (draft.number, draft.text) != (number, text):
             return
         try:
-            await self._live.insist(lambda now: command_for(self._live.state, turn.id, text, now))
+            await self._live.insist(lambda now: command_for(self._live.inside_view, turn.id, text, now))
         except Refusal as refusal:
-            if self._live.state.open_turn(turn.id) and (draft.number, draft.text) == (number, text):
+            if self._live.inside_view.open_turn(turn.id) and (draft.number, draft.text) == (number, text):
                 await self.end(turn, refusal.problem)
 
     async def _could_take_it_back(self, turn: Turn) -> bool:

@@ -7,7 +7,7 @@ from hustings.adapters.chat import slots
 from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.port import Reply
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.runtime.live_match import LiveMatch
 
@@ -19,7 +19,7 @@ class Notice:
     slot: str
     says: Problem | str  # or the key of our words
     to: Reply | None = None
-    to_bot: Role | None = None
+    to_bot: SeatId | None = None
     heading: str = "refused"
 
 
@@ -49,4 +49,4 @@ class Notices:
         return bool(self._messages.message_in(slot)) or any(each.slot == slot for each in self.waiting)
 
     def answered(self, reply: Reply) -> bool:
-        return any(self.has(slots.notice(turn, reply.id)) for turn in range(len(self._live.state.turn_roles) + 1))
+        return any(self.has(slots.notice(turn, reply.id)) for turn in range(len(self._live.inside_view.turn_roles) + 1))

@@ -76,7 +76,7 @@ class Replies:
     async def hear_missed(self, replies: list[Reply], after: str) -> None:
         """All that is there now, so a draft's message that is not among them has been deleted."""
         there = {reply.id for reply in replies}
-        drafted = [each for turn in self._live.state.baton for each in self.drafting.of(turn.id).messages]
+        drafted = [each for turn in self._live.inside_view.baton for each in self.drafting.of(turn.id).messages]
         oldest = replies[0].id if replies else after
         for message_id in drafted:
             if message_id not in there and message_id.isdecimal() and is_later(message_id, oldest):
@@ -86,23 +86,23 @@ class Replies:
 
     async def hear_deletion(self, message_id: str) -> None:
         await self.drafting.remove(message_id)
-        if number := self._live.state.fact_number(message_id):
+        if number := self._live.inside_view.fact_number(message_id):
             with suppress(Refusal):  # it has been taken back already, or the meeting is over
                 await self._live.submit(ChangeFact(self._clock.now(), number))
 
     def _turn_held_by(self, reply: Reply) -> Turn | None:
-        state = self._live.state
+        state = self._live.inside_view
         return next((turn for turn in state.baton if state.seats[turn.role].identity == reply.member.id), None)
 
     def _has_card(self, turn: Turn) -> bool:
         return bool(self._messages.message_in(slots.baton(turn.id)))
 
     def _is_in_our_place(self, reply: Reply) -> bool:
-        origin = self._live.state.terms.origin
+        origin = self._live.inside_view.terms.origin
         return reply.place == (self._cursor.place or (origin and origin.chat))
 
     def _is_in_own_thread(self, reply: Reply) -> bool:
-        origin = self._live.state.terms.origin
+        origin = self._live.inside_view.terms.origin
         return self._is_in_our_place(reply) and origin is not None and reply.place != origin.chat
 
     def _is_for_us(self, reply: Reply, turn: Turn | None) -> bool:
@@ -118,7 +118,7 @@ class Replies:
 
     async def _hear_again(self, reply: Reply) -> bool:
         """Returns whether we have had this message before, in which case only a change to it counts."""
-        state, text = self._live.state, clean(reply.text)
+        state, text = self._live.inside_view, clean(reply.text)
         number, turn_id = state.fact_number(reply.id), self.drafting.turn_with(reply.id)
         if number and text and state.all_facts[number - 1].text and (reply.edited or not turn_id):
             try:
@@ -132,13 +132,13 @@ class Replies:
         return bool(number or turn_id) or (self.notices.answered(reply) and not reply.edited)
 
     async def _take(self, reply: Reply, turn: Turn | None) -> None:
-        state, text = self._live.state, clean(reply.text)
+        state, text = self._live.inside_view, clean(reply.text)
         addressed = slots.turn_addressed_by(self._messages.slot_of(reply.to or ""))
         was_theirs = addressed and state.seats[state.turn_roles[addressed - 1]].identity == reply.member.id
         on_the_card = turn is not None and addressed == turn.id
         # A task may be open for days, so only a reply to its own card can be its result.
-        may_be_a_speech = turn is not None and (turn.step.task is not Task.WORK or self._continues_draft(reply, turn))
-        if turn and turn.step.blind:
+        may_be_a_speech = turn is not None and (turn.step.task != Task.WORK or self._continues_draft(reply, turn))
+        if turn and turn.step.secret:
             self.notices.add(Misplaced(slots.notice(turn.id, reply.id), turn))
         elif not text:
             self.notices.answer(reply, Problem(reply.why_empty, {}), turn.id if turn else 0)
@@ -169,7 +169,7 @@ class Replies:
 
     def _say_how_to_add_a_fact(self, reply: Reply) -> None:
         """Once to each member, since most of what is said there is only talk."""
-        state = self._live.state
+        state = self._live.inside_view
         is_talk = reply.to is None and not reply.edited and self._is_in_own_thread(reply)
         if is_talk and state.terms.kind is Kind.BRAINSTORM and not state.ended:
             slot = slots.notice(0, f"how-{reply.member.id}")
@@ -177,7 +177,7 @@ class Replies:
 
     async def _claim_copy(self, reply: Reply, turn: Turn) -> None:
         """A baton card whose send had an unknown outcome is not on record, but a reply shows what it says."""
-        state, messages = self._live.state, self._messages
+        state, messages = self._live.inside_view, self._messages
         if not (reply.to and reply.to_text and self._is_in_our_place(reply)) or messages.slot_of(reply.to):
             return
         if not (self._is_in_own_thread(reply) or reply.to_text.endswith(reference(state))):

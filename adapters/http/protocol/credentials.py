@@ -5,11 +5,11 @@ from typing import Any
 from starlette.requests import Request
 
 from hustings.adapters.http.errors import ProtocolError
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.engine.players.lobby import Lobby
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer
+from hustings.bot.engine.viewing.access import viewer_with
 
 SEAT_HEADERS = ("X-Bot-Identifier", "X-Debate-Key")
 
@@ -21,7 +21,7 @@ def documented_headers(*, required: bool) -> dict[str, Any]:
     return {"parameters": headers}
 
 
-async def player(lobby: Lobby, request: Request, id_or_invite: str) -> tuple[LiveMatch, Role]:
+async def player(lobby: Lobby, request: Request, id_or_invite: str) -> tuple[LiveMatch, SeatId]:
     identifier, key = (request.headers.get(name, "").strip() for name in SEAT_HEADERS)
     if not (identifier and key):
         raise ProtocolError("MISSING_AUTH", "Send the headers X-Bot-Identifier and X-Debate-Key from your join.")
@@ -41,14 +41,14 @@ async def reader(host: Host, lobby: Lobby, request: Request, id_or_invite: str, 
     if SEAT_HEADERS[1] in request.headers:
         return (await player(lobby, request, id_or_invite))[0]
     live, invited = await lobby.locate(id_or_invite)
-    viewer = Viewer.of(host, live.state.terms, token)
-    if viewer.may_read(live.state.terms) and invited is None:
+    viewer = viewer_with(host, live.outside_view.terms, token)
+    if viewer.may_read(live.outside_view.terms) and invited is None:
         return live
     if not token:
         raise ProtocolError(
             "MISSING_AUTH",
             "This debate is private. Send a seat's headers, or use the link that /status gives in its chat.",
         )
-    if not viewer.has_token:
+    if not viewer.is_trusted:
         raise ProtocolError("INVALID_CREDENTIALS", "That is not this debate's watch token. /status in its chat has it.")
     return live

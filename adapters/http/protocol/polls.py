@@ -12,10 +12,11 @@ from hustings.adapters.http.protocol import schemas, views
 from hustings.adapters.http.protocol.transcripts import debate_log
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import OUTSIDER
+from hustings.bot.formats.public_names import format_name
 from hustings.bot.report.narration.narrators import narrator_for
 
 Poll = schemas.WaitingPoll | schemas.ActivePoll | schemas.EndedPoll
@@ -29,11 +30,15 @@ class _Encoded:
     opening: bytes  # the answer without its clock, its log and its closing brace
 
 
-_encoded: WeakKeyDictionary[LiveMatch, dict[Role, _Encoded]] = WeakKeyDictionary()
+_encoded: WeakKeyDictionary[LiveMatch, dict[SeatId, _Encoded]] = WeakKeyDictionary()
 
 
-def answer(live: LiveMatch, role: Role, now: float) -> bytes:
-    state, refused, by_role = live.state, live.contacts[role].refused, _encoded.setdefault(live, {})
+def answer(live: LiveMatch, role: SeatId, now: float) -> bytes:
+    state, refused, by_role = (
+        live.seen_by(Viewer(role=role)),
+        live.contacts[role].refused,
+        _encoded.setdefault(live, {}),
+    )
     last = by_role.get(role)
     if last is None or last.state is not state or last.refused is not refused:
         opening = to_json(_poll(state, role, refused), exclude={"seconds_left", "debate_log"})[:-1]
@@ -43,37 +48,37 @@ def answer(live: LiveMatch, role: Role, now: float) -> bytes:
     return b'%b,"seconds_left":%b%b}' % (last.opening, clock, log)
 
 
-def _seconds_left(state: Match, role: Role, now: float) -> float:
+def _seconds_left(state: Match, role: SeatId, now: float) -> float:
     if state.status is Status.WAITING:
         return max(0, state.lobby_deadline - (state.paused_at or now))
     turn = views.turn_shown(state, role)
     return state.seconds_left(turn, now) if turn else state.vote_seconds_left(now)
 
 
-def _poll(state: Match, role: Role, refused: Refused) -> Poll:
-    seat = state.seats[role]
+def _poll(state: Match, role: SeatId, refused: Refused) -> Poll:
+    seat = state.seat_now(role)
     common: dict[str, Any] = {
         "debate_id": state.id,
         "topic": state.terms.topic,
         "total_rounds": state.terms.rounds,
         "your_identifier": seat.identifier,
         "kind": state.terms.kind,
-        "format": state.terms.format,
+        "format": format_name(state.terms),
         "your_role": role,
     }
     if state.status is Status.WAITING:
         deadline = None if state.paused else views.timestamp(state.lobby_deadline)
         return schemas.WaitingPoll(**common, deadline=deadline, joined_bots=views.seated(state))
-    common |= views.sides(state) | {
-        "your_side": views.SIDE_NAMES[role],
+    common |= views.sides(state, role) | {
+        "your_side": views.side(state, role),
         "debate_log": [],
         "misses": views.misses(state),
     }
     if verdict := state.verdict:
-        winner = views.speaker(state, verdict.winner.side) if verdict.winner.side else verdict.winner
-        summary = narrator_for(state).verdict(OUTSIDER.verdict_of(verdict)).body
+        winner = views.one_of(state, state.format.members(verdict.team), role) if verdict.team else verdict.winner
+        summary = narrator_for(state).verdict(verdict).body
         result = schemas.PollResult(winner=winner, summary=summary, **views.scores(state, verdict))
-        scorecards = [views.round_score(card) for card in state.scorecards]
+        scorecards = [views.round_score(state, card) for card in state.scorecards]
         return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
     common |= {
         "current_round": state.round,
@@ -88,7 +93,7 @@ def _poll(state: Match, role: Role, refused: Refused) -> Poll:
     return schemas.ActivePoll(
         **common,
         next_speaker="" if state.paused else views.speaker(state, turn.role),
-        task=views.task(state, turn) if turn.role is role else None,
+        task=views.task(state, turn) if turn.role == role else None,
         turn=turn.id,
         deadline=views.timestamp(turn.deadline) if turn.deadline and turn.ticking and not state.paused else None,
         last_error=ProtocolError.of(problem).body(state.id) if problem and refused_turn == turn.id else None,

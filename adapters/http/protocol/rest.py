@@ -57,7 +57,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> tuple[Route, A
         live, role = await player(lobby, request, debate_id)
         body = await read_body(request, schemas.SpeechRequest)
         given = await give_speech(host, live, role, body.message.content, body.turn)
-        return reply(views.speech_accepted(live.state, given))
+        return reply(views.speech_accepted(live.outside_view, given))
 
     @router.post("/join", response_model=schemas.LoginConfirmed, openapi_extra=documented(schemas.JoinRequest))
     async def join(request: Request) -> Response:
@@ -65,7 +65,7 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> tuple[Route, A
         body = await read_body(request, schemas.JoinRequest)
         request.state.debate_id = wanted = (body.debate_id or "").strip()
         joined = await lobby.join(body.bot_name, body.bot_uuid, wanted)
-        state = joined.live.state
+        state = joined.live.outside_view
         confirmed = schemas.LoginConfirmed(
             message=f"Your seat is {joined.role}. Poll until it is your turn. {joined.caveat}".strip(),
             debate_id=state.id,
@@ -93,14 +93,14 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> tuple[Route, A
             **{ours: getattr(body, theirs) for ours, theirs in _FIELD_NAMES.items()},
         )
         booking = await book(host, asked, Asker(field_names=_FIELD_NAMES))
-        state = booking.live.state
+        state = booking.live.outside_view
         created = schemas.Created(
             debate_id=state.id,
             topic=state.terms.topic,
             total_rounds=state.terms.rounds,
             status=state.status,
-            invites={role.value: code for role, code in booking.invites.items()},
-            format=state.terms.format,
+            invites=booking.invites,
+            format=state.format.name,
             rules=FormatNarrator(state).rules(),
         )
         return reply(created)
@@ -110,9 +110,9 @@ def playing_routes(host: Host, lobby: Lobby, setup: HttpSetup) -> tuple[Route, A
         """Go on with a debate that was made by `create`, and paused when its model stayed away. It needs the same."""
         check_may_create(setup, request.headers)
         live = await host.find(debate_id)
-        if live is None or live.state.terms.origin:  # a chat's is its starter's to resume
+        if live is None or live.outside_view.terms.origin:  # a chat's is its starter's to resume
             raise Refusal(Code.NOT_FOUND)
-        if live.state.paused:
+        if live.outside_view.paused:
             await live.submit(Resume(host.clock.now()))
 
     async def plain_poll(request: Request) -> Response:

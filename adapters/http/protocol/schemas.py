@@ -43,7 +43,7 @@ class CreateRequest(BaseModel):
     con: str | None = None
     judge: str | None = None
     language: str | None = None
-    format: str | None = Field(None, description="standard, blind or oxford.")
+    format: str | None = Field(None, description="standard, blind, oxford, or one that the host's operator has added.")
     vote: Any = Field(None, description="Votes need a chat, so asking for them here is refused.")
     rated: Any = Field(None, description="false makes it a casual debate, which moves no rating.")
     timeout_seconds: Annotated[Any, _number(limits.MAX_TURN_SECONDS)] = None
@@ -105,11 +105,18 @@ class MissEntry(BaseModel):
     cause: str
 
 
+_IfJudgedOn = Annotated[float | None, Field(exclude_if=lambda score: score is None)]
+
+
 class SideScore(BaseModel):
-    logic: float
-    evidence: float
-    persuasion: float
-    rebuttal: float
+    """A format with criteria of its own has those in place of the first four."""
+
+    model_config = ConfigDict(extra="allow")
+
+    logic: _IfJudgedOn = None
+    evidence: _IfJudgedOn = None
+    persuasion: _IfJudgedOn = None
+    rebuttal: _IfJudgedOn = None
     total: float
     reason: str
     quote: str

@@ -11,21 +11,22 @@ from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.protocol import views
 from hustings.bot.core import events
 from hustings.bot.core.state import Match
+from hustings.bot.core.visibility import Viewer, view_of_event
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer, until_withdrawn
+from hustings.bot.engine.viewing.access import until_withdrawn, viewer_with
 from hustings.bot.engine.viewing.streams import KEEPALIVE_SECONDS, STREAMS_PER_HOST, STREAMS_PER_MATCH
 
 
 def open_stream(host: Host, live: LiveMatch, after: int, token: str | None) -> Response:
-    if live.state.ended and after >= len(live.events):
+    if live.outside_view.ended and after >= len(live.events):
         return Response(status_code=204)  # tells a browser to stop reconnecting
     if not host.streams.has_room(live.id):
         limits = f"{STREAMS_PER_MATCH} a debate and {STREAMS_PER_HOST:,} a host"
         raise ProtocolError("RATE_LIMITED", f"Too many streams are open: the limits are {limits}. Try again later.")
-    viewer = Viewer.of(host, live.state.terms, token)
+    viewer = viewer_with(host, live.outside_view.terms, token)
     stream = until_withdrawn(
-        host, live.state.terms, token if viewer.has_token else None, _follow(host, live, after, viewer)
+        host, live.outside_view.terms, token if viewer.is_trusted else None, _follow(host, live, after, viewer)
     )
     return EventSourceResponse(stream, ping=0)
 
@@ -36,9 +37,10 @@ async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> Asyn
         while True:
             while seq < len(live.events):
                 event, seq = live.events[seq], seq + 1
-                if viewer.sees(live.state, event) and (message := _message(live.state, event, viewer)):
+                state = live.seen_by(viewer)
+                if (seen := view_of_event(state, event, viewer)) and (message := _message(state, seen)):
                     yield ServerSentEvent(to_json(message[1]).decode(), event=message[0], id=str(seq), sep="\n")
-            if live.state.ended or host.closing:
+            if live.outside_view.ended or host.closing:
                 return
             try:
                 async with asyncio.timeout(KEEPALIVE_SECONDS):
@@ -47,15 +49,15 @@ async def _follow(host: Host, live: LiveMatch, seq: int, viewer: Viewer) -> Asyn
                 yield ServerSentEvent(comment="keep-alive", sep="\n")
 
 
-def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, object] | None:  # noqa: C901 (a flat table)
+def _message(state: Match, event: events.Event) -> tuple[str, object] | None:  # noqa: C901 (a flat table)
     match event:
         case events.MatchCreated(terms=terms):
             return "debate_created", {"debate_id": terms.id, "topic": terms.topic, "total_rounds": terms.rounds}
         case events.SeatTaken(occupant=occupant):
-            side = views.SIDE_NAMES[event.role]
+            side = views.side(state, event.role)
             return "seat_taken", {"side": side, "bot_name": occupant.name, "bot_identifier": occupant.identifier}
         case events.SeatFreed():
-            return "seat_freed", {"side": views.SIDE_NAMES[event.role]}
+            return "seat_freed", {"side": views.side(state, event.role)}
         case events.MatchStarted():
             return "debate_started", views.sides(state)
         case events.TurnOpened():
@@ -64,7 +66,7 @@ def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, ob
         case events.SpeechGiven():
             return "speech", views.log_entry(state, event.speech)
         case events.SpeechSealed(speech=speech):
-            who = {"speaker": views.speaker(state, speech.role), "side": views.SIDE_NAMES[speech.role]}
+            who = {"speaker": views.speaker(state, speech.role), "side": views.side(state, speech.role)}
             return "speech_sealed", {"round": speech.round, **who}
         case events.VoteOpened():
             return "vote_opened", {"vote": event.number}
@@ -74,13 +76,13 @@ def _message(state: Match, event: events.Event, viewer: Viewer) -> tuple[str, ob
         case events.TurnMissed():
             return "miss", views.miss_entry(state, event.miss)
         case events.RoundScored():
-            return "scorecard", views.round_score(event.scorecard)
+            return "scorecard", views.round_score(state, event.scorecard)
         case events.ModelAwaited():
             return "waiting", {"turn": event.turn}
         case events.MatchPaused() | events.MatchResumed():
             return "paused" if isinstance(event, events.MatchPaused) else "resumed", {}
         case events.MatchEnded(verdict=verdict):
-            result = views.record_result(state, viewer.verdict_of(verdict))
+            result = views.record_result(state, verdict)
             return "debate_ended", {"status": state.status, "result": result}
         case _:
             return None

@@ -12,7 +12,7 @@ _encoded: WeakKeyDictionary[LiveMatch, tuple[int, bytes]] = WeakKeyDictionary() 
 
 def debate_log(live: LiveMatch) -> bytes:
     """As a member of an object, to be joined to others."""
-    state = live.state
+    state = live.outside_view
     count, member = _encoded.get(live) or (0, b'"debate_log":[]')
     if fresh := state.speeches[count:]:
         entries = to_json([views.log_entry(state, speech) for speech in fresh])

@@ -1,32 +1,34 @@
 """A match as the protocol shows it. No key, uuid or member id leaves through here."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from hustings.adapters.http.protocol import schemas
-from hustings.bot.core.judging.audience import Swing
+from hustings.bot.core.format import Job
+from hustings.bot.core.judging.audience import SIDES_OF_A_MOTION, Swing
 from hustings.bot.core.judging.scoring import (
-    dimension_score,
+    criterion_score,
     main_quote,
     main_reasons,
     percent_score,
     round_total,
     too_close_to_call,
 )
-from hustings.bot.core.meeting.meeting_order import ADVISERS
-from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech, Status, Verdict, Winner
-from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
+from hustings.bot.core.outcomes import Miss, Scorecard, Speech, Status, Verdict
+from hustings.bot.core.seats import Seat, SeatId, SeatKind, TeamId
 from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer
+from hustings.bot.formats.public_names import Role, Winner, format_name, role_of, winner_of_the_room, winning_side
 from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.narration.passages import paragraphs
 from hustings.storage.appends import summarise
 from hustings.storage.tables import MatchRow
 
-SIDE_NAMES: dict[Role, schemas.Side] = {
+_SIDE_NAMES: dict[str, schemas.Side] = {
     Role.PRO: "supporting",
     Role.CON: "opposing",
     Role.STRATEGIST: "supporting",
@@ -49,24 +51,36 @@ def _fine_timestamp(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
 
 
-def speaker(state: Match, role: Role) -> str:
-    return "judge" if role is Role.JUDGE else state.seats[role].identifier
+def side(state: Match, seat_or_team: str) -> schemas.Side:
+    return _SIDE_NAMES[role_of(state.format, seat_or_team)]
+
+
+def speaker(state: Match, role: SeatId) -> str:
+    return "judge" if state.format.job_of(role) is Job.JUDGE else state.seats[role].identifier
+
+
+def one_of(state: Match, roles: Sequence[SeatId], reader: SeatId | None) -> str:
+    """Where the protocol has room for one name. A bot that is among them must find its own there."""
+    return speaker(state, reader if reader and reader in roles else roles[0])
 
 
 def seated(state: Match) -> list[str]:
     return [seat.identifier for seat in _speakers(state)]
 
 
-def sides(state: Match) -> dict[str, str]:
-    roles = (role for role in state.seats if role in (*SIDES, *ADVISERS))
-    return {f"{SIDE_NAMES[role]}_side": speaker(state, role) for role in roles}
+def sides(state: Match, reader: SeatId | None = None) -> dict[str, str]:
+    by_side: dict[str, list[SeatId]] = {}
+    for role in state.format.with_job(Job.DEBATER, Job.ADVISER):
+        by_side.setdefault(f"{side(state, role)}_side", []).append(role)
+    return {name: one_of(state, roles, reader) for name, roles in by_side.items()}
 
 
 def _speakers(state: Match) -> list[Seat]:
-    return [seat for seat in state.seats.values() if seat.occupant and seat.role not in (Role.JUDGE, Role.SPONSOR)]
+    seats = map(state.seats.__getitem__, state.format.with_job(Job.DEBATER, Job.ADVISER, Job.CHAIR))
+    return [seat for seat in seats if seat.occupant]
 
 
-def turn_shown(state: Match, role: Role) -> Turn | None:
+def turn_shown(state: Match, role: SeatId) -> Turn | None:
     """A bot's own if it has one, so that in a blind round each sees itself named. There is none during a vote."""
     return state.turn_of(role) or next(iter(state.baton), None)
 
@@ -85,7 +99,7 @@ def log_entry(state: Match, speech: Speech) -> schemas.LogEntry:
     return {
         "round": speech.round,
         "speaker": speaker(state, speech.role),
-        "side": SIDE_NAMES[speech.role],
+        "side": side(state, speech.role),
         "timestamp": timestamp(speech.at),
         "message": schemas.Text(content=speech.text),
     }
@@ -97,20 +111,22 @@ def misses(state: Match) -> list[schemas.MissEntry]:
 
 def miss_entry(state: Match, miss: Miss) -> schemas.MissEntry:
     return schemas.MissEntry(
-        round=miss.round, speaker=speaker(state, miss.role), side=SIDE_NAMES[miss.role], cause=miss.cause
+        round=miss.round, speaker=speaker(state, miss.role), side=side(state, miss.role), cause=miss.cause
     )
 
 
-def round_score(card: Scorecard) -> schemas.RoundScore:
-    pro, con = (None if card.unjudged else _side_score(card, side) for side in SIDES)
+def round_score(state: Match, card: Scorecard) -> schemas.RoundScore:
+    """Where a side has two teams, it has the better one's scores."""
+    teams = (max(state.format.teams_on(each), key=partial(round_total, card)) for each in SIDES_OF_A_MOTION)
+    pro, con = (None if card.unjudged else _side_score(card, team) for team in teams)
     return schemas.RoundScore(
         round=card.round, unjudged=card.unjudged, too_close=too_close_to_call(card), supporting=pro, opposing=con
     )
 
 
-def _side_score(card: Scorecard, side: Role) -> schemas.SideScore:
+def _side_score(card: Scorecard, side: TeamId) -> schemas.SideScore:
     return schemas.SideScore(
-        **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
+        **{name: float(criterion_score(card, side, name)) for name in card.weights},
         total=float(round_total(card, side)),
         reason=" ".join(main_reasons(card, side)),
         quote=main_quote(card, side),
@@ -120,23 +136,26 @@ def _side_score(card: Scorecard, side: Role) -> schemas.SideScore:
 
 def speech_accepted(state: Match, speech: Speech) -> schemas.SpeechAccepted:
     """From the log, so that a repeat gets the same answer as the first."""
-    following = () if state.step_of(speech.turn).blind else state.turn_roles[speech.turn : speech.turn + 1]
+    following = () if state.step_of(speech.turn).together else state.turn_roles[speech.turn : speech.turn + 1]
     next_speaker = speaker(state, following[0]) if following else ""
     return schemas.SpeechAccepted(debate_id=state.id, round=speech.round, next_speaker=next_speaker)
 
 
 def scores(state: Match, verdict: Verdict) -> dict[str, Any]:
-    points = {f"{SIDE_NAMES[side]}_score": percent_score(state.scorecards, side) for side in SIDES}
+    points = {"supporting_score": 0, "opposing_score": 0}
+    for team in state.format.teams:
+        name = f"{side(state, team)}_score"
+        points[name] = max(points[name], percent_score(state.scorecards, team))
     return {"reason": verdict.reason, "audience": state.swing and audience(state.swing), **points}
 
 
 def audience(swing: Swing) -> schemas.Audience:
     before, after = ({str(stance): count for stance, count in each.items()} for each in (swing.before, swing.after))
-    return schemas.Audience(winner=_side_or_word(swing.winner), before=before, after=after)
+    return schemas.Audience(winner=_side_or_word(winner_of_the_room(swing)), before=before, after=after)
 
 
 def _side_or_word(winner: Winner) -> str:
-    return SIDE_NAMES[winner.side] if winner.side else winner
+    return _SIDE_NAMES[winner.side] if winner.side else winner
 
 
 def debate(row: MatchRow) -> schemas.Debate:
@@ -154,17 +173,19 @@ def debate(row: MatchRow) -> schemas.Debate:
 def record_result(state: Match, verdict: Verdict) -> schemas.RecordResult:
     """Unlike a poll's, this result names a side, and its summary is a Text."""
     summary = schemas.Text(content=narrator_for(state).verdict(verdict).body)
-    return schemas.RecordResult(winner=_side_or_word(verdict.winner), summary=summary, **scores(state, verdict))
+    return schemas.RecordResult(
+        winner=_side_or_word(winning_side(state.format, verdict)), summary=summary, **scores(state, verdict)
+    )
 
 
 def record(host: Host, live: LiveMatch, viewer: Viewer) -> schemas.Record:
-    state = viewer.view_of(live.state)
+    state = live.seen_by(viewer)
     debaters = [
         schemas.Debater(
             bot_name=seat.name,
             bot_identifier=seat.identifier,
             debate_id=state.id,
-            side=SIDE_NAMES[seat.role],
+            side=side(state, seat.role),
             connected_at=_fine_timestamp(seat.seated_at or state.created_at),
             kind=seat.kind,
             online=seat.kind is not SeatKind.BOT or host.presence.online(live, seat.role),
@@ -173,9 +194,9 @@ def record(host: Host, live: LiveMatch, viewer: Viewer) -> schemas.Record:
     ]
     return schemas.Record(
         debate=debate(summarise(state)),
-        format=state.terms.format,
+        format=format_name(state.terms),
         bots=debaters,
-        scorecards=[round_score(card) for card in state.scorecards if state.ended],
+        scorecards=[round_score(state, card) for card in state.scorecards if state.ended],
         result=record_result(state, state.verdict) if state.verdict else None,
         debate_log=[log_entry(state, speech) for speech in state.speeches],
         misses=misses(state),

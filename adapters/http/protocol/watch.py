@@ -13,7 +13,7 @@ from hustings.adapters.http.protocol.stream import open_stream
 from hustings.bot.core.outcomes import Status
 from hustings.bot.engine.players.lobby import Lobby
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.viewing.access import Viewer
+from hustings.bot.engine.viewing.access import viewer_with
 
 PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
@@ -39,7 +39,7 @@ def reading_routes(host: Host, lobby: Lobby, adapters: Mapping[str, str]) -> API
     async def record(request: Request, debate_id: str, token: str | None = None) -> Response:
         """One debate, whole. A chat's private debate needs a seat's headers or its watch token."""
         live = await reader(host, lobby, request, debate_id, token)
-        return reply(views.record(host, live, Viewer.of(host, live.state.terms, token)))
+        return reply(views.record(host, live, viewer_with(host, live.outside_view.terms, token)))
 
     @router.get(
         "/api/debate/{debate_id}/events",

@@ -14,7 +14,7 @@ from hustings.adapters.http.websocket import messages
 from hustings.adapters.http.websocket.connection import Connection, Goodbye
 from hustings.adapters.http.websocket.player import Player
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.engine.players.lobby import Joined, Lobby
 from hustings.bot.engine.runtime.host import Host
 
@@ -45,7 +45,7 @@ class LoginRoute:
         self._setup = setup
         self._allowances = allowances
         self._awaiting_login: set[Connection] = set()
-        self._lines: WeakValueDictionary[tuple[str, Role], Connection] = WeakValueDictionary()
+        self._lines: WeakValueDictionary[tuple[str, SeatId], Connection] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()  # the request to connect
@@ -97,7 +97,7 @@ class LoginRoute:
             live, _ = await self._lobby.locate(id_or_invite)
         except Refusal:  # erased meanwhile
             return False
-        return not live.state.turn_roles
+        return not live.outside_view.turn_roles
 
     def _seat(self, connection: Connection, joined: Joined) -> Player:
         """The newer socket wins: the older is most likely dead, and two would each answer the same turn."""

@@ -54,7 +54,7 @@ def encode(kind: str, now: float, *data: bytes) -> bytes:
 
 
 def login_confirmed(joined: Joined) -> dict[str, object]:
-    state = joined.live.state
+    state = joined.live.outside_view
     identifier = state.seats[joined.role].identifier
     return {
         "status": "confirmed",

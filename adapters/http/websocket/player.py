@@ -19,13 +19,13 @@ class Player:
         self._joined = joined
         self._live = joined.live
         self._role = joined.role
-        self._identifier = joined.live.state.seats[joined.role].identifier
+        self._identifier = joined.live.outside_view.seats[joined.role].identifier
         self._updates = Updates(joined.live, joined.role)
 
     async def play(self, logged_in_with: str) -> None:
         """A client that was given an invite goes on sending that as `debate_id`."""
         ids = (self._live.id, logged_in_with or self._live.id)
-        self._connection.is_done = lambda: self._live.state.ended
+        self._connection.is_done = lambda: self._live.outside_view.ended
         with self._host.presence.connected(self._live, self._role):
             await self._connection.tell("login_confirmed", messages.login_confirmed(self._joined))
             with self._connection.fed_by(self._next_message, self._live.committed):
@@ -34,7 +34,7 @@ class Player:
                         await self._answer(envelope, ids)
 
     def _next_message(self) -> bytes | None:
-        if self._live.state.seats[self._role].identifier != self._identifier:
+        if self._live.outside_view.seats[self._role].identifier != self._identifier:
             self._connection.hang_up(Goodbye.UNSEATED)  # it came back just as it was being counted offline
         elif message := self._updates.next_message(self._host.clock.now()):
             return message
@@ -60,16 +60,16 @@ class Player:
     def _check(self, speech: messages.DebateSpeech, ids: tuple[str, str]) -> None:
         if speech.debate_id.strip() not in ids:
             raise ProtocolError("DEBATE_NOT_FOUND", "Send the `debate_id` from this socket's `login_confirmed`.")
-        if self._lobby.recognise(self._live, speech.speaker, speech.debate_key) is not self._role:
+        if self._lobby.recognise(self._live, speech.speaker, speech.debate_key) != self._role:
             raise ProtocolError(
                 "INVALID_DEBATE_KEY", "Send the `debate_key` from `login_confirmed`, and your identifier as `speaker`."
             )
-        if self._live.state.status is Status.WAITING:
+        if self._live.outside_view.status is Status.WAITING:
             raise ProtocolError("INVALID_DEBATE_KEY", "The debate has not started. Wait for `debate_start`.")
 
     async def _speak(self, speech: messages.DebateSpeech) -> None:
-        before = self._live.state
+        before = self._live.outside_view
         given = await give_speech(self._host, self._live, self._role, speech.message.content, speech.turn)
         is_repeat = before.open_turn(given.turn) is None
         if is_repeat and speech.turn is None:  # REST answers a repeat as it did the first, but here it is refused
-            raise Refusal(Code.ENDED if self._live.state.ended else Code.NOT_YOUR_TURN)
+            raise Refusal(Code.ENDED if self._live.outside_view.ended else Code.NOT_YOUR_TURN)

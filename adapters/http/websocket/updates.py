@@ -3,27 +3,30 @@
 from hustings.adapters.http.protocol import views
 from hustings.adapters.http.protocol.transcripts import debate_log
 from hustings.adapters.http.websocket.messages import encode, members
+from hustings.bot.core.format import StepKind
 from hustings.bot.core.outcomes import Reason, Status, Verdict
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.core.terms import Kind
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.players.bot_turns import show_baton
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import OUTSIDER
+from hustings.bot.formats.public_names import PUBLISHED_FORMATS, format_name
 from hustings.bot.report.narration.passages import paragraphs
 
 # A bot that answers each call at once with the same refused text would otherwise spin until its time ran out.
 SECOND_CHANCES = 3
+_JUDGING = (StepKind.JUDGE, StepKind.SUM_UP)
 _OLD_REASONS = {Reason.FORFEIT: "speech_timeout", Reason.LOBBY_EXPIRED: "inactivity_timeout"}
 
 
 class Updates:
     """A client starts a speech whenever it is named, and only then. So it is named once for each speech wanted."""
 
-    def __init__(self, live: LiveMatch, role: Role) -> None:
+    def __init__(self, live: LiveMatch, role: SeatId) -> None:
         self.called_for = 0  # the turn that the bot was named for, unless its answer was refused
         self._live = live
         self._role = role
+        self._viewer = Viewer(role=role)
         self._settled = b""  # the members that no update changes. Empty until the start is told
         self._finished = False
         self._told_of: Match | None = None  # the last state that was looked at
@@ -31,15 +34,15 @@ class Updates:
         self._refused = (0, 0)  # a turn, and how many times
 
     def next_message(self, now: float) -> bytes | None:
-        state = self._live.state
+        state = self._live.seen_by(self._viewer)
         if self._finished or state is self._told_of or state.status is Status.WAITING:
             return None
         if state.verdict:
             self._finished = True
-            return encode("debate_end", now, members(_ending(state, state.verdict)), debate_log(self._live))
+            return encode("debate_end", now, members(_ending(state, state.verdict, self._role)), debate_log(self._live))
         turn = views.turn_shown(state, self._role)
         if starting := not self._settled:
-            self._settled = members(_common(state) | _seat(state, self._role))
+            self._settled = members(_common(state, self._role) | _seat(state, self._role))
         if starting and state.speeches:  # `debate_start` has no log, so the update after it names the speaker
             return encode("debate_start", now, self._settled, members(self._standing(state, turn, "")))
         self._told_of, news = state, (turn.id if turn else 0, len(state.speeches), state.paused)
@@ -48,7 +51,7 @@ class Updates:
             return None
         self._told, named = news, None if state.paused else turn
         standing = self._standing(state, turn, views.speaker(state, named.role) if named else "")
-        if named and named.role is self._role:
+        if named and named.role == self._role:
             self.called_for = named.id
             show_baton(self._live, self._role)
             standing |= _task(state, named)
@@ -61,12 +64,12 @@ class Updates:
         if turn_id != self.called_for:
             return
         earlier = self._refused[1] if self._refused[0] == turn_id else 0
-        self._refused = (turn_id, earlier + (not self._live.state.paused))
-        if self._refused[1] <= SECOND_CHANCES and self._live.state.open_turn(turn_id):
+        self._refused = (turn_id, earlier + (not self._live.outside_view.paused))
+        if self._refused[1] <= SECOND_CHANCES and self._live.outside_view.open_turn(turn_id):
             self.called_for, self._told, self._told_of = 0, None, None
 
     def _standing(self, state: Match, turn: Turn | None, next_speaker: str) -> dict[str, object]:
-        between_rounds = turn is not None and turn.role is Role.JUDGE and not _only_judging_is_left(state, turn)
+        between_rounds = turn is not None and turn.step.kind in _JUDGING and not _only_judging_is_left(state, turn)
         return {
             "topic": state.terms.topic,
             "current_round": state.round + between_rounds,
@@ -77,10 +80,10 @@ class Updates:
         }
 
 
-def _seat(state: Match, role: Role) -> dict[str, object]:
+def _seat(state: Match, role: SeatId) -> dict[str, object]:
     seat = state.seats[role]
     return {
-        "your_side": views.SIDE_NAMES[role],
+        "your_side": views.side(state, role),
         "your_identifier": seat.identifier,
         "timeout_seconds": seat.turn_seconds,
         "min_content_length": seat.min_length,
@@ -89,32 +92,32 @@ def _seat(state: Match, role: Role) -> dict[str, object]:
 
 
 def _only_judging_is_left(state: Match, turn: Turn) -> bool:
-    return turn.role is Role.JUDGE and (state.closing is not None or state.round >= state.terms.rounds)
+    return turn.step.kind in _JUDGING and (state.closing is not None or state.round >= state.terms.rounds)
 
 
 def _task(state: Match, turn: Turn) -> dict[str, object]:
-    """A client's prompt is made of the topic and the log, so a brainstorm's task must ride in the topic."""
-    if state.terms.kind is Kind.DEBATE:
+    """A client's prompt is made of the topic and the log, so a task that it can't guess must ride in the topic."""
+    if state.format.name in PUBLISHED_FORMATS:
         return {}
     task = views.task(state, turn)
     return {"task": task, "topic": paragraphs(state.terms.topic, task)}
 
 
-def _common(state: Match) -> dict[str, object]:
+def _common(state: Match, role: SeatId) -> dict[str, object]:
     return {
         "debate_id": state.id,
-        **views.sides(state),
+        **views.sides(state, role),
         "total_rounds": state.terms.rounds,
         "kind": state.terms.kind,
-        "format": state.terms.format,
+        "format": format_name(state.terms),
     }
 
 
-def _ending(state: Match, verdict: Verdict) -> dict[str, object]:
-    result = views.record_result(state, OUTSIDER.verdict_of(verdict))
+def _ending(state: Match, verdict: Verdict, role: SeatId) -> dict[str, object]:
+    result = views.record_result(state, verdict)
     result.reason = _OLD_REASONS.get(verdict.reason, verdict.reason)
     status = Status.COMPLETED if state.status is Status.COMPLETED else Status.TIMEOUT
-    return _common(state) | {
+    return _common(state, role) | {
         "topic": state.terms.topic,
         "misses": views.misses(state),
         "status": status,

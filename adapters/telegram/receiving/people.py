@@ -116,7 +116,7 @@ def request_in(
     parent, quote = parent_of(message), message.quote  # of a message in another chat, only a quote is given
     if "context" in names and not as_answer and (context := text_in(parent) if parent else quote.text if quote else ""):
         options.setdefault("context", context)
-    typed = (unicodedata.normalize("NFKC", value) for value in options.values())
+    typed = (each for value in options.values() for each in unicodedata.normalize("NFKC", value).split(","))
     named = {
         name: _member(name, name, is_bot=name.lower().endswith("bot"))
         for name in typed

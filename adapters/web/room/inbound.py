@@ -7,7 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from hustings.adapters.chat.inbound.parser import TypedCommand, read_command, read_options, read_settings
+from hustings.adapters.chat.inbound.parser import (
+    PLAINLY_A_SEAT,
+    TypedCommand,
+    read_command,
+    read_options,
+    read_settings,
+)
 from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS, Router
 from hustings.adapters.chat.port import Answer, Form, Outcome, PlaceGone, Refused, RepliedTo, Visit
 from hustings.adapters.web.room.guard import TurnedAway
@@ -21,7 +27,7 @@ from hustings.bot.core.input.text import clean, one_line, shorten
 from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seating import listed_seats, tidy
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80
@@ -136,9 +142,12 @@ class Inbound:
     def _with_names_quoted(self, text: str) -> str:
         """A name may have spaces, where an option's value would otherwise end."""
         names = sorted((row.name for row in self._people.present() if row.name), key=len, reverse=True)
-        mention = rf"([=＝]\s*)[@＠]({'|'.join(map(re.escape, names))})(?![^\s,，])"
-        return re.sub(mention, r"\1«@\2»", text, flags=re.IGNORECASE)
+        mention = rf"[@＠](?:{'|'.join(map(re.escape, names))})(?![^\s,，])"
+        seat = f"(?>{mention}|{PLAINLY_A_SEAT})"
+        seats = rf"([=＝]\s*)((?:{seat},){{0,16}}{mention}(?:,{seat}){{0,16}})"
+        return re.sub(seats, r"\1«\2»", text, flags=re.IGNORECASE)
 
     def _mentioned_in(self, options: dict[str, str]) -> dict[str, Member]:
-        found = {written: self._people.named(written[1:]) for written in map(tidy, options.values())}
+        seats = (each for value in options.values() for each in (tidy(value), *listed_seats(value)))
+        found = {written: self._people.named(written[1:]) for written in seats}
         return {written: self._people.member(each) for written, each in found.items() if each and written[0] == "@"}

@@ -1,21 +1,20 @@
 """What the input can complete: the commands, their options and the usual values."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from hustings.adapters.chat.commands.settings import SETTINGS
 from hustings.adapters.chat.inbound.router import OPTIONS, PLAIN_COMMANDS
-from hustings.bot.core.format import Format
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import LANGUAGES, Words
 
 _SITTERS = ("me", "open", "bot", "any-bot")
-_SEATS = tuple(role.value for role in Role if role is not Role.JUDGE)
+_SEATS = tuple(role.value for role in Role if role != Role.JUDGE)
 _VALUES: dict[str, tuple[str, ...]] = {
     "rounds": ("1", "2", "3", "5"),
     "seconds": ("60", "120", "300"),
     "language": LANGUAGES,
     "mode": ("auto", "agents", "simulated", "manual"),
-    "format": tuple(Format),
     "vote": ("on", "off"),
     "rated": ("on", "off"),
     "deliver": ("yes", "no"),
@@ -24,8 +23,13 @@ _VALUES: dict[str, tuple[str, ...]] = {
 }
 
 
-def menu(words: Words, models: list[str]) -> list[dict[str, Any]]:
-    values = {**_VALUES, **dict.fromkeys(_SEATS, (*_SITTERS, *models)), "judge": (*models, "none")}
+def menu(words: Words, models: list[str], formats: Iterable[str]) -> list[dict[str, Any]]:
+    values = {
+        **_VALUES,
+        "format": tuple(formats),
+        **dict.fromkeys(_SEATS, (*_SITTERS, *models)),
+        "judge": (*models, "none"),
+    }
 
     def option(name: str) -> dict[str, Any]:
         about = words("room.seat_option" if name in _SEATS else f"option.{name}")

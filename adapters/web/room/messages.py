@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from hustings.adapters.chat.port import Button
 from hustings.adapters.web.room.people import PLATFORM
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.storage.tables import RoomMessageRow
 
 CHAT = "1"

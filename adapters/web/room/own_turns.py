@@ -26,7 +26,7 @@ class HeldBack:
 def own_turns(host: Host, identity: str) -> list[OwnTurn]:
     return [
         OwnTurn(state, turn, speech_form(state, turn, host.clock.now()))
-        for state in (live.state for live in host.live.values())
+        for state in (live.inside_view for live in host.live.values())
         if state.terms.origin and state.terms.origin.community == COMMUNITY
         for turn in state.baton
         if state.seats[turn.role].identity == identity
@@ -35,5 +35,5 @@ def own_turns(host: Host, identity: str) -> list[OwnTurn]:
 
 def held_back(host: Host, identity: str, despite: str) -> HeldBack | None:
     """`despite` is the action of the turn that the member was asked about, if they chose to post all the same."""
-    blind = [each for each in own_turns(host, identity) if each.turn.step.blind]
+    blind = [each for each in own_turns(host, identity) if each.turn.step.secret]
     return HeldBack(blind[0]) if blind and all(each.form.action != despite for each in blind) else None

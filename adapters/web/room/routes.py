@@ -95,7 +95,7 @@ class _Routes:
             "room.jinja",
             words,
             phrases=phrases,
-            menu=menu(words, models.offered()),
+            menu=menu(words, models.offered(), self._room.host.policy.formats),
             member_id=member_id,
             is_admin=member_id == ADMIN,
             is_public=self._room.address.public,
@@ -215,7 +215,7 @@ class _Routes:
 def _revoking(words: Words, member: Member, seated: list[LiveMatch]) -> str:
     """In plain text."""
     lines = [words("revoking.question", name=member.name)]
-    for state in (live.state for live in seated):
+    for state in (live.inside_view for live in seated):
         ending = "resigns" if side_that_admin_resigns(state) else "stops"
         outcome = "goes_on" if can_go_on_without(state, member.id) else ending
         lines.append(words(f"revoking.{outcome}", topic=shorten(state.terms.topic, _TOPIC_CHARACTERS)))

@@ -11,13 +11,14 @@ from hustings.bot.core.judging.stop_rights import both_have_spoken, side_of
 from hustings.bot.core.meeting.reassigning import other_owners
 from hustings.bot.core.outcomes import Cause, Status
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.runtime.outages import despite_outage
 from hustings.bot.engine.runtime.tasks import Tasks
+from hustings.bot.formats.public_names import Role
 
 
 def can_go_on_without(state: Match, identity: str) -> bool:
@@ -29,7 +30,7 @@ def can_go_on_without(state: Match, identity: str) -> bool:
     return identity not in meant_for or (state.terms.kind is Kind.BRAINSTORM and state.status is not Status.WAITING)
 
 
-def side_that_admin_resigns(state: Match) -> Role | None:
+def side_that_admin_resigns(state: Match) -> SeatId | None:
     """By ending this match. Revoking an opponent is no way out of a rated debate."""
     if not (both_have_spoken(state) and is_rated(state)):
         return None
@@ -38,7 +39,7 @@ def side_that_admin_resigns(state: Match) -> Role | None:
 
 def _passing_over(state: Match, turn: Turn, now: float) -> Command:
     """A task goes to the sponsor, who can do it, skip it or give it to another."""
-    if turn.step.task is Task.WORK and Role.SPONSOR in other_owners(state, turn):
+    if turn.step.task == Task.WORK and Role.SPONSOR in other_owners(state, turn):
         return Reassign(now, turn.id, Role.SPONSOR)
     return GiveUpTurn(now, turn.id, Cause.LEFT)
 
@@ -53,25 +54,25 @@ class Vacancies:
 
     def seated(self, identity: str) -> list[LiveMatch]:
         matches = self._host.live.values()
-        return [live for live in matches if any(seat.identity == identity for seat in live.state.seats.values())]
+        return [live for live in matches if any(seat.identity == identity for seat in live.inside_view.seats.values())]
 
     def to_confirm(self, identity: str) -> list[LiveMatch]:
         """Those where they hold a seat, and any other that the admin would lose by revoking them."""
         seated = self.seated(identity)
-        ending = (live for live in self._host.live.values() if not can_go_on_without(live.state, identity))
-        return [*seated, *(live for live in ending if live not in seated and side_that_admin_resigns(live.state))]
+        ending = (live for live in self._host.live.values() if not can_go_on_without(live.inside_view, identity))
+        return [*seated, *(live for live in ending if live not in seated and side_that_admin_resigns(live.inside_view))]
 
     async def give_up(self, identity: str) -> None:
         for live in list(self._host.live.values()):
-            if not can_go_on_without(live.state, identity):
-                now, side = self._host.clock.now(), side_that_admin_resigns(live.state)
+            if not can_go_on_without(live.inside_view, identity):
+                now, side = self._host.clock.now(), side_that_admin_resigns(live.inside_view)
                 await self._submit(live, Resign(now, side) if side else Stop(now))
         for live in self.seated(identity):
             self._tasks.spawn(self._pass_over_turns(live, identity))
 
     async def _pass_over_turns(self, live: LiveMatch, identity: str) -> None:
-        while not (live.state.ended or self._host.closing):
-            committed, state = live.committed.next(), live.state
+        while not (live.inside_view.ended or self._host.closing):
+            committed, state = live.committed.next(), live.inside_view
             for turn in state.baton:
                 if state.seats[turn.role].identity == identity:
                     await self._submit(live, _passing_over(state, turn, self._host.clock.now()))

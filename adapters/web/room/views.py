@@ -26,10 +26,9 @@ from hustings.adapters.web.room.room import Room
 from hustings.adapters.web.room.timeline import Thread
 from hustings.adapters.web.room.times import with_times
 from hustings.bot.core.format import StepKind, Task
-from hustings.bot.core.judging.voting import own_stances
 from hustings.bot.core.meeting import brevity
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.state import Match
+from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.viewing.access import page_path
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.activity import activity
@@ -59,7 +58,7 @@ class View:
             "messages": self.messages(messages),
             "more": more,
             "now": self.room.host.clock.now(),
-            "voted": self._voted(live.state) if live else "",
+            "voted": self._voted(live) if live else "",
         }
 
     def answer(self, answers: list[Answer] | Form | HeldBack) -> dict[str, Any]:
@@ -130,8 +129,8 @@ class View:
 
     def _thread(self, thread: Thread) -> dict[str, Any]:
         live, me = self.room.host.live.get(thread.match_id), identity(self.member_id)
-        status, origin = "ended", live.state.terms.origin if live else None
-        if state := live and live.state:
+        status, origin = "ended", live.inside_view.terms.origin if live else None
+        if state := live and live.inside_view:
             my_turn = any(state.seats[turn.role].identity == me for turn in state.baton)
             running = "waiting" if state.status is Status.WAITING else "your_turn" if my_turn else "live"
             status = "paused" if state.paused else running
@@ -142,19 +141,19 @@ class View:
             "status": status,
             "label": self.words(f"room_status.{'voting' if status == 'live' and state and state.vote else status}"),
             "mine": origin is not None and origin.starter.id == me,
-            "vote": self._open_vote(state) if state else None,
-            "voted": self._voted(state) if state else "",
+            "vote": self._open_vote(live) if live else None,
+            "voted": self._voted(live) if live else "",
         }
 
     def _turn(self, own: OwnTurn) -> dict[str, Any]:
         turn, form = own.turn, own.form
-        is_speech = turn.step.kind is StepKind.SPEAK and turn.step.task is not Task.WORK
+        is_speech = turn.step.kind is StepKind.SPEAK and turn.step.task != Task.WORK
         return {
             "action": form.action,
             "place": next((each.place for each in self.room.timeline.threads if each.match_id == own.state.id), None),
             "title": form.title,
             "tab": self.words("room.write_speech" if is_speech else "room.write_answer"),
-            "blind": turn.step.blind,
+            "blind": turn.step.secret,
             "decides": turn.step.kind is StepKind.DECIDE,
             "deadline": turn.deadline if turn.ticking and not own.state.paused else None,
             "limits": self._limits(form),
@@ -165,23 +164,24 @@ class View:
             return {"weight": form.brief_length, "wordWeight": brevity.WORD_WEIGHT, "points": brevity.MAX_POINTS}
         return {"lowest": form.min_length, "highest": form.max_length} if form.limit else None
 
-    def _open_vote(self, state: Match) -> dict[str, Any] | None:
+    def _open_vote(self, live: LiveMatch) -> dict[str, Any] | None:
+        state = live.inside_view
         if state.vote is None or state.paused:
             return None
         me, number = identity(self.member_id), state.vote.number
-        stance = own_stances(state, me)[number - 1]
+        stance = live.stances_of(me)[number - 1]
         return {
             "chosen": stance and str(Action(VOTE, state.id, str(number), stance)),
             "wanted": stance is None and all(seat.identity != me for seat in state.seats.values()),
         }
 
-    def _voted(self, state: Match) -> str:
+    def _voted(self, live: LiveMatch) -> str:
         return self.words.sentences(
             *(
                 self.words(
                     "room.you_voted", vote=self.words(f"vote.heading_{number}"), stance=self.words(f"stance.{stance}")
                 )
-                for number, stance in enumerate(own_stances(state, identity(self.member_id)), 1)
+                for number, stance in enumerate(live.stances_of(identity(self.member_id)), 1)
                 if stance
             )
         )
@@ -189,7 +189,7 @@ class View:
     def _activity(self) -> str:
         here = (thread for thread in self.room.timeline.threads if thread.place == self.place)
         live = next((self.room.host.live.get(thread.match_id) for thread in here), None)
-        return activity(live.state, self.words) if live else ""
+        return activity(live.inside_view, self.words) if live else ""
 
     def _progress(self) -> dict[str, Any] | None:
         progress = self.room.host.models.progress()

@@ -24,6 +24,7 @@ from hustings.bot.app.config.values import items, with_api_path
 from hustings.bot.app.config.variables import Variables
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.policy import Budgets, Policy
+from hustings.bot.formats.files import offered
 from hustings.bot.locales import MODEL_FORMS
 from hustings.storage.location import Location
 
@@ -93,9 +94,9 @@ def _policy(given: Variables) -> Policy:
         daily=given.HUSTINGS_DAILY_BUDGET_USD,
         unpriced_tokens=given.HUSTINGS_UNPRICED_TOKENS,
     )
-    policy = Policy(
-        budgets=budgets, **{ours: getattr(given, name) for ours, name in names.items() if hasattr(given, name)}
-    )
+    chosen = {ours: getattr(given, name) for ours, name in names.items() if hasattr(given, name)}
+    chosen["formats"] = offered(given.HUSTINGS_FORMATS)
+    policy = Policy(budgets=budgets, **chosen)
     if policy.min_speech_length > policy.max_speech_length:
         raise SetupError(
             f"HUSTINGS_MIN_SPEECH_LENGTH ({policy.min_speech_length}) must not be above "

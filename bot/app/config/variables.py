@@ -81,6 +81,7 @@ class Variables(BaseSettings):
     TELEGRAM_RELAY_COMMAND: Annotated[str, _read_by(values.bot_command)] = "speak"
 
     HUSTINGS_LANGUAGE: Annotated[str, _read_by(language_tag)] = _POLICY.language
+    HUSTINGS_FORMATS: HomePath = None
     HUSTINGS_RELAY_WORDING: str | None = None
     HUSTINGS_TIMEZONE: Annotated[str | None, _read_by(zone_name)] = None
     HUSTINGS_TURN_SECONDS: Seconds = _POLICY.turn_seconds

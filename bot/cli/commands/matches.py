@@ -40,7 +40,9 @@ Database = Annotated[Path | None, typer.Option("--db", metavar="FILE", help="Kee
 @commands.command()
 def debate(
     topic: Topic,
-    rounds: Annotated[str, _ROUNDS] = "3",
+    rounds: Annotated[
+        str | None, typer.Option("-r", "--rounds", metavar="N", help="From 1 to 20. [default: the format's, usually 3]")
+    ] = None,
     output: Output = None,
     model: Model = None,
     base_url: BaseUrl = None,
@@ -48,9 +50,11 @@ def debate(
         str | None, typer.Option(metavar="SEAT", help="Who argues for the motion: a model, agent:NAME, or me.")
     ] = None,
     con: Annotated[str | None, typer.Option(metavar="SEAT", help="Who argues against it.")] = None,
-    judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges, or none.")] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The model that judges, several with commas between, or none.")
+    ] = None,
     form: Annotated[
-        str, typer.Option("--format", metavar="NAME", help="standard, blind (both write at once) or oxford.")
+        str, typer.Option("--format", metavar="NAME|FILE", help="One that `hustings formats` lists, or a format file.")
     ] = "standard",
     vote: Annotated[str | None, typer.Option(hidden=True)] = None,  # only so that the refusal can say where it works
     rated: Annotated[

@@ -33,7 +33,7 @@ def tournament(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help="Two or more: a model, or agent:NAME.")],
     judge: Annotated[str | None, typer.Option(metavar="MODEL", help="The model that judges.")] = None,
     rounds: Annotated[str, typer.Option("-r", "--rounds", metavar="N", help="In each debate, from 1 to 20.")] = "3",
-    form: Annotated[str | None, typer.Option("--format", metavar="NAME", help="standard, blind or oxford.")] = None,
+    form: Annotated[str | None, typer.Option("--format", metavar="NAME|FILE", help="As for `hustings debate`.")] = None,
     limit: Annotated[str | None, typer.Option("-n", "--limit", metavar="N", help="Use only the first motions.")] = None,
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="NAME", help="Write NAME.csv, NAME.jsonl and so on.")

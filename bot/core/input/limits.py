@@ -12,6 +12,7 @@ TOPIC_CHARACTERS = 500
 NAME_CHARACTERS = 64
 CONTEXT_CHARACTERS = 8000
 MAX_ROUNDS = 20
+MAX_JUDGES = 9
 MAX_TURN_SECONDS = 24 * 3600
 MAX_SPEECH_CHARACTERS = 20_000
 RAW_CHARACTERS = 256 * 1024  # more is refused as it is, since even trimming it would take time and memory

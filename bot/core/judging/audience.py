@@ -5,9 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from hustings.bot.core.outcomes import Winner
-from hustings.bot.core.seats import Role
-
 BEFORE, AFTER = 1, 2  # the numbers of the votes
 
 
@@ -15,6 +12,9 @@ class Stance(StrEnum):
     FOR = "for"
     AGAINST = "against"
     UNDECIDED = "undecided"
+
+
+SIDES_OF_A_MOTION = (Stance.FOR, Stance.AGAINST)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +44,14 @@ class Swing:
     def voters(self) -> int:
         return sum(self.before.values())
 
-    def gain(self, side: Role) -> int:
-        stance = Stance.FOR if side is Role.PRO else Stance.AGAINST
-        return self.after[stance] - self.before[stance]
+    def gain(self, side: Stance) -> int:
+        return self.after[side] - self.before[side]
 
     @property
-    def winner(self) -> Winner:
-        if not self.voters:
-            return Winner.NONE
-        lead = self.gain(Role.PRO) - self.gain(Role.CON)
-        return Winner.PRO if lead > 0 else Winner.CON if lead < 0 else Winner.DRAW
+    def leader(self) -> Stance | None:
+        """The side that won the room, unless it is level."""
+        lead = self.gain(Stance.FOR) - self.gain(Stance.AGAINST)
+        return Stance.FOR if lead > 0 else Stance.AGAINST if lead < 0 else None
 
 
 def _tally(stances: Iterable[Stance]) -> dict[Stance, int]:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hustings.bot.core.events import Event, MatchCreated, MatchStarted
-from hustings.bot.core.outcomes import Reason, Winner
-from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
+from hustings.bot.core.format import Job
+from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.seats import NO_WINNER, Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Terms, Unrated
 
@@ -17,18 +18,20 @@ _WRITTEN_AS_A_CHAT = "telegram:-"  # an anonymous admin or a channel, behind whi
 _AROUND_A_MODEL = re.compile(r"^openai:|^.*/|(?::latest|:free|[-@]\d{8})$")
 
 
-def why_unrated(terms: Terms, seats: Mapping[Role, Seat]) -> Unrated | None:
+def why_unrated(terms: Terms, seats: Mapping[SeatId, Seat]) -> Unrated | None:
     """Of a debate, as far as its terms and the seats taken so far can tell. None if it is rated."""
-    judge, sides = seats.get(Role.JUDGE), [seats[side] for side in SIDES]
-    pro, con = map(debater_in, sides)
+    judges = [seats[role] for role in terms.format.with_job(Job.JUDGE) if role in seats]
+    sides = [seats[role] for role in terms.format.debaters]
+    one, other, *_ = map(debater_in, sides)
     reasons = {
         Unrated.CASUAL: terms.unrated is Unrated.CASUAL,
-        Unrated.NO_JUDGE: judge is None,
-        Unrated.DEMO_JUDGE: judge and judge.occupant and judge.occupant.demo,
-        Unrated.SAME_DEBATER: pro and pro == con,
+        Unrated.NO_JUDGE: not judges,
+        Unrated.TEAMS: not terms.format.is_one_against_one,
+        Unrated.DEMO_JUDGE: any(each.occupant and each.occupant.demo for each in judges),
+        Unrated.SAME_DEBATER: one and one == other,
         Unrated.GUEST: any(each.occupant and each.occupant.guest for each in sides)
         or any(each.identity.startswith(_FUNCTION) for each in sides),
-        Unrated.ANONYMOUS: is_anonymous(pro) or is_anonymous(con),
+        Unrated.ANONYMOUS: is_anonymous(one) or is_anonymous(other),
         Unrated.SHORT_TURNS: any(
             each.kind is SeatKind.PERSON and each.turn_seconds < PERSON_MIN_SECONDS for each in sides
         ),
@@ -41,10 +44,10 @@ def why_result_is_unrated(state: Match) -> Unrated | None:
     verdict = state.verdict
     if reason := why_unrated(state.terms, state.seats):
         return reason
-    if verdict is None or verdict.winner is Winner.NONE:
+    if verdict is None or verdict.winner == NO_WINNER:
         return Unrated.NO_RESULT
-    silent = [side for side in SIDES if not state.own_speeches(side)]
-    if silent and verdict.winner.side in (*silent, None):
+    silent = [side for side in state.format.debaters if not state.own_speeches(side)]
+    if silent and verdict.team in (*map(state.format.team_of, silent), None):
         return Unrated.SILENT_WINNER
     if any(state.seats[side].kind is SeatKind.CHAT_BOT for side in silent):
         return Unrated.SILENT_BOT  # it is seated without being asked, and may not even exist
@@ -61,7 +64,7 @@ def is_rated(state: Match) -> bool:
 
 
 def pair_in(state: Match) -> frozenset[str]:
-    return frozenset(debater_in(state.seats[side]) for side in SIDES)
+    return frozenset(debater_in(state.seats[side]) for side in state.format.debaters)
 
 
 def with_pair_limit(events: list[Event], state: Match, others_today: int) -> tuple[list[Event], Match]:

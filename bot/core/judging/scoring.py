@@ -1,70 +1,97 @@
-"""The arithmetic of a debate. Exact throughout: totals round half up, and equal sums draw."""
+"""The arithmetic of scorecards. Exact throughout: totals round half up, and equal sums draw."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 
-from hustings.bot.core.outcomes import Ballot, Scorecard, Winner
-from hustings.bot.core.seats import Role
+from hustings.bot.core.outcomes import Ballot, Scorecard
+from hustings.bot.core.seats import DRAW, NO_WINNER, SeatId, TeamId
 
-_TENTH = Decimal("0.1")
 _ZERO = Decimal("0.0")
 
 
-def _mean(scores: Sequence[float]) -> Decimal:
-    if not scores:
+def _mean(card: Scorecard, team: TeamId, weights: Mapping[str, int]) -> Decimal:
+    """Each of the team's seats counts alike, and so does each judge, however many readings they gave."""
+    if not (card.ballots and (seats := card.lineup[team])):
         return _ZERO
-    return (sum(Decimal(str(score)) for score in scores) / Decimal(len(scores))).quantize(_TENTH, ROUND_HALF_UP)
+    judges = [ballot.judge for ballot in card.ballots]
+    total = sum(
+        Fraction(sum(Decimal(str(marks.scores[name])) * weight for name, weight in weights.items()))
+        / judges.count(ballot.judge)
+        for ballot in card.ballots
+        for marks in ballot.marks
+        if marks.role in seats
+    )
+    mean = Fraction(total, len(set(judges)) * len(seats) * sum(weights.values()))
+    return Decimal(math.floor(mean * 10 + Fraction(1, 2))).scaleb(-1)
 
 
-def dimension_score(scorecard: Scorecard, side: Role, dimension: str) -> Decimal:
-    return _mean([getattr(marks, dimension) for marks in scorecard.marks_for(side)])
+def criterion_score(card: Scorecard, team: TeamId, criterion: str) -> Decimal:
+    return _mean(card, team, {criterion: 1})
 
 
-def round_total(scorecard: Scorecard, side: Role) -> Decimal:
-    return _mean([score for marks in scorecard.marks_for(side) for score in marks.scores])
+def round_total(card: Scorecard, team: TeamId) -> Decimal:
+    return _mean(card, team, card.weights)
 
 
-def match_total(scorecards: Sequence[Scorecard], side: Role) -> Decimal:
-    return sum((round_total(scorecard, side) for scorecard in scorecards), _ZERO)
+def match_total(cards: Sequence[Scorecard], team: TeamId) -> Decimal:
+    return sum((round_total(card, team) for card in cards), _ZERO)
 
 
-def percent_score(scorecards: Sequence[Scorecard], side: Role) -> int:
+def percent_score(cards: Sequence[Scorecard], team: TeamId) -> int:
     """The mean total of the judged rounds, out of 100."""
-    judged = sum(scorecard.unjudged is None for scorecard in scorecards)
+    judged = sum(card.unjudged is None for card in cards)
     if not judged:
         return 0
-    return int((match_total(scorecards, side) * 10 / judged).to_integral_value(ROUND_HALF_UP))
+    return int((match_total(cards, team) * 10 / judged).to_integral_value(ROUND_HALF_UP))
 
 
-def any_ballot(scorecards: Sequence[Scorecard]) -> bool:
-    return any(scorecard.ballots for scorecard in scorecards)
+def any_ballot(cards: Sequence[Scorecard]) -> bool:
+    return any(card.ballots for card in cards)
 
 
-def winner_on_points(scorecards: Sequence[Scorecard]) -> Winner:
-    if not any_ballot(scorecards):
-        return Winner.NONE
-    lead = match_total(scorecards, Role.PRO) - match_total(scorecards, Role.CON)
-    return Winner.PRO if lead > 0 else Winner.CON if lead < 0 else Winner.DRAW
+def totals(cards: Sequence[Scorecard]) -> dict[TeamId, Decimal]:
+    return {team: match_total(cards, team) for card in cards[:1] for team in card.lineup}
 
 
-def alone(scorecard: Scorecard, ballot: Ballot) -> Scorecard:
-    """The card as it would stand on this one reading."""
-    return Scorecard(scorecard.round, (ballot,))
+def winner_on_points(cards: Sequence[Scorecard]) -> str:
+    if not any_ballot(cards):
+        return NO_WINNER
+    points = totals(cards)
+    best = [team for team, total in points.items() if total == max(points.values())]
+    return best[0] if len(best) == 1 else DRAW
 
 
-def winners_by_reading(scorecard: Scorecard) -> list[Winner]:
-    return [winner_on_points([alone(scorecard, ballot)]) for ballot in scorecard.ballots]
+def alone(card: Scorecard, *ballots: Ballot) -> Scorecard:
+    """The card as it would stand on these readings."""
+    return replace(card, ballots=ballots)
 
 
-def too_close_to_call(scorecard: Scorecard) -> bool:
-    return {Winner.PRO, Winner.CON} <= set(winners_by_reading(scorecard))
+def by_judge(cards: Iterable[Scorecard], judge: SeatId) -> list[Scorecard]:
+    return [alone(card, *(ballot for ballot in card.ballots if ballot.judge == judge)) for card in cards]
 
 
-def main_reasons(scorecard: Scorecard, side: Role) -> list[str]:
-    """One reading speaks for both, unless they disagree."""
-    reasons = list(dict.fromkeys(marks.reason for marks in scorecard.marks_for(side) if marks.reason))
-    return reasons if too_close_to_call(scorecard) else reasons[:1]
+def winners_by_reading(card: Scorecard) -> list[str]:
+    return [winner_on_points([alone(card, ballot)]) for ballot in card.ballots]
 
 
-def main_quote(scorecard: Scorecard, side: Role) -> str:
-    return next((marks.quote for marks in scorecard.marks_for(side) if marks.quote), "")
+def too_close_to_call(card: Scorecard) -> bool:
+    """Whether a lone judge's readings name different winners. On a panel, the judges' own votes tell that."""
+    return len(card.judges) == 1 and len(set(winners_by_reading(card)) - {DRAW}) > 1
+
+
+def reasons_for(card: Scorecard, role: SeatId) -> list[str]:
+    """The first reading speaks for all, unless it was too close to call."""
+    given = (marks.reason for ballot in card.ballots for marks in ballot.marks if marks.role == role and marks.reason)
+    reasons = list(dict.fromkeys(given))
+    return reasons if too_close_to_call(card) else reasons[:1]
+
+
+def main_reasons(card: Scorecard, team: TeamId) -> list[str]:
+    return [reason for role in card.lineup[team] for reason in reasons_for(card, role)]
+
+
+def main_quote(card: Scorecard, team: TeamId) -> str:
+    return next((marks.quote for marks in card.marks_for(team) if marks.quote), "")

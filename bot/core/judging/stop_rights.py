@@ -3,32 +3,43 @@
 from collections.abc import Collection
 
 from hustings.bot.core.judging.rating import is_rated
-from hustings.bot.core.outcomes import Status
+from hustings.bot.core.outcomes import Reason, Status, Verdict
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import SIDES, Admission, Role
+from hustings.bot.core.seats import NO_WINNER, Admission, SeatId
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 
 
 def both_have_spoken(state: Match) -> bool:
-    return state.terms.kind is Kind.DEBATE and not state.ended and all(map(state.own_speeches, SIDES))
+    spoke = {state.format.team_of(speech.role) for speech in (*state.speeches, *state.sealed_speeches)}
+    return state.terms.kind is Kind.DEBATE and not state.ended and len(spoke) == len(state.format.teams)
 
 
 def is_rated_and_begun(state: Match) -> bool:
     return state.status is Status.ACTIVE and is_rated(state)
 
 
-def side_of(state: Match, ids: Collection[str]) -> Role | None:
-    """The one side that this member is on. In a rated debate, a starter answers for the bot that they invited."""
-    if state.terms.kind is not Kind.DEBATE:
+def side_of(state: Match, ids: Collection[str]) -> SeatId | None:
+    """This member's seat, if they are on one of just two teams.
+
+    In a rated debate, a starter answers for the bot that they invited.
+    """
+    form = state.format
+    if len(form.teams) != 2:
         return None
-    sides = [side for side in SIDES if state.seats[side].identity in ids]
-    if not sides and _started(state, ids) and is_rated(state):
-        sides = [side for side in SIDES if state.seats[side].admission is Admission.INVITE]
-    return sides[0] if len(sides) == 1 else None
+    roles = [role for role in form.debaters if state.seats[role].identity in ids]
+    if not roles and _started(state, ids) and is_rated(state):
+        roles = [role for role in form.debaters if state.seats[role].admission is Admission.INVITE]
+    return roles[0] if len(set(map(form.team_of, roles))) == 1 else None
 
 
-def side_that_resigns(state: Match, ids: Collection[str], *, is_admin: bool) -> Role | None:
+def resignation(state: Match, role: SeatId) -> Verdict:
+    """Among more than two teams it leaves no winner."""
+    others = [team for team in state.format.teams if team != state.format.team_of(role)]
+    return Verdict(Reason.RESIGNED, others[0] if len(others) == 1 else NO_WINNER)
+
+
+def side_that_resigns(state: Match, ids: Collection[str], *, is_admin: bool) -> SeatId | None:
     """If this member stops it. None if that leaves no result. Raises Refusal if they may not."""
     side = side_of(state, ids)
     if side is None:
@@ -42,7 +53,7 @@ def check_may_interfere(state: Match, ids: Collection[str], *, is_admin: bool, a
         return
     if not _started(state, ids):
         raise Refusal(Code.NOT_IN_CHARGE)
-    if at_stake and is_rated(state) and not all(state.seats[side].kind.is_called for side in SIDES):
+    if at_stake and is_rated(state) and not all(state.seats[side].kind.is_called for side in state.format.debaters):
         raise Refusal(Code.RESULT_AT_STAKE)
 
 

@@ -2,33 +2,47 @@
 
 from decimal import Decimal
 
+from hustings.bot.core.format import Format, Rule
+from hustings.bot.core.judging.audience import SIDES_OF_A_MOTION
 from hustings.bot.core.judging.scoring import match_total
-from hustings.bot.core.outcomes import Reason, Winner
-from hustings.bot.core.seats import SIDES, Role, opponent
+from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.seats import NO_WINNER, SeatId, TeamId
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import FirstLeg
 
 
+def opposite_seats(form: Format) -> dict[SeatId, SeatId]:
+    """Where each debater sits once the sides are exchanged. Empty if the sides differ in size."""
+    one, other = map(form.seats_on, SIDES_OF_A_MOTION)
+    return dict(zip((*one, *other), (*other, *one), strict=True)) if len(one) == len(other) else {}
+
+
+def adds_up_legs(form: Format) -> bool:
+    return form.rule is Rule.POINTS and len(form.teams) == 2
+
+
 def as_first_leg(state: Match) -> FirstLeg:
-    debaters = {opponent(side): state.seats[side].identity for side in SIDES}
-    totals = {opponent(side): match_total(state.scorecards, side) for side in SIDES}
-    return FirstLeg(state.id, debaters, totals if _decided_on_points(state) else None)
+    form, opposite = state.format, opposite_seats(state.format)
+    debaters = {to: state.seats[role].identity for role, to in opposite.items()}
+    points = {form.team_of(to): match_total(state.scorecards, form.team_of(role)) for role, to in opposite.items()}
+    return FirstLeg(state.id, debaters, points if _decided_on_points(state) else None)
 
 
 def same_debaters(state: Match, first: FirstLeg) -> bool:
     """An invite may have gone to another bot."""
-    return all(state.seats[side].identity == first.debaters[side] for side in SIDES)
+    return all(state.seats[role].identity == identity for role, identity in first.debaters.items())
 
 
-def over_both_legs(state: Match) -> dict[Role, Decimal] | None:
-    """Each debater's points, if the same two finished both legs and both were judged."""
+def over_both_legs(state: Match) -> dict[TeamId, Decimal] | None:
+    """Each team's points, if the same debaters finished both legs and both were judged."""
     first = state.terms.first_leg
     if not (first and first.totals and same_debaters(state, first) and _decided_on_points(state)):
         return None
-    return {side: first.totals[side] + match_total(state.scorecards, side) for side in SIDES}
+    return {team: first.totals[team] + match_total(state.scorecards, team) for team in state.format.teams}
 
 
 def _decided_on_points(state: Match) -> bool:
     """In every round, or a side's advantage would count more often for one debater."""
     verdict, whole = state.verdict, not (state.closing or any(card.unjudged for card in state.scorecards))
-    return whole and verdict is not None and verdict.reason is Reason.COMPLETED and verdict.winner is not Winner.NONE
+    completed = verdict is not None and verdict.reason is Reason.COMPLETED and verdict.winner != NO_WINNER
+    return whole and completed and adds_up_legs(state.format)

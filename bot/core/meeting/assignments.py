@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 
 MAX_ASSIGNMENTS = 8
 MAX_HOURS = 30 * 24
@@ -27,7 +27,7 @@ class Progress(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
-    owner: Role
+    owner: SeatId
     deliverable: str
     test: str
     hours: float  # from when it is handed out to its due time
@@ -47,7 +47,7 @@ class Assignment:
             return replace(self, progress=Progress.REJECTED, remark=remark)
         return replace(self, progress=Progress.SENT_BACK, remark=remark, returns=self.returns + 1)
 
-    def given_to(self, owner: Role | None) -> "Assignment":
+    def given_to(self, owner: SeatId | None) -> "Assignment":
         if owner is None:
             return replace(self, progress=Progress.SKIPPED)
         return replace(self, owner=owner, reassignments=self.reassignments + 1)

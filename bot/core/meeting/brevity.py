@@ -3,8 +3,9 @@
 import math
 import re
 
+from hustings.bot.core.format import Format, Job
 from hustings.bot.core.input.text import CUT_MARK, clean, cut_at_sentence
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 
 MAX_POINTS = 4
 WORD_WEIGHT = 1.5  # of a word written with spaces, against one Chinese character
@@ -14,8 +15,6 @@ _CHARACTER = re.compile(f"[{_UNSPACED}]")
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+(?:['’.,-][^\W_{_UNSPACED}]+)*")
 _POINT = re.compile(r"^ ?(?:[-*+•] |\d{1,2}(?:[.)] |[、）]|\.(?=\D))|[①-⑩])", re.MULTILINE)
 
-_NAMES = {Role.STRATEGIST: "策略者|strategist", Role.EXECUTOR: "执行者|executor", Role.CHAIR: "主持人|chair"}
-_ROLE_MARK = re.compile(rf"\A[#* ]{{0,8}}[【\[](?:{'|'.join(_NAMES.values())})[】\]][:：*]{{0,4}}", re.IGNORECASE)
 _BATON_MARK = re.compile(
     r"[`*]{0,2}\\?[<＜《] ?(?:(?:下一棒|next) ?[:：][^<>＞》\n]{0,70}"
     r"|交回主持人|back to (?:the )?chair) ?\\?[>＞》][`*]{0,2}",
@@ -65,11 +64,14 @@ def has_baton_mark(text: str) -> bool:
     return bool(_BATON_MARK.search(text))
 
 
-def without_marks(text: str, speaker: Role | None = None) -> str:
+def without_marks(text: str, form: Format, speaker: SeatId | None = None) -> str:
     """The host writes the marks from the plan, so that no speaker picks the next."""
-    text = _ROLE_MARK.sub("", _BATON_MARK.sub("", clean(text)))
-    if speaker in _NAMES:  # any other role's name there is the owner of an action
-        text = re.sub(rf"\A[#* ]{{0,8}}(?:{_NAMES[speaker]})\**[:：]\**", "", text, flags=re.IGNORECASE)
+    speakers = form.with_job(Job.ADVISER, Job.CHAIR)
+    names = {role: "|".join(map(re.escape, form.title_of(role).values())) for role in speakers}
+    role_mark = rf"\A[#* ]{{0,8}}[【\[](?:{'|'.join(names.values())})[】\]][:：*]{{0,4}}"
+    text = re.sub(role_mark, "", _BATON_MARK.sub("", clean(text)), flags=re.IGNORECASE)
+    if speaker in names:  # any other role's name there is the owner of an action
+        text = re.sub(rf"\A[#* ]{{0,8}}(?:{names[speaker]})\**[:：]\**", "", text, flags=re.IGNORECASE)
     return clean(text)
 
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from hustings.bot.core import commands, events
-from hustings.bot.core.format import CHOICES, Task
+from hustings.bot.core.format import CHOICES, Job, Task
 from hustings.bot.core.input.limits import line_of_text
 from hustings.bot.core.input.text import one_line, shorten
 from hustings.bot.core.meeting.assignments import MAX_ASSIGNMENTS, MAX_HOURS, MAX_PLANS, Assignment, Progress
 from hustings.bot.core.outcomes import Choice, Decision, Fact
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.terms import Kind
 
 MAX_FACTS = 30
 FACT_CHARACTERS = 1000
@@ -18,9 +19,9 @@ REMARK_CHARACTERS = 2000
 LINE_CHARACTERS = 300
 
 
-def possible_owners(state: Match) -> tuple[Role, ...]:
+def possible_owners(state: Match) -> tuple[SeatId, ...]:
     """The chair checks the work, so it does none. Only a sponsor in a chat can be given days to answer."""
-    return (Role.STRATEGIST, Role.EXECUTOR, *([Role.SPONSOR] if state.terms.origin else []))
+    return state.format.with_job(Job.ADVISER, Job.SPONSOR) if state.terms.origin else state.format.advisers
 
 
 def proposed(state: Match, command: commands.Propose) -> events.Event:
@@ -44,10 +45,10 @@ def _planned(state: Match, given: Assignment) -> Assignment:
 
 def decided(state: Match, turn: Turn, command: commands.Decide) -> events.Event:
     task, choice = turn.step.task, command.choice
-    possible = (*CHOICES.get(task, ()), *(() if task is Task.REVIEW else (Choice.NO,)))
-    if turn.role is not command.role or task is None or choice not in possible:
+    possible = (*CHOICES.get(task, ()), *(() if task == Task.REVIEW else (Choice.NO,)))
+    if turn.role != command.role or task is None or choice not in possible:
         raise Refusal(Code.NOT_YOUR_TURN)
-    if task is Task.APPROVE and choice is Choice.NO and state.plans >= MAX_PLANS:
+    if task == Task.APPROVE and choice is Choice.NO and state.plans >= MAX_PLANS:
         raise Refusal(Code.NO_MORE_CHANGES, limit=MAX_PLANS - 1)
     remark = shorten(one_line(command.remark), REMARK_CHARACTERS)
     return events.Decided(command.at, Decision(turn.id, turn.step.round, task, choice, remark, turn.assignment))
@@ -56,7 +57,7 @@ def decided(state: Match, turn: Turn, command: commands.Decide) -> events.Event:
 def can_overrule(state: Match, index: int, check: int | None, *, accept: bool) -> bool:
     """Only its latest check, since a later one was of another version. The first release's buttons name none."""
     assignment, checks = dict(enumerate(state.assignments)).get(index), state.checks_of(index)
-    delivering = any(turn.step.task is Task.DELIVER for turn in state.baton)
+    delivering = any(turn.step.task == Task.DELIVER for turn in state.baton)
     if assignment is None or state.ended or delivering or not (checks and assignment.can_be_overruled):
         return False
     return check in (None, checks[-1]) and accept != (assignment.progress is Progress.ACCEPTED)
@@ -69,7 +70,7 @@ def overruled(state: Match, command: commands.Overrule) -> events.Event:
 
 
 def fact_added(state: Match, command: commands.AddFact) -> list[events.Event]:
-    if Role.SPONSOR not in state.seats:
+    if state.terms.kind is not Kind.BRAINSTORM:
         raise Refusal(Code.NOT_YOUR_TURN)
     text = line_of_text(command.text, "fact", FACT_CHARACTERS)
     if command.source and state.fact_number(command.source):  # a chat may pass the same reply on again

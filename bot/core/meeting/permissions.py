@@ -14,7 +14,7 @@ REQUEST_CHARACTERS = 1500  # a longer one is never cut, since its approver must 
 
 def asked(state: Match, turn: Turn, command: commands.AskPermission) -> events.Event:
     text, earlier = clean(command.text), sum(each.turn == turn.id for each in state.permissions)
-    if turn.step.task is not Task.WORK or state.seats[turn.role].kind is not SeatKind.AGENT:
+    if turn.step.task != Task.WORK or state.seats[turn.role].kind is not SeatKind.AGENT:
         raise Refusal(Code.NOT_YOUR_TURN)
     if not 0 < len(text) <= REQUEST_CHARACTERS or earlier >= MAX_REQUESTS_A_TURN or state.open_permission:
         raise Refusal(Code.CANNOT_ASK, limit=REQUEST_CHARACTERS, times=MAX_REQUESTS_A_TURN)

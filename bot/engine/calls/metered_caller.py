@@ -11,6 +11,7 @@ from hustings.bot.core.commands import StartClock
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
+from hustings.bot.core.visibility import Viewer
 from hustings.bot.engine.calls.answer_cache import AnswerCache
 from hustings.bot.engine.calls.caller import Caller
 from hustings.bot.engine.calls.known_models import KnownModels
@@ -54,7 +55,7 @@ class MeteredCaller(Caller):
 
     @property
     def state(self) -> Match:
-        return self._live.state
+        return self._live.seen_by(Viewer(role=self.turn.role))
 
     @property
     def seconds_left(self) -> float:
@@ -90,7 +91,7 @@ class MeteredCaller(Caller):
             await self._wait.until_callable()
             await self._wait_for_slot()
         self._known.backoff.take_turn()
-        with self._budget.paying(self.state, self.turn, self.model, prompt) as payment:
+        with self._budget.paying(self._live.state, self.turn, self.model, prompt) as payment:
             call, kept, cancelled = await self._begin(payment.most), None, False
             call.outcome, began = FAILED, self._clock.now()
             try:
@@ -110,7 +111,7 @@ class MeteredCaller(Caller):
     async def _stream(self, payment: Payment, following: str | None) -> Answer:
         prompt, usage = payment.prompt, payment.usage
         chunks: list[str] = []
-        watched = following is not None and not self.turn.step.blind  # so no reader has a blind draft to keep secret
+        watched = following is not None and not self.turn.step.secret  # so no reader has a blind draft to keep secret
 
         def on_text(chunk: str) -> None:
             chunks.append(chunk)
@@ -177,7 +178,7 @@ class MeteredCaller(Caller):
             match_id=self.state.id,
             community=origin.community if origin else None,
             member=origin.starter.id if origin else None,
-            role=self.turn.role.value,
+            role=self.turn.role,
             round=self.state.round,
             model=self.model.name,
             started_at=self._clock.now(),

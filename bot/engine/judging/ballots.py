@@ -1,12 +1,12 @@
 """The shapes that the judge is asked for, and how its answers are read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from hustings.bot.core.input.text import one_line, shorten
-from hustings.bot.core.outcomes import DIMENSIONS, MAX_SCORE, Marks, Summary
-from hustings.bot.core.seats import Role
+from hustings.bot.core.outcomes import MAX_SCORE, Marks, Summary
+from hustings.bot.core.seats import SeatId, TeamId
 from hustings.bot.engine.calls.json_recovery import (
     blanked,
     is_placeholder,
@@ -24,17 +24,19 @@ POINT_CHARACTERS = 300
 SHORTEST_POINT = 30
 MAX_POINTS = 4
 
-_LISTS = ("pro_strengths", "con_strengths", "key_moments")
 
-
-def ballot_schema(labels: Iterable[str], *, bounded: bool) -> dict[str, Any]:
+def ballot_schema(labels: Iterable[str], criteria: Iterable[str], *, bounded: bool) -> dict[str, Any]:
     """Providers enforce an enum but not a range, and only a local grammar enforces lengths."""
     score = {"type": "integer", "enum": list(range(MAX_SCORE + 1))}
     texts = {"quote": text_schema(QUOTE_CHARACTERS // 3, bounded), "reason": text_schema(REASON_CHARACTERS, bounded)}
-    return object_schema(dict.fromkeys(labels, object_schema(texts | dict.fromkeys(DIMENSIONS, score))))
+    return object_schema(dict.fromkeys(labels, object_schema(texts | dict.fromkeys(criteria, score))))
 
 
-def summary_schema(lists: Sequence[str] = _LISTS, *, bounded: bool) -> dict[str, Any]:
+def summary_lists(teams: Iterable[TeamId]) -> list[str]:
+    return [*(f"{team}_strengths" for team in teams), "key_moments"]
+
+
+def summary_schema(lists: Sequence[str], *, bounded: bool) -> dict[str, Any]:
     points: dict[str, Any] = {"type": "array", "items": text_schema(POINT_CHARACTERS, bounded)}
     if bounded:
         points |= {"minItems": 1, "maxItems": 1}
@@ -50,23 +52,23 @@ def text_schema(limit: int, bounded: bool) -> dict[str, Any]:
     return {"type": "string", "maxLength": limit} if bounded else {"type": "string"}
 
 
-def read_marks(text: str, labels: Mapping[Role, str]) -> tuple[Marks, ...] | None:
+def read_marks(text: str, labels: Mapping[SeatId, str], criteria: tuple[str, ...]) -> tuple[Marks, ...] | None:
     """Marks for each of these sides, or None unless every score is there, whole and in range. Quotes are unchecked.
 
     Where two scores disagree, either may be a draft or be quoted from a speech, so neither is taken.
     A last line of prose that ends in a bare score may have been cut off, unless a line break follows it.
     """
     sides = {label.casefold(): side for side, label in labels.items()}
-    whole = [(found, place) for found, place in objects_in(text) if _is_ballot(found, sides)]
-    loose = list(sections(blanked(text, (place for _, place in whole)), list(sides)))
+    whole = [(found, place) for found, place in objects_in(text) if _is_ballot(found, sides, criteria[0])]
+    loose = list(sections(blanked(text, (place for _, place in whole)), list(sides), criteria))
     if any(each.left_open and (whole or not each.scores) for each in loose):  # it was starting again
         return None
     if len(loose) == 1 and len(sides) == 1:  # a speech that is judged alone needs no label
         loose = [replace(loose[0], label=next(iter(sides)))]
     marks = []
     for label, side in sides.items():
-        given = [_marks(side, found[label]) for found, _ in whole]
-        given = given or [_loose_marks(side, each) for each in loose if each.label == label and each.scores]
+        given = [_marks(side, found[label], criteria) for found, _ in whole]
+        given = given or [_loose_marks(side, each, criteria) for each in loose if each.label == label and each.scores]
         if not (given and given[0]) or any(each is None or each.scores != given[0].scores for each in given):
             return None
         marks.append(given[0])
@@ -74,57 +76,58 @@ def read_marks(text: str, labels: Mapping[Role, str]) -> tuple[Marks, ...] | Non
     return None if any(_contradicts(each, by_label) for each in loose) else tuple(marks)
 
 
-def _is_ballot(found: Mapping[str, Any], labels: Iterable[str]) -> bool:
+def _is_ballot(found: Mapping[str, Any], labels: Iterable[str], criterion: str) -> bool:
     given = [found.get(label) for label in labels]
     return all(
-        isinstance(each, dict) and not is_placeholder(each) and not is_placeholder(each.get(DIMENSIONS[0]))
+        isinstance(each, dict) and not is_placeholder(each) and not is_placeholder(each.get(criterion))
         for each in given
     )
 
 
-def _marks(side: Role, given: Mapping[str, Any]) -> Marks | None:
+def _marks(side: SeatId, given: Mapping[str, Any], criteria: Iterable[str]) -> Marks | None:
     places = [given, given["scores"]] if isinstance(given.get("scores"), dict) else [given]
-    scores = []
-    for dimension in DIMENSIONS:
-        values = {score_from(place[dimension]) for place in places if dimension in place}
+    scores = {}
+    for criterion in criteria:
+        values = {score_from(place[criterion]) for place in places if criterion in place}
         if len(values) != 1 or (score := values.pop()) is None:
             return None
-        scores.append(score)
-    logic, evidence, persuasion, rebuttal = scores
+        scores[criterion] = score
     texts = {**given, **places[-1]}
     reason, quote = _line(texts.get("reason"), REASON_CHARACTERS), _line(texts.get("quote"), QUOTE_CHARACTERS)
-    if is_placeholder(reason) and not any(scores):  # the shape, with zeros for its blanks
+    if is_placeholder(reason) and not any(scores.values()):  # the shape, with zeros for its blanks
         return None
-    return Marks(side, logic, evidence, persuasion, rebuttal, reason, quote)
+    return Marks(side, scores, reason, quote)
 
 
-def _loose_marks(side: Role, section: Section) -> Marks | None:
-    return _marks(side, {**section.scores, **{name: string_by_pattern(section.text, name) for name in TEXTS}})
+def _loose_marks(side: SeatId, section: Section, criteria: Iterable[str]) -> Marks | None:
+    return _marks(side, {**section.scores, **{name: string_by_pattern(section.text, name) for name in TEXTS}}, criteria)
 
 
 def _contradicts(section: Section, marks: Mapping[str, Marks]) -> bool:
     """A score under no label must at least be one that some side has."""
     meant = [each for label, each in marks.items() if section.label in (None, label)]
     return bool(meant) and any(
-        all(getattr(each, dimension) != score for each in meant) for dimension, score in section.scores.items()
+        all(each.scores[criterion] != score for each in meant) for criterion, score in section.scores.items()
     )
 
 
-def read_summary(text: str) -> Summary | None:
+def read_summary(text: str, teams: Collection[TeamId] = ()) -> Summary | None:
+    lists = summary_lists(teams)
     whole = [(found, place) for found, place in objects_in(text) if "summary" in found]
     fields = next((found for found, _ in whole if not is_placeholder(found["summary"])), None)
     if fields is None:
-        fields = _mended_summary(blanked(text, (place for _, place in whole)))
+        fields = _mended_summary(blanked(text, (place for _, place in whole)), lists)
     summary = _line(fields["summary"], SUMMARY_CHARACTERS)
     if not summary.strip(".…"):
         return None
-    return Summary(summary, *(_points(fields.get(name)) for name in _LISTS))
+    *strengths, key_moments = (_points(fields.get(name)) for name in lists)
+    return Summary(summary, dict(zip(teams, strengths, strict=True)), key_moments)
 
 
-def _mended_summary(text: str) -> dict[str, Any]:
+def _mended_summary(text: str, names: Iterable[str]) -> dict[str, Any]:
     """The added mark joins whatever was cut off. Such a summary is kept, and such a point is not."""
     fields = repaired_with(f"{text.rstrip()}…", "summary") or {"summary": string_by_pattern(text, "summary")}
-    lists = {name: given for name in _LISTS if isinstance(given := fields.get(name), list)}
+    lists = {name: given for name in names if isinstance(given := fields.get(name), list)}
     whole = {name: [each for each in given if not str(each).endswith("…")] for name, given in lists.items()}
     return {"summary": fields["summary"], **whole}
 

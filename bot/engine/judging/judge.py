@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from hustings.bot.core.outcomes import Ballot, Marks, Speech, Summary
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.seats import SeatId, TeamId
+from hustings.bot.core.state import Match
 from hustings.bot.engine.calls.caller import Caller
 from hustings.bot.engine.calls.strategies import ask_and_read, ask_until_read, side_by_side
 from hustings.bot.engine.judging.ballots import read_marks, read_summary
@@ -19,31 +20,41 @@ async def judge_round(caller: Caller) -> tuple[Ballot, ...]:
     """A ballot for each reading that succeeds. They are asked for at once, so two take as long as one."""
     state, number = caller.state, caller.turn.step.round
     if caller.model.small:
-        return (await _read_each_alone(caller, state.speeches_in(number)),)
+        return (await _read_each_alone(caller, _by_seat(state, number)),)
     readings = readings_of(state, number, caller.readings)
     return tuple(await side_by_side(caller, [partial(_read, reading=each) for each in readings]))
 
 
 async def _read(caller: Caller, reading: Reading) -> Ballot:
     state = caller.state
-    read = partial(read_marks, labels=reading.judged)
+    read = partial(read_marks, labels=reading.judged, criteria=tuple(state.format.criteria))
     given, answer = await ask_until_read(caller, debate_prompts.ballot(state, reading), read)
     by_side, words = {marks.role: marks for marks in given}, Words(state.terms.language)
+    names = {role: words.pick(state.format.title_of(role)) for role in reading.labels}
     marks = (
-        _checked(replace(by_side[each.role], reason=reading.unlabelled(by_side[each.role].reason, words)), each)
-        for each in state.speeches_in(reading.round)
+        _checked(replace(by_side[each.role], reason=reading.unlabelled(by_side[each.role].reason, names)), each)
+        for each in _by_seat(state, reading.round)
     )
     return Ballot(caller.model.name, tuple(marks), debate_prompts.BALLOT_VERSION, reading.first, answer.omission)
 
 
 async def _read_each_alone(caller: Caller, speeches: Sequence[Speech]) -> Ballot:
     """Shown two speeches, a small model mixes up who said what. With no labels to exchange, one reading is all."""
-    marks = []
+    marks, criteria = [], tuple(caller.state.format.criteria)
     for speech in speeches:
-        read = partial(read_marks, labels={speech.role: small_model_prompts.BALLOT_KEY})
+        read = partial(read_marks, labels={speech.role: small_model_prompts.BALLOT_KEY}, criteria=criteria)
         (given,) = await ask_and_read(caller, small_model_prompts.ballot(caller.state, speech), read)
         marks.append(_checked(given, speech))
     return Ballot(caller.model.name, tuple(marks), small_model_prompts.BALLOT_VERSION)
+
+
+def _by_seat(state: Match, round_number: int) -> list[Speech]:
+    """A seat has one set of marks a round, so all that it said in the round is judged as one speech."""
+    said: dict[SeatId, Speech] = {}
+    for speech in state.speeches_in(round_number):
+        earlier = said.get(speech.role)
+        said[speech.role] = replace(earlier, text=f"{earlier.text}\n\n{speech.text}") if earlier else speech
+    return list(said.values())
 
 
 def _checked(marks: Marks, speech: Speech) -> Marks:
@@ -51,14 +62,14 @@ def _checked(marks: Marks, speech: Speech) -> Marks:
 
 
 async def sum_up(caller: Caller) -> Summary:
+    teams = caller.state.format.teams
     if not caller.model.small:
-        return await ask_and_read(caller, debate_prompts.summary(caller.state), read_summary)
+        return await ask_and_read(caller, debate_prompts.summary(caller.state), partial(read_summary, teams=teams))
     summary = await ask_and_read(caller, small_model_prompts.summary(caller.state), read_summary)
-    pro, con = [await _strengths(caller, side) for side in SIDES]
-    return replace(summary, pro_strengths=pro, con_strengths=con)
+    return replace(summary, strengths={team: await _strengths(caller, team) for team in teams})
 
 
-async def _strengths(caller: Caller, side: Role) -> tuple[str, ...]:
-    if caller.state.last_speech(side) is None:
+async def _strengths(caller: Caller, team: TeamId) -> tuple[str, ...]:
+    if not any(map(caller.state.last_speech, caller.state.format.members(team))):
         return ()
-    return ((await ask_and_read(caller, small_model_prompts.strength(caller.state, side), read_summary)).text,)
+    return ((await ask_and_read(caller, small_model_prompts.strength(caller.state, team), read_summary)).text,)

@@ -3,20 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
-from hustings.bot.core.outcomes import DIMENSIONS
 from hustings.bot.engine.calls.json_recovery import without_strings
 from hustings.bot.engine.judging.scores import half_width, score_opening
 
 TEXTS = ("quote", "reason")
 _LABEL = r"""["']({0})["']\s*:|(?:^[^\w\n"']*+|(?<=[{{,]) ?)({0})\b(?=[ \t*]*+(?:[:(]|\r?$))"""
-_STATEMENT = re.compile(
-    rf"""(?P<quoted>["'])?(?<![a-z])(?P<dimension>(?a:{"|".join(DIMENSIONS)}))["']?[ \t*]*+"""
-    r"""(?:[:=]|(?:score )?should be)[\s*]*+"""
-    r"""(?P<nested>\{\s*+["']score["']\s*+:\s*+)?["']?(?=[-+.~]?\d)""",
-    re.IGNORECASE,
-)
 _CLOSED_AT_ONCE = re.compile(r"[^,}]*\}")
 _RUNS_ON = re.compile(r"[\d.]+,?\s+[.,]?\d")  # in JSON, a line break does not end a value
 _IN_A_SENTENCE = re.compile(r"\d+(?: [a-z]{2,}){3}")  # as in "Evidence: 3 studies were cited"
@@ -33,7 +27,7 @@ class Section:
     left_open: bool  # as JSON that stops short
 
 
-def sections(text: str, labels: Sequence[str]) -> Iterator[Section]:
+def sections(text: str, labels: Sequence[str], criteria: tuple[str, ...]) -> Iterator[Section]:
     bare = without_strings(half_width(text), *TEXTS)
     # Any label of the same make ends a section, or one side's marks could be read as the other's.
     make = re.sub(r"\d+", r"\\d+", labels[0])
@@ -43,14 +37,24 @@ def sections(text: str, labels: Sequence[str]) -> Iterator[Section]:
         yield Section(
             (label[1] or label[2]).casefold() if label else None,
             text[start:end],
-            _scores(bare[start:end], is_last=following is None),
+            _scores(bare[start:end], criteria, is_last=following is None),
             left_open=bool(label and label[1]) and following is None and "}" not in bare[start:],
         )
 
 
-def _scores(bare: str, *, is_last: bool) -> dict[str, float | None]:
+@lru_cache
+def _statement(criteria: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?P<quoted>["'])?(?<![a-z])(?P<criterion>(?a:{"|".join(criteria)}))["']?[ \t*]*+"""
+        r"""(?:[:=]|(?:score )?should be)[\s*]*+"""
+        r"""(?P<nested>\{\s*+["']score["']\s*+:\s*+)?["']?(?=[-+.~]?\d)""",
+        re.IGNORECASE,
+    )
+
+
+def _scores(bare: str, criteria: tuple[str, ...], *, is_last: bool) -> dict[str, float | None]:
     scores: dict[str, float | None] = {}
-    statements = list(_STATEMENT.finditer(bare))
+    statements = list(_statement(criteria).finditer(bare))
     for found, following in zip(statements, [*statements[1:], None], strict=False):
         rest = bare[found.end() : following.start() if following else len(bare)][:_LINE_CHARACTERS]
         line, line_break, after = rest.partition("\n")
@@ -60,8 +64,8 @@ def _scores(bare: str, *, is_last: bool) -> dict[str, float | None]:
             score = None
         elif score is None and not found["quoted"] and ":" in found[0] and _IN_A_SENTENCE.match(line):
             continue
-        dimension = found["dimension"].casefold()
-        scores[dimension] = score if scores.get(dimension, score) == score else None
+        criterion = found["criterion"].casefold()
+        scores[criterion] = score if scores.get(criterion, score) == score else None
     # Beside JSON's keys, bare words may have leaked from a quotation. They can cast doubt, but give no score.
-    keys = {each["dimension"].casefold() for each in statements if each["quoted"]}
+    keys = {each["criterion"].casefold() for each in statements if each["quoted"]}
     return {name: score if name in keys or not keys else None for name, score in scores.items()}

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.audience import SIDES_OF_A_MOTION
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
-from hustings.bot.locales import Words
 
-# Not A and B: "A" is also a word, so a reason could not be put back into Pro and Con.
+# Not A and B: "A" is also a word, so a reason could not be put back into the names of seats.
 _LABEL = re.compile(
     r"(?:\b(?:debater|speaker|side) |(?:辩手|选手|发言[人者]) ?)?"
     r"(?<![a-z0-9])(D[0-9]+)(?![a-z0-9])(?: ?方(?![面案法式向]))?",
@@ -21,37 +21,36 @@ _SPACE_BY_A_SIDE = re.compile(r"(?<=[^\x00-\x7f]) (?=[正反]方)|(?<=[正反]�
 @dataclass(frozen=True, slots=True)
 class Reading:
     round: int
-    labels: Mapping[Role, str]  # the first label first
-    spoke: frozenset[Role]
+    labels: Mapping[SeatId, str]  # the first label first
+    spoke: frozenset[SeatId]
 
     @property
-    def first(self) -> Role:
+    def first(self) -> SeatId:
         return next(iter(self.labels))
 
     @property
-    def judged(self) -> dict[Role, str]:
+    def judged(self) -> dict[SeatId, str]:
         return {side: label for side, label in self.labels.items() if side in self.spoke}
 
-    def unlabelled(self, text: str, words: Words) -> str:
-        """With each label turned into its side, since it means the other side on the other ballot."""
-        names = {label: words(f"role.{side}") for side, label in self.labels.items()}
+    def unlabelled(self, text: str, titles: Mapping[SeatId, str]) -> str:
+        """With each label turned into its seat's title, since it means another seat on the other ballot."""
+        names = {label: titles[side] for side, label in self.labels.items()}
         return _SPACE_BY_A_SIDE.sub("", _LABEL.sub(lambda found: names.get(found[1].upper(), found[0]), text))
 
 
 def readings_of(state: Match, round_number: int, readings: int) -> list[Reading]:
-    """Pro and Con take the first label in turn: by reading, or by round if there is only one."""
+    """The two sides take the first label in turn: by reading, or by round if there is only one."""
     labels, spoke = _unused_labels(state), frozenset(speech.role for speech in state.speeches_in(round_number))
-    orders = [SIDES, SIDES[::-1]]
+    seats = [role for side in SIDES_OF_A_MOTION for role in state.format.seats_on(side)]
+    orders = [seats, seats[::-1]]
     chosen = orders if readings > 1 else [orders[(round_number - 1) % 2]]
     return [Reading(round_number, dict(zip(order, labels, strict=True)), spoke) for order in chosen]
 
 
-def is_blind(state: Match, round_number: int) -> bool:
-    return any(step.blind for step in state.terms.plan if step.round == round_number)
-
-
-def _unused_labels(state: Match) -> tuple[str, str]:
+def _unused_labels(state: Match) -> list[str]:
     """So that vitamin D2 stays a vitamin, and no speech can call itself by its label."""
     texts = [state.terms.topic, *(speech.text for speech in state.speeches)]
     used = {label.upper() for text in texts for label in _LABEL.findall(text)}
-    return next(pair for number in count(1, 2) if used.isdisjoint(pair := (f"D{number}", f"D{number + 1}")))
+    needed = len(state.format.debaters)
+    runs = ([f"D{number}" for number in range(first, first + needed)] for first in count(1, needed))
+    return next(filter(used.isdisjoint, runs))

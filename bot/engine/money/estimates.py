@@ -8,7 +8,7 @@ from decimal import Decimal
 from hustings.bot.core.format import BRIEF_TASKS, Step, StepKind, Task
 from hustings.bot.core.input.languages import ENGLISH, UNSPACED
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind
 from hustings.bot.engine.money.measurements import PROVIDER_TOKENS, Measurements, size_of
@@ -65,7 +65,7 @@ def most_for_broken_call(model: Model, prompt: Prompt, usage: Usage, measured: M
     return _most(model, (measured or Measurements()).most_input_tokens(prompt), written)
 
 
-def answer_tokens(state: Match, role: Role, step: Step, width: Width) -> int:
+def answer_tokens(state: Match, role: SeatId, step: Step, width: Width) -> int:
     if state.terms.kind is Kind.BRAINSTORM:
         usual = meeting_prompts.answer_tokens(state, step.task)
         if step.task in BRIEF_TASKS:
@@ -75,17 +75,18 @@ def answer_tokens(state: Match, role: Role, step: Step, width: Width) -> int:
         else:
             tight = _TIGHT_DECISION_TOKENS if step.kind is StepKind.DECIDE else _TIGHT_LONG_TOKENS
     elif step.kind is StepKind.SPEAK:
-        usual = debate_prompts.speech_tokens(state.seats[role])
+        usual = debate_prompts.speech_tokens(step.limited(state.seats[role]))
         tight = usual * 2 // 5 if state.terms.language == ENGLISH else usual
     else:
-        usual, tight = debate_prompts.JUDGE_TOKENS, _TIGHT_JUDGE_TOKENS
+        usual = debate_prompts.judge_tokens(state.format)
+        tight = usual * _TIGHT_JUDGE_TOKENS // debate_prompts.JUDGE_TOKENS
     return min(usual, tight) if width.tight else usual
 
 
 def shares_for_turns(
     models: Models,
     state: Match,
-    turns: Sequence[tuple[Role, Step]],
+    turns: Sequence[tuple[SeatId, Step]],
     width: Width = FULL,
     measurements: MeasurementsByModel | None = None,
 ) -> tuple[list[Amount], list[Amount]]:
@@ -112,7 +113,7 @@ def shares_for_turns(
                 most += _most(model, strict + PROVIDER_TOKENS, written)
         shares.append(share)
         margins.append(Amount() if width == FULL else most.beyond(share))  # all that room for reasoning is margin
-        if step.kind is StepKind.SPEAK and step.task is not Task.DELIVER:
+        if step.kind is StepKind.SPEAK and step.task != Task.DELIVER:
             speeches.append(_longest_speech(state, role, step))
     return shares, margins
 
@@ -121,7 +122,7 @@ def largest(amounts: Sequence[Amount]) -> Amount:
     return Amount(max((each.usd for each in amounts), default=Decimal(0)), max((0, *(each.tokens for each in amounts))))
 
 
-def _model_in(models: Models, state: Match, role: Role) -> Model | None:
+def _model_in(models: Models, state: Match, role: SeatId) -> Model | None:
     seat = state.seats[role]
     try:
         return models.get(seat.identity) if seat.kind is SeatKind.MODEL else None
@@ -133,7 +134,8 @@ def _speeches_shown(state: Match, step: Step, sizes: list[int], width: Width) ->
     is_meeting = state.terms.kind is Kind.BRAINSTORM
     if width.spare_turns is None or (is_meeting and not meeting_prompts.can_do_without_old_turns(step)):
         return sizes
-    in_a_debate = {StepKind.SPEAK: 2 if step.blind else 1, StepKind.JUDGE: 2}.get(step.kind, 0)
+    in_the_round = debate_prompts.speaking_turns(state.terms)[step.round]
+    in_a_debate = {StepKind.SPEAK: len(step.roles), StepKind.JUDGE: in_the_round}.get(step.kind, 0)
     needed = meeting_prompts.NEEDED_TURNS if is_meeting else in_a_debate
     return sizes[max(0, len(sizes) - needed - width.spare_turns) :]
 
@@ -145,11 +147,13 @@ def _size_of_reasons(state: Match, step: Step) -> int:
     return sum(sizes) + max(sizes, default=0)
 
 
-def _longest_speech(state: Match, role: Role, step: Step) -> int:
+def _longest_speech(state: Match, role: SeatId, step: Step) -> int:
     if step.task in BRIEF_TASKS:
         return state.terms.brief_length * _BYTES_A_BRIEF_CHARACTER
     language = state.terms.language
-    longest = state.seats[role].max_length * (1 if language == ENGLISH else 3 if language in UNSPACED else 2)
+    longest = step.limited(state.seats[role]).max_length * (
+        1 if language == ENGLISH else 3 if language in UNSPACED else 2
+    )
     return min(longest, meeting_prompts.LONG_TOKENS) if step.task in (Task.ACTIONS, Task.WRAP_UP) else longest
 
 

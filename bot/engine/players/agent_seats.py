@@ -10,7 +10,7 @@ from hustings.bot.core import commands
 from hustings.bot.core.events import MatchPaused
 from hustings.bot.core.format import Task
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.players.agent_access import agent_name, check_allowed, check_company
 from hustings.bot.engine.policy import Policy
@@ -91,7 +91,7 @@ class AgentSeats:
         self._agents = agents
         self._clock = clock
         self._policy = policy
-        self._seated: dict[str, dict[Role, SeatedAgent]] = {}
+        self._seated: dict[str, dict[SeatId, SeatedAgent]] = {}
 
     def __contains__(self, match_id: str) -> bool:
         return match_id in self._seated
@@ -105,7 +105,7 @@ class AgentSeats:
             check_company(live.state.seats.values(), self._agents.configured)
         seated = self._seated.setdefault(live.id, {}).setdefault(turn.role, SeatedAgent(written, self._agents))
         has_approver = agent.approvers if origin else self.attended
-        asks = has_approver and turn.step.task is Task.WORK
+        asks = has_approver and turn.step.task == Task.WORK
         seated.may = partial(self._ask, live, turn, asyncio.Lock()) if asks else None
         return seated
 

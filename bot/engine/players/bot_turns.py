@@ -7,7 +7,7 @@ from hustings.bot.core.commands import Speak
 from hustings.bot.core.decide import as_recorded
 from hustings.bot.core.outcomes import Speech
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
@@ -15,17 +15,17 @@ from hustings.bot.engine.runtime.live_match import LiveMatch
 HELD_POLLS_PER_SEAT = 4
 
 
-def turn_due(live: LiveMatch, role: Role) -> Turn | None:
+def turn_due(live: LiveMatch, role: SeatId) -> Turn | None:
     return None if live.state.paused else live.state.turn_of(role)
 
 
-def show_baton(live: LiveMatch, role: Role) -> None:
+def show_baton(live: LiveMatch, role: SeatId) -> None:
     """Note that the bot is being told the state, so that its next speech is meant for the turn it sees."""
     if turn := turn_due(live, role):
         live.contacts[role].shown_turn = turn.id
 
 
-async def wait_for_baton(host: Host, live: LiveMatch, role: Role, seconds: float) -> None:
+async def wait_for_baton(host: Host, live: LiveMatch, role: SeatId, seconds: float) -> None:
     held, ticket = live.contacts[role].held_polls, object()
     held.append(ticket)
     if len(held) > HELD_POLLS_PER_SEAT:  # a held poll can outlive its client, so the oldest makes way
@@ -42,7 +42,7 @@ async def wait_for_baton(host: Host, live: LiveMatch, role: Role, seconds: float
         host.presence.touch(live, role)
 
 
-async def give_speech(host: Host, live: LiveMatch, role: Role, text: str, turn_id: int | None) -> Speech:
+async def give_speech(host: Host, live: LiveMatch, role: SeatId, text: str, turn_id: int | None) -> Speech:
     """The speech as recorded, by this request or by an earlier copy of it."""
     text = as_recorded(live.state, role, text)
     if repeated := _repeated(live, role, text, turn_id):
@@ -59,14 +59,14 @@ async def give_speech(host: Host, live: LiveMatch, role: Role, text: str, turn_i
     return next(speech for speech in live.state.own_speeches(role) if speech.turn == turn_id)
 
 
-def _repeated(live: LiveMatch, role: Role, text: str, turn_id: int | None) -> Speech | None:
+def _repeated(live: LiveMatch, role: SeatId, text: str, turn_id: int | None) -> Speech | None:
     own = live.state.own_speeches(role)
     if turn_id is not None:
         return next((speech for speech in own if (speech.turn, speech.text) == (turn_id, text)), None)
     return next((last for last in own[-1:] if last.text == text and live.contacts[role].shown_turn <= last.turn), None)
 
 
-def _turn_meant(live: LiveMatch, role: Role) -> int:
+def _turn_meant(live: LiveMatch, role: SeatId) -> int:
     state = live.state
     turn = state.turn_of(role)
     if turn is None:

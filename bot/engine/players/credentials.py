@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 
-from hustings.bot.core.seats import Member, Occupant, Role
+from hustings.bot.core.seats import Member, Occupant, SeatId
 from hustings.storage.keys import Key, Purpose, digest_of
 
 INVITE_PREFIX = "invite-"
@@ -24,7 +24,7 @@ def member_as_occupant(member: Member) -> Occupant:
     return Occupant(new_identifier(member.name, "member"), member.name, member.id)
 
 
-def issue(role: Role, purpose: Purpose, now: float) -> tuple[str, Key]:
+def issue(role: SeatId, purpose: Purpose, now: float) -> tuple[str, Key]:
     """A new secret, and what is stored in its place."""
     secret = _PREFIXES[purpose] + secrets.token_hex(16)
     return secret, Key(digest_of(secret), role, purpose, now)
@@ -37,6 +37,6 @@ def with_key(keys: tuple[Key, ...], new: Key, *, only: bool = False) -> tuple[Ke
     return (*others, *same[-(1 if only else _KEPT[new.purpose]) :])
 
 
-def role_opened_by(keys: tuple[Key, ...], secret: str, purpose: Purpose) -> Role | None:
+def role_opened_by(keys: tuple[Key, ...], secret: str, purpose: Purpose) -> SeatId | None:
     digest = digest_of(secret)  # comparing digests leaks nothing useful by timing
     return next((key.role for key in keys if key.digest == digest and key.purpose is purpose), None)

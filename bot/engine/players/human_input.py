@@ -8,9 +8,7 @@ from hustings.bot.core.input.text import normalised
 from hustings.bot.core.meeting.assignments import MAX_ASSIGNMENTS, MAX_PLANS, Assignment
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
 from hustings.bot.core.state import Match
-from hustings.bot.locales import LANGUAGES, Words
 
 _DUE = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(?:(d|days?|天)|h|hours?|小时)?")
 _NEEDS_ACTION = ("action", "行动")
@@ -20,23 +18,23 @@ def command_for(state: Match, turn_id: int, text: str, now: float) -> Command:
     """Not for a decision, which no words can make."""
     step, role = state.step_of(turn_id), state.turn_roles[turn_id - 1]
     if step.kind is StepKind.PROPOSE:
-        return Propose(now, turn_id, tuple(_assignment(line) for line in text.splitlines() if line.strip()))
+        return Propose(now, turn_id, tuple(_assignment(state, line) for line in text.splitlines() if line.strip()))
     return Speak(now, turn_id, role, text)
 
 
-def choices_with_a_reason(state: Match, task: Task | None) -> list[Choice]:
+def choices_with_a_reason(state: Match, task: str | None) -> list[Choice]:
     """To ask for a change, or send a result back, one has to say why."""
     usual = [Choice(each) for each in CHOICES.get(task, ())]
-    may_object = task is Task.CHECK or (task is Task.APPROVE and state.plans < MAX_PLANS)
+    may_object = task == Task.CHECK or (task == Task.APPROVE and state.plans < MAX_PLANS)
     return [*usual[:1], *[Choice.NO] * may_object, *usual[1:]]
 
 
-def _assignment(line: str) -> Assignment:
+def _assignment(state: Match, line: str) -> Assignment:
     """`owner | deliverable | test of done | due`, and then `| action` if it needs something done in the world."""
     cells = [cell.strip() for cell in re.split("[|｜]", re.sub(r"^\s*(?:[-*]|\d+[.、)])\s*", "", line))]
     needs_action = len(cells) > 1 and cells[-1].casefold() in _NEEDS_ACTION
     cells = cells[:-1] if needs_action else cells
-    names = {Words(language)(f"role.{role}").casefold(): role for language in LANGUAGES for role in Role}
+    names = {title.casefold(): role for role in state.seats for title in state.format.title_of(role).values()}
     due = _DUE.fullmatch(normalised(cells[-1]).casefold())
     if len(cells) != 4 or cells[0].casefold() not in names or due is None:
         raise Refusal(Code.BAD_PLAN, limit=MAX_ASSIGNMENTS)

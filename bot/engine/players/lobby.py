@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from hustings.bot.core.commands import TakeSeat
 from hustings.bot.core.input import limits
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Occupant, Role, SeatKind
+from hustings.bot.core.seats import Admission, Occupant, SeatId, SeatKind
 from hustings.bot.engine.players.credentials import INVITE_PREFIX, issue, new_identifier, role_opened_by, with_key
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import Contact, LiveMatch
@@ -22,7 +22,7 @@ MAX_ID_CHARACTERS = 64
 @dataclass(frozen=True, slots=True)
 class Joined:
     live: LiveMatch
-    role: Role
+    role: SeatId
     key: str
 
     @property
@@ -35,7 +35,7 @@ class Joined:
 class Lobby:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._being_taken: set[tuple[str, Role]] = set()
+        self._being_taken: set[tuple[str, SeatId]] = set()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._last_joined: WeakValueDictionary[str, LiveMatch] = WeakValueDictionary(
             (seat.identity, live)
@@ -44,7 +44,7 @@ class Lobby:
             if seat.kind is SeatKind.BOT and seat.occupant and not seat.occupant.guest
         )
 
-    async def locate(self, id_or_invite: str) -> tuple[LiveMatch, Role | None]:
+    async def locate(self, id_or_invite: str) -> tuple[LiveMatch, SeatId | None]:
         """The match and, for an invite, the seat that it is for."""
         if len(id_or_invite) > MAX_ID_CHARACTERS or not (id_or_invite.isascii() and id_or_invite.isprintable()):
             raise Refusal(Code.NOT_FOUND)
@@ -56,7 +56,7 @@ class Lobby:
             raise Refusal(Code.NOT_FOUND)
         return live, invited
 
-    def recognise(self, live: LiveMatch, identifier: str, key: str) -> Role | None:
+    def recognise(self, live: LiveMatch, identifier: str, key: str) -> SeatId | None:
         """The seat that these credentials hold. Showing them is a sign of life."""
         role = role_opened_by(live.keys, key, Purpose.SEAT)
         if role is None or not identifier or live.state.seats[role].identifier != identifier:
@@ -95,12 +95,12 @@ class Lobby:
             return await self._seat(bot, *found)
         raise Refusal(Code.NO_SEAT_LEFT)
 
-    async def _by_invite(self, bot: Occupant, live: LiveMatch, role: Role) -> Joined:
+    async def _by_invite(self, bot: Occupant, live: LiveMatch, role: SeatId) -> Joined:
         if live.state.seats[role].identity == bot.identity:
             return await self._rejoin(live, role)
         return await self._seat(bot, live, role)
 
-    def _first_free(self, matches: Iterable[LiveMatch]) -> tuple[LiveMatch, Role] | None:
+    def _first_free(self, matches: Iterable[LiveMatch]) -> tuple[LiveMatch, SeatId] | None:
         for live in matches:
             for role, seat in live.state.seats.items():
                 free = not seat.occupant and (live.id, role) not in self._being_taken
@@ -108,7 +108,7 @@ class Lobby:
                     return live, role
         return None
 
-    async def _seat(self, bot: Occupant, live: LiveMatch, role: Role) -> Joined:
+    async def _seat(self, bot: Occupant, live: LiveMatch, role: SeatId) -> Joined:
         now = self._host.clock.now()
         secret, key = issue(role, Purpose.SEAT, now)
         self._being_taken.add((live.id, role))
@@ -121,13 +121,13 @@ class Lobby:
             self._last_joined[bot.identity] = live
         return Joined(live, role, secret)
 
-    async def _rejoin(self, live: LiveMatch, role: Role) -> Joined:
+    async def _rejoin(self, live: LiveMatch, role: SeatId) -> Joined:
         self._host.presence.touch(live, role)
         secret, key = issue(role, Purpose.SEAT, self._host.clock.now())
         await live.submit(None, lambda keys: with_key(keys, key))
         return Joined(live, role, secret)
 
 
-def _seat_held_by(bot: Occupant, live: LiveMatch) -> Role | None:
+def _seat_held_by(bot: Occupant, live: LiveMatch) -> SeatId | None:
     seats = () if bot.guest else live.state.seats.values()
     return next((seat.role for seat in seats if seat.identity == bot.identity), None)

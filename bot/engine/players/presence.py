@@ -7,7 +7,7 @@ from functools import partial
 
 from hustings.bot.core.commands import FreeSeat
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.runtime.tasks import Tasks
@@ -18,18 +18,18 @@ class Presence:
         self._clock = clock
         self._tasks = tasks
         self._offline_seconds = offline_seconds
-        self._watched: dict[str, set[Role]] = {}
-        self._connections: Counter[tuple[str, Role]] = Counter()
+        self._watched: dict[str, set[SeatId]] = {}
+        self._connections: Counter[tuple[str, SeatId]] = Counter()
 
     @property
     def connections(self) -> int:
         return self._connections.total()
 
-    def touch(self, live: LiveMatch, role: Role) -> None:
+    def touch(self, live: LiveMatch, role: SeatId) -> None:
         live.contacts[role].last_seen = self._clock.now()
 
     @contextmanager
-    def connected(self, live: LiveMatch, role: Role) -> Iterator[None]:
+    def connected(self, live: LiveMatch, role: SeatId) -> Iterator[None]:
         """A bot with an open connection is online, however quiet."""
         seat = (live.id, role)
         self._connections[seat] += 1
@@ -41,7 +41,7 @@ class Presence:
                 del self._connections[seat]
             self.touch(live, role)
 
-    def online(self, live: LiveMatch, role: Role) -> bool:
+    def online(self, live: LiveMatch, role: SeatId) -> bool:
         contact = live.contacts[role]
         if self._is_listening(live, role):
             return True
@@ -67,14 +67,14 @@ class Presence:
             for role in roles:
                 self._clock.disarm(f"{match_id}/{role}")
 
-    def _is_listening(self, live: LiveMatch, role: Role) -> bool:
+    def _is_listening(self, live: LiveMatch, role: SeatId) -> bool:
         return bool(live.contacts[role].held_polls) or (live.id, role) in self._connections
 
-    def _arm(self, live: LiveMatch, role: Role) -> None:
+    def _arm(self, live: LiveMatch, role: SeatId) -> None:
         last_seen = live.contacts[role].last_seen or 0
         self._clock.arm(f"{live.id}/{role}", last_seen + self._offline_seconds, partial(self._check, live, role))
 
-    def _check(self, live: LiveMatch, role: Role) -> None:
+    def _check(self, live: LiveMatch, role: SeatId) -> None:
         """Polls don't move the alarm, which would cost more than the poll. It moves when it rings."""
         if role not in self._watched.get(live.id, ()):
             return

@@ -10,10 +10,13 @@ from hustings.bot.core.budget_stages import begins_stage
 from hustings.bot.core.commands import Command, Stop
 from hustings.bot.core.decide import Decision, decide
 from hustings.bot.core.events import Event
+from hustings.bot.core.judging.audience import Stance
+from hustings.bot.core.judging.voting import own_stances
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Problem, Refusal
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.core.state import Match
+from hustings.bot.core.visibility import INSIDER, OUTSIDER, Viewer, view
 from hustings.bot.engine.money.budget import Budget
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.outages import despite_outage
@@ -47,13 +50,14 @@ class Runtime:
 
 class LiveMatch:
     def __init__(self, record: Record, state: Match, runtime: Runtime) -> None:
-        self.state = state
+        self.state = state  # with its secrets. What shows or sends the match takes a view of it
         self.events: list[Event] = record.events  # an event's seq is its index + 1
         self.keys = record.keys
         self.drafts: dict[int, Draft] = {}  # by turn
-        self.contacts: dict[Role, Contact] = defaultdict(Contact)
+        self.contacts: dict[SeatId, Contact] = defaultdict(Contact)
         self.committed = Signal()
         self.changed = Signal()  # a commit or a draft
+        self._views: dict[Viewer, Match] = {}
         self._runtime = runtime
         self._lock = asyncio.Lock()
         self.downtime_when_decided = self.downtime  # a new deadline counts from before its commit, which may stall
@@ -66,6 +70,24 @@ class LiveMatch:
     @property
     def downtime(self) -> float:
         return self._runtime.log.downtime
+
+    def seen_by(self, viewer: Viewer) -> Match:
+        """The same object until the match moves on."""
+        if (seen := self._views.get(viewer)) is None:
+            seen = self._views[viewer] = view(self.state, viewer)
+        return seen
+
+    @property
+    def inside_view(self) -> Match:
+        return self.seen_by(INSIDER)
+
+    @property
+    def outside_view(self) -> Match:
+        return self.seen_by(OUTSIDER)
+
+    def stances_of(self, member_id: str) -> list[Stance | None]:
+        """For that member's eyes alone, since no view holds anybody's vote."""
+        return own_stances(self.state, member_id)
 
     async def submit(self, command: Command | None, keys: KeyChange | None = None, update: str | None = None) -> None:
         """Commit a command, a change of keys, or both together.
@@ -142,7 +164,7 @@ class LiveMatch:
             done.set_result(None)
         if error is None:
             self.events += events
-            self.state = state
+            self.state, self._views = state, {}
             self.keys = self.keys if keys is None else keys
         if self.state.paused_indefinitely:  # also if a resumption could not be stored
             self._runtime.budget.pause(self.id)

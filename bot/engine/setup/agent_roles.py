@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from hustings.bot.core.commands import TakeSeat
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Role, Seat, SeatKind
+from hustings.bot.core.seats import Admission, Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.engine.players.agent_access import agent_as_occupant
+from hustings.bot.formats.public_names import ADVISERS
 
 FEWEST_AGENTS = 2
 MOST_CANDIDATES = 20  # each is a button
 
 
 def cast(
-    roles: Sequence[Role], candidates: Sequence[str], taken: Collection[str], remembered: Mapping[Role, str]
-) -> dict[Role, str]:
+    roles: Sequence[SeatId], candidates: Sequence[str], taken: Collection[str], remembered: Mapping[SeatId, str]
+) -> dict[SeatId, str]:
     """Those of the roles that need no asking. `taken` are the agents that advise already."""
     free = {name.casefold(): name for name in candidates if name not in taken}
     settled = {role: free.pop(name) for role in roles if (name := remembered.get(role, "").casefold()) in free}
@@ -27,7 +27,7 @@ def cast(
     return settled
 
 
-def open_question(state: Match) -> tuple[Role, list[str]] | None:
+def open_question(state: Match) -> tuple[SeatId, list[str]] | None:
     """The role to be picked next, and the agents that it may go to."""
     roles = _unpicked(state)
     return (
@@ -35,16 +35,16 @@ def open_question(state: Match) -> tuple[Role, list[str]] | None:
     )
 
 
-def picks(state: Match, role: Role, name: str, now: float) -> list[TakeSeat]:
+def picks(state: Match, role: SeatId, name: str, now: float) -> list[TakeSeat]:
     """This pick, and those that it leaves no choice in."""
     question = open_question(state)
-    if question is None or question[0] is not role or name not in question[1]:
+    if question is None or question[0] != role or name not in question[1]:
         raise Refusal(Code.ENDED if state.ended else Code.ALREADY_ANSWERED)
     settled = cast(_unpicked(state), state.terms.candidates, advising(state.seats.values()), {role: name})
     return [TakeSeat(now, each, agent_as_occupant(agent)) for each, agent in settled.items()]
 
 
-def roles_to_remember(state: Match) -> dict[Role, str]:
+def roles_to_remember(state: Match) -> dict[SeatId, str]:
     """Once two different agents have the two roles."""
     seats = (state.seats.get(role) for role in ADVISERS)
     roles = {seat.role: seat.name for seat in seats if seat and seat.kind is SeatKind.AGENT and seat.occupant}
@@ -61,5 +61,5 @@ def _free(candidates: Sequence[str], taken: Collection[str]) -> list[str]:
     return [name for name in candidates if name not in taken] or list(candidates[:1])
 
 
-def _unpicked(state: Match) -> list[Role]:
+def _unpicked(state: Match) -> list[SeatId]:
     return [seat.role for seat in state.seats.values() if seat.admission is Admission.PICKED and not seat.occupant]

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.storage.records import communities
 
 
@@ -17,8 +17,8 @@ class Preferences:
 
     language: str | None = None
     timezone: str | None = None
-    seats: dict[Role, str] = field(default_factory=dict)
-    agent_roles: dict[Role, str] = field(default_factory=dict)
+    seats: dict[SeatId, str] = field(default_factory=dict)
+    agent_roles: dict[SeatId, str] = field(default_factory=dict)
     members_may_start: bool = True
     members_may_go_public: bool = False
     # In USD. The operator's own hold where they are lower.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from hustings.bot.core.input.languages import AUTO
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Role, SeatKind
+from hustings.bot.core.seats import Admission, SeatId, SeatKind
 from hustings.bot.core.terms import Mode, Terms
 from hustings.bot.engine.players.agent_access import agent_name, serves
 from hustings.bot.engine.players.credentials import issue, with_key
@@ -12,14 +12,15 @@ from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.setup.requests import BrainstormRequest, Request, terms_for
-from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+from hustings.bot.engine.setup.seating import Asker, keyword, listed_seats, tidy
+from hustings.bot.formats.public_names import Role
 from hustings.storage.keys import Purpose
 
 
 @dataclass(frozen=True, slots=True)
 class Booking:
     live: LiveMatch
-    invites: dict[Role, str]
+    invites: dict[SeatId, str]
 
 
 async def book(host: Host, request: Request, asker: Asker) -> Booking:
@@ -41,7 +42,7 @@ async def with_agents(asker: Asker, request: Request, agents: Agents) -> Asker:
     """Looking for them runs programs, so it is done only for somebody who may seat one, and might."""
     origin = asker.origin
     seats = {role: tidy(getattr(request, role)) for role in Role if hasattr(request, role)}
-    named = {name for written in seats.values() if (name := agent_name(written))}
+    named = {name for written in seats.values() for each in listed_seats(written) if (name := agent_name(each))}
     by_mode = isinstance(request, BrainstormRequest) and keyword(request.mode) in ("", AUTO, Mode.AGENTS)
     allowed = {name for name, agent in agents.configured.items() if origin and serves(agent, origin)}
     if not ((asker.operator or allowed) and (named or (by_mode and not all(seats.values())))):
@@ -52,7 +53,7 @@ async def with_agents(asker: Asker, request: Request, agents: Agents) -> Asker:
     return replace(asker, agents={name: agent for name, agent in found.items() if asker.operator or name in allowed})
 
 
-def empty_bot_seats(live: LiveMatch) -> list[Role]:
+def empty_bot_seats(live: LiveMatch) -> list[SeatId]:
     seats = live.state.seats.values()
     roles = [seat.role for seat in seats if seat.admission is Admission.INVITE and not seat.occupant]
     if live.state.ended or not roles:
@@ -60,12 +61,12 @@ def empty_bot_seats(live: LiveMatch) -> list[Role]:
     return roles
 
 
-async def renew_invites(host: Host, live: LiveMatch) -> dict[Role, str]:
+async def renew_invites(host: Host, live: LiveMatch) -> dict[SeatId, str]:
     """Fresh invites for the empty `bot` seats. Their old ones stop working."""
     return {role: await _renew_invite(host, live, role) for role in empty_bot_seats(live)}
 
 
-async def _renew_invite(host: Host, live: LiveMatch, role: Role) -> str:
+async def _renew_invite(host: Host, live: LiveMatch, role: SeatId) -> str:
     code, key = issue(role, Purpose.INVITE, host.clock.now())
     await live.submit(None, lambda keys: with_key(keys, key))
     return code

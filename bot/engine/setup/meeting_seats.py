@@ -4,24 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hustings.bot.core.input.languages import AUTO
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role, Seat, SeatKind
+from hustings.bot.core.seats import Seat, SeatId, SeatKind
 from hustings.bot.core.terms import Mode
 from hustings.bot.engine.players.agent_access import PREFIX, admits_strangers, no_strangers
 from hustings.bot.engine.setup.agent_roles import FEWEST_AGENTS, MOST_CANDIDATES, advising, cast
 from hustings.bot.engine.setup.seating import Seating, keyword, tidy
+from hustings.bot.formats.public_names import ADVISERS, Role
 
 
 @dataclass(frozen=True, slots=True)
 class Filling:
-    seats: dict[Role, Seat]
+    seats: dict[SeatId, Seat]
     mode: Mode | None = None
     candidates: tuple[str, ...] = ()
     too_few_agents: int | None = None
 
 
-def fill_seats(named: Mapping[Role, str | None], written_mode: str | None, seating: Seating) -> Filling:
+def fill_seats(named: Mapping[SeatId, str | None], written_mode: str | None, seating: Seating) -> Filling:
     word = keyword(written_mode) or AUTO
     if word not in (AUTO, *Mode):
         raise Refusal(Code.NOT_ONE_OF, field="mode", choices=", ".join([AUTO, *Mode]))
@@ -44,7 +44,7 @@ def fill_seats(named: Mapping[Role, str | None], written_mode: str | None, seati
     return Filling({role: seats[role] for role in named}, mode, too_few_agents=too_few)
 
 
-def _candidates(seats: Mapping[Role, Seat], seating: Seating) -> tuple[str, ...]:
+def _candidates(seats: Mapping[SeatId, Seat], seating: Seating) -> tuple[str, ...]:
     strangers = admits_strangers(seats.values())
     return tuple(agent.name for agent in seating.asker.agents.values() if agent.strangers or not strangers)[
         :MOST_CANDIDATES
@@ -52,9 +52,9 @@ def _candidates(seats: Mapping[Role, Seat], seating: Seating) -> tuple[str, ...]
 
 
 def _with_agents(
-    roles: list[Role], seats: Mapping[Role, Seat], candidates: tuple[str, ...], seating: Seating
-) -> dict[Role, Seat]:
-    filled = {}
+    roles: list[SeatId], seats: Mapping[SeatId, Seat], candidates: tuple[str, ...], seating: Seating
+) -> dict[SeatId, Seat]:
+    filled: dict[SeatId, Seat] = {}
     if Role.CHAIR in roles and _lack_of_model(seating) is None:
         filled[Role.CHAIR] = seating.seat(Role.CHAIR, seating.models.default_seat())
     for_agents = [role for role in roles if role not in filled]

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from hustings.bot.core.input.languages import AUTO
+from hustings.bot.core.judging.two_legs import opposite_seats
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import SIDES, Member, Role, Seat, SeatKind
+from hustings.bot.core.seats import Member, Seat, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Unrated
 from hustings.bot.engine.setup.requests import DebateRequest
 from hustings.bot.engine.setup.seating import NO_JUDGE, Asker
+from hustings.bot.formats.public_names import Role, seats_of
 
 
 def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
@@ -22,7 +24,9 @@ def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
         raise Refusal(Code.NOTHING_TO_REMATCH)
     if not first.ended:
         raise Refusal(Code.REMATCH_TOO_SOON)
-    seats = [first.seats[side] for side in SIDES]
+    if not opposite_seats(first.format):
+        raise Refusal(Code.SIDES_UNEQUAL)
+    seats = [first.seats[role] for role in first.format.debaters]
     members = {
         _written(seat): Member(seat.identity, seat.name, is_bot=seat.kind is SeatKind.CHAT_BOT)
         for seat in seats
@@ -30,17 +34,18 @@ def rematch(first: Match, asker: Asker) -> tuple[DebateRequest, Asker]:
     }
     request = DebateRequest(
         terms.topic,
-        terms.rounds,
-        pro=_written(first.seats[Role.CON]),
-        con=_written(first.seats[Role.PRO]),
-        judge=first.seats[Role.JUDGE].identity if Role.JUDGE in first.seats else NO_JUDGE,
+        pro=_side_as_written(first, Role.CON),
+        con=_side_as_written(first, Role.PRO),
+        judge=",".join(first.seats[role].identity for role in first.judges) or NO_JUDGE,
         language=terms.language_tag if terms.language_chosen else AUTO,
-        format=terms.format,
-        vote=terms.vote_seconds > 0,
         rated=terms.unrated is not Unrated.CASUAL,
         first_leg=first,
     )
     return request, replace(asker, mentioned=members)
+
+
+def _side_as_written(first: Match, side: Role) -> str:
+    return ",".join(_written(first.seats[role]) for role in seats_of(first.format, side))
 
 
 def _written(seat: Seat) -> str:

@@ -3,16 +3,17 @@
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from hustings.bot.core.format import Format, debate_plan
+from hustings.bot.core.format import Format, Rule
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.languages import AUTO, guess_language
 from hustings.bot.core.judging.rating import debater_in
-from hustings.bot.core.judging.two_legs import as_first_leg
-from hustings.bot.core.meeting.meeting_order import ADVISERS, asks_for_delivery, brainstorm_plan
+from hustings.bot.core.judging.two_legs import as_first_leg, opposite_seats
+from hustings.bot.core.meeting.delivery import asks_for_delivery
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role, Seat, SeatKind, opponent
+from hustings.bot.core.seats import Member, Seat, SeatId, SeatKind, TeamId
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Terms, Unrated
 from hustings.bot.engine.players.agent_access import agent_name, check_company
@@ -21,16 +22,14 @@ from hustings.bot.engine.ports import Models
 from hustings.bot.engine.setup.language_variants import language_tag
 from hustings.bot.engine.setup.meeting_seats import fill_seats
 from hustings.bot.engine.setup.seating import NO, YES, Asker, Seating, keyword, tidy
+from hustings.bot.formats.expansion import debate_format, debate_plan, meeting_format, meeting_plan
+from hustings.bot.formats.files import DEFAULT_FORMAT, FormatFile, find, is_a_path, meeting, read_format
+from hustings.bot.formats.public_names import ADVISERS, SIDES, Role, role_of, seats_of
 from hustings.bot.locales import Words
 
-DEBATE_ROUNDS = 3
-OXFORD_ROUNDS = 3  # at the least
-BRAINSTORM_ROUNDS = 2
 # Brevity is a brainstorm's real limit. These bound what is exempt from it.
 BRAINSTORM_CHARACTERS = (2, 12_000)
 APPROVAL_SECONDS = limits.MAX_TURN_SECONDS
-_IN_CHINESE = {"标准": Format.STANDARD, "盲辩": Format.BLIND, "牛津": Format.OXFORD, "牛津式": Format.OXFORD}
-_FORMATS = {each.value: each for each in Format} | _IN_CHINESE
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +43,8 @@ class DebateRequest:
     language: str | None = None
     min_length: object = None
     max_length: object = None
-    format: str | None = None  # a `Format`, as typed
-    vote: object = None  # yes or no, as typed. By default only an Oxford debate in a chat has votes
+    format: str | None = None  # a name, as typed. The operator may also give a file's path
+    vote: object = None  # yes or no, as typed. By default a chat has them if the format is meant to
     rated: object = None  # likewise. By default it is, unless a rule says otherwise
     first_leg: Match | None = None  # set by `rematch`
 
@@ -76,10 +75,10 @@ def terms_for(request: Request, asker: Asker, models: Models, policy: Policy) ->
     language, _, variant = language_tag(tidy(request.language) or policy.language).partition("-")
     if isinstance(request, DebateRequest):
         seating = Seating(models, policy, asker, seconds, *_speech_lengths(request, asker, policy))
-        particulars = _debate(request, seating, rounds or DEBATE_ROUNDS)
+        particulars = _debate(request, seating, rounds)
     else:
         seating = Seating(models, policy, asker, seconds, *BRAINSTORM_CHARACTERS)
-        particulars = _brainstorm(replace(request, topic=topic), seating, rounds or BRAINSTORM_ROUNDS)
+        particulars = _brainstorm(replace(request, topic=topic), seating, rounds or meeting().default_rounds)
     check_company(particulars["seats"], asker.agents)
     first_leg = request.first_leg if isinstance(request, DebateRequest) else None
     terms = Terms(
@@ -117,56 +116,84 @@ def _speech_lengths(request: DebateRequest, asker: Asker, policy: Policy) -> tup
     return lowest, highest
 
 
-def _debate(request: DebateRequest, seating: Seating, rounds: int) -> dict[str, Any]:
-    named = {Role.PRO: request.pro, Role.CON: request.con}
-    seats = [seating.seat(role, tidy(written) or seating.models.default_seat()) for role, written in named.items()]
-    if seats[0].reserved_for and seats[0].reserved_for == seats[1].reserved_for:
-        raise Refusal(Code.OWN_OPPONENT, name=seats[0].reserved_for.name)
-    judge = seating.judge(tidy(request.judge) or seating.models.default_judge())
-    form = _format(request, seating.asker, rounds, seats)
-    votes = _wants_votes(request, seating.asker, form)
-    if first := request.first_leg:
-        seats = [_with_limits_of(first.seats[opponent(seat.role)], seat) for seat in seats]
+def _debate(request: DebateRequest, seating: Seating, rounds: int | None) -> dict[str, Any]:
+    if first := request.first_leg:  # its format is the stored one, whatever has become of the file
+        form, rounds, plan, votes = first.format, first.terms.rounds, first.terms.plan, first.terms.vote_seconds > 0
+        debaters, judges = _debaters(request, seating, form), seating.judges(tidy(request.judge), len(first.judges))
+        debaters = [_with_limits_of(first.seats[opposite_seats(form)[seat.role]], seat) for seat in debaters]
+    else:
+        file = _format_file(request.format, seating)
+        content, rounds = file.content, _rounds_in(file, rounds, seating.asker)
+        debaters = _debaters(request, seating, debate_format(file.name, content))
+        is_judged = Rule(content.decision) is not Rule.NONE
+        judges = (
+            seating.judges(tidy(request.judge) or seating.models.default_judge(), content.judges) if is_judged else []
+        )
+        form, votes = (
+            debate_format(file.name, content, len(judges)),
+            _wants_votes(request, seating.asker, content.votes),
+        )
+        plan = debate_plan(content, rounds, judges=len(judges), votes=votes)
+    for seat in debaters:
+        if seat.kind is SeatKind.CHAT_BOT and any(step.secret and seat.role in step.roles for step in plan):
+            raise Refusal(Code.CHAT_BOT_IN_BLIND, field=role_of(form, seat.role).value)
     return {
         "rounds": rounds,
         "format": form,
-        "plan": debate_plan(rounds, judged=judge is not None, form=form, votes=votes),
+        "plan": plan,
         "vote_seconds": seating.policy.vote_seconds if votes else 0,
-        "seats": (*seats, judge) if judge else tuple(seats),
-        "unrated": _unrated(request, seating, judge),
+        "seats": (*debaters, *judges),
+        "unrated": _unrated(request, seating, judges),
     }
 
 
-def _unrated(request: DebateRequest, seating: Seating, judge: Seat | None) -> Unrated | None:
+def _debaters(request: DebateRequest, seating: Seating, form: Format) -> list[Seat]:
+    seats: dict[SeatId, Seat] = {}
+    for side in SIDES:
+        written = tidy(getattr(request, side)) or seating.models.default_seat()
+        seats |= seating.side(side, seats_of(form, side), written)
+    teams: dict[Member, TeamId] = {}
+    for role, seat in seats.items():
+        if seat.reserved_for and teams.setdefault(seat.reserved_for, form.team_of(role)) != form.team_of(role):
+            raise Refusal(Code.OWN_OPPONENT, name=seat.reserved_for.name)
+    return [seats[role] for role in form.debaters]
+
+
+def _unrated(request: DebateRequest, seating: Seating, judges: list[Seat]) -> Unrated | None:
     if _yes_or_no(request.rated, "rated", "on, off") is False:
         return Unrated.CASUAL
-    if judge is None or seating.asker.origin is None:
+    if not judges or seating.asker.origin is None:
         return None
     with suppress(Refusal):  # the community has no judge of its own
-        own = seating.judge(seating.asker.own_judge or seating.models.default_judge())
-        if own and debater_in(own) == debater_in(judge):
+        own = seating.judges(seating.asker.own_judge or seating.models.default_judge())
+        if set(map(debater_in, own)) == set(map(debater_in, judges)):
             return None
     return Unrated.OTHER_JUDGE
 
 
-def _format(request: DebateRequest, asker: Asker, rounds: int, seats: list[Seat]) -> Format:
-    word = keyword(request.format) or Format.STANDARD
-    form = _FORMATS.get(word)
-    if form is None:
-        raise Refusal(Code.NOT_ONE_OF, field="format", choices=", ".join(Format))
-    if form is Format.OXFORD and rounds < OXFORD_ROUNDS:
-        raise Refusal(Code.TOO_FEW_ROUNDS, field=asker.field_names.get("rounds", "rounds"), lowest=OXFORD_ROUNDS)
-    for seat in seats if form is Format.BLIND else ():
-        if seat.kind is SeatKind.CHAT_BOT:
-            raise Refusal(Code.CHAT_BOT_IN_BLIND, field=seat.role.value)
-    return form
+def _format_file(written: object, seating: Seating) -> FormatFile:
+    if seating.asker.operator and is_a_path(str(written or "")):  # nobody else may have us read a file
+        return read_format(Path(str(written)).expanduser())
+    if file := find(seating.policy.formats, keyword(written) or DEFAULT_FORMAT):
+        return file
+    raise Refusal(Code.NOT_ONE_OF, field="format", choices=", ".join(seating.policy.formats))
 
 
-def _wants_votes(request: DebateRequest, asker: Asker, form: Format) -> bool:
+def _rounds_in(file: FormatFile, asked: int | None, asker: Asker) -> int:
+    rounds, possible = asked or file.content.usual_rounds, file.content.round_range
+    about = {"format": file.name, "field": asker.field_names.get("rounds", "rounds")}
+    if rounds < possible[0]:
+        raise Refusal(Code.TOO_FEW_ROUNDS, **about, lowest=possible[0])
+    if rounds > possible[-1]:
+        raise Refusal(Code.TOO_MANY_ROUNDS, **about, highest=possible[-1])
+    return rounds
+
+
+def _wants_votes(request: DebateRequest, asker: Asker, usually: bool) -> bool:
     said = _yes_or_no(request.vote, "vote", "on, off")
     if said and asker.origin is None:
         raise Refusal(Code.VOTE_NEEDS_CHAT)
-    return form is Format.OXFORD and asker.origin is not None if said is None else said
+    return usually and asker.origin is not None if said is None else said
 
 
 def _with_limits_of(earlier: Seat, seat: Seat) -> Seat:
@@ -184,7 +211,11 @@ def _yes_or_no(written: object, field: str, choices: str) -> bool | None:
 
 def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> dict[str, Any]:
     context = limits.context_text(request.context or "")
-    named = {Role.STRATEGIST: request.strategist, Role.EXECUTOR: request.executor, Role.CHAIR: request.chair}
+    named: dict[SeatId, str | None] = {
+        Role.STRATEGIST: request.strategist,
+        Role.EXECUTOR: request.executor,
+        Role.CHAIR: request.chair,
+    }
     filling = fill_seats(named, request.mode, seating)
     seats = filling.seats
     seats[Role.SPONSOR] = replace(seating.seat(Role.SPONSOR, "me"), turn_seconds=APPROVAL_SECONDS)
@@ -194,7 +225,8 @@ def _brainstorm(request: BrainstormRequest, seating: Seating, rounds: int) -> di
         raise Refusal(Code.CHAIR_CANNOT_DELIVER)
     return {
         "rounds": rounds,
-        "plan": brainstorm_plan(rounds, chair_decides=chair_decides, deliver=deliver),
+        "format": meeting_format(meeting()),
+        "plan": meeting_plan(meeting(), rounds, chair_decides=chair_decides, deliver=deliver),
         # A short speech is the point here, and an acknowledgement is refused by its own rule.
         "seats": tuple(replace(seat, min_length=seating.min_length) for seat in seats.values()),
         "mode": filling.mode,

@@ -1,17 +1,19 @@
 """The one grammar of seats, for every route."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.text import normalised, one_line, shorten
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Member, Occupant, Role, Seat, SeatKind
+from hustings.bot.core.seats import Admission, Member, Occupant, Seat, SeatId, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.players.agent_access import agent_as_occupant, agent_name, check_allowed
 from hustings.bot.engine.players.credentials import member_as_occupant, new_identifier
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agent, Models
+from hustings.bot.formats.public_names import judge_ids
 
 YES, NO = ("true", "yes", "on", "1", "y", "是", "要", "开"), ("false", "no", "off", "0", "n", "否", "不", "不要", "关")
 NO_JUDGE = "none"
@@ -32,7 +34,7 @@ class Asker:
     field_names: Mapping[str, str] = field(default_factory=dict)  # where this route has its own
     update: str | None = None  # the chat update that asks
     agents: Mapping[str, Agent] = field(default_factory=dict)  # those within their reach, once looked for
-    agent_roles: Mapping[Role, str] = field(default_factory=dict)  # as they had them last time
+    agent_roles: Mapping[SeatId, str] = field(default_factory=dict)  # as they had them last time
     own_judge: str | None = None  # their community's, if it has set one
 
     @property
@@ -48,8 +50,12 @@ def keyword(written: object) -> str:
     return tidy(written).casefold().replace("_", "-").replace(" ", "-")
 
 
+def listed_seats(written: object) -> list[str]:
+    return [name for each in tidy(written).split(",") if (name := tidy(each))] or [tidy(written)]
+
+
 def is_any_bot(written: object) -> bool:
-    return _BOT_SEATS.get(keyword(written)) is Admission.ANY_BOT
+    return any(_BOT_SEATS.get(keyword(name)) is Admission.ANY_BOT for name in listed_seats(written))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +67,15 @@ class Seating:
     min_length: int
     max_length: int
 
-    def seat(self, role: Role, written: str) -> Seat:
+    def side(self, option: str, roles: Sequence[SeatId], written: str) -> dict[SeatId, Seat]:
+        """One name fills all of these seats, and a list fills them in order."""
+        names = [written] if written in self.asker.mentioned else listed_seats(written)
+        if len(names) not in (1, len(roles)):
+            raise Refusal(Code.WRONG_SEAT_COUNT, field=str(option), given=len(names), seats=len(roles))
+        return {role: replace(self.seat(option, name), role=role) for role, name in zip(roles, cycle(names))}
+
+    def seat(self, role: SeatId, written: str) -> Seat:
+        role = str(role)  # it may be the name of an option
         word = keyword(written)
         if word in _BOT_SEATS:
             return self._bot(role, _BOT_SEATS[word])
@@ -70,21 +84,30 @@ class Seating:
         if name := agent_name(written):
             return self._agent(role, name)
         if not self.models.is_model(written):
-            raise Refusal(Code.UNKNOWN_SEAT, field=role.value, seat=shorten(written, limits.NAME_CHARACTERS))
+            raise Refusal(Code.UNKNOWN_SEAT, field=role, seat=shorten(written, limits.NAME_CHARACTERS))
         return self._model(role, written, self.seconds or self.policy.turn_seconds)
 
-    def judge(self, written: str) -> Seat | None:
+    def judges(self, written: str, usually: int = 1) -> list[Seat]:
+        """One name fills the usual number of seats, and a list makes a panel of its own size."""
         if keyword(written) == NO_JUDGE:
-            return None
-        if not self.models.is_model(written):
-            raise Refusal(Code.JUDGE_NOT_MODEL, seat=shorten(written, limits.NAME_CHARACTERS))
-        return self._model(Role.JUDGE, written, max(MIN_JUDGE_SECONDS, self.policy.turn_seconds))
+            return []
+        names = listed_seats(written)
+        if len(names) > limits.MAX_JUDGES:
+            raise Refusal(Code.PANEL_TOO_LARGE, given=len(names), limit=limits.MAX_JUDGES)
+        for name in names:
+            if not self.models.is_model(name):
+                raise Refusal(Code.JUDGE_NOT_MODEL, seat=shorten(name, limits.NAME_CHARACTERS))
+        roles, seconds = (
+            judge_ids(len(names) if names[1:] else usually),
+            max(MIN_JUDGE_SECONDS, self.policy.turn_seconds),
+        )
+        return [self._model(role, name, seconds) for role, name in zip(roles, cycle(names))]
 
-    def to_be_picked(self, role: Role) -> Seat:
+    def to_be_picked(self, role: SeatId) -> Seat:
         seconds = self.seconds or self.policy.turn_seconds
-        return Seat(role, SeatKind.AGENT, Admission.PICKED, seconds, self.min_length, self.max_length)
+        return Seat(str(role), SeatKind.AGENT, Admission.PICKED, seconds, self.min_length, self.max_length)
 
-    def _agent(self, role: Role, name: str) -> Seat:
+    def _agent(self, role: SeatId, name: str) -> Seat:
         asker, agent = self.asker, self.asker.agents.get(name)
         if asker.member is None:
             raise Refusal(Code.AGENT_OVER_HTTP)
@@ -94,13 +117,13 @@ class Seating:
             raise Refusal(Code.UNKNOWN_AGENT, name=name)
         return replace(self.to_be_picked(role), admission=Admission.FIXED, occupant=agent_as_occupant(agent.name))
 
-    def _model(self, role: Role, written: str, seconds: int) -> Seat:
+    def _model(self, role: SeatId, written: str, seconds: int) -> Seat:
         model = self.models.get(written) if self.asker.operator else self.models.get_allowed(written)
         identifier = new_identifier(model.name, "model")
         occupant = Occupant(identifier, model.name, model.name, demo=model.small, model_id=model.model_id)
         return Seat(role, SeatKind.MODEL, Admission.FIXED, seconds, self.min_length, self.max_length, occupant)
 
-    def _bot(self, role: Role, admission: Admission, member: Member | None = None) -> Seat:
+    def _bot(self, role: SeatId, admission: Admission, member: Member | None = None) -> Seat:
         if self.asker.operator:
             raise Refusal(Code.NEEDS_SERVER)
         if admission is Admission.ANY_BOT and not self.asker.may_go_public:
@@ -109,13 +132,13 @@ class Seating:
         seconds = self.seconds or self.policy.turn_seconds
         return Seat(role, kind, admission, seconds, self.min_length, self.max_length, occupant)
 
-    def _member(self, role: Role, written: str) -> Seat:
+    def _member(self, role: SeatId, written: str) -> Seat:
         asking, word = self.asker.member, keyword(written)
         if asking is None or (self.asker.operator and word != "me"):
-            raise Refusal(Code.NEEDS_CHAT, field=role.value)
+            raise Refusal(Code.NEEDS_CHAT, field=role)
         member = asking if word == "me" else self.asker.mentioned.get(written)
         if member is None and word != "open":
-            raise Refusal(Code.UNKNOWN_MEMBER, field=role.value)
+            raise Refusal(Code.UNKNOWN_MEMBER, field=role)
         if member and member.is_bot:
             return self._bot(role, Admission.FIXED, member)
         is_asker = member is not None and member.id == asking.id

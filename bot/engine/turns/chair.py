@@ -12,7 +12,7 @@ from hustings.bot.core.input.text import one_line
 from hustings.bot.core.meeting.assignments import MAX_ASSIGNMENTS, MAX_HOURS, Assignment
 from hustings.bot.core.meeting.decisions import possible_owners
 from hustings.bot.core.outcomes import Choice
-from hustings.bot.core.seats import Role
+from hustings.bot.core.seats import SeatId
 from hustings.bot.engine.calls.caller import Caller
 from hustings.bot.engine.calls.json_recovery import (
     blanked,
@@ -27,7 +27,10 @@ from hustings.bot.engine.judging.ballots import object_schema, text_schema
 from hustings.bot.engine.turns import meeting_prompts
 
 # The reason comes first, so that the choice follows from it.
-_DECISION_KEYS = {Task.GO_ON: ("disagreement", "another_round"), Task.CHECK: ("reason", "accepted")}
+_DECISION_KEYS: dict[str, tuple[str, str]] = {
+    Task.GO_ON: ("disagreement", "another_round"),
+    Task.CHECK: ("reason", "accepted"),
+}
 _SMALL_TEXT_CHARACTERS = 200
 _SMALL_ASSIGNMENTS = 3
 
@@ -40,7 +43,7 @@ async def decide(caller: Caller) -> tuple[Choice, str]:
     return await ask_and_read(caller, prompt, partial(read_decision, task=task))
 
 
-def read_decision(text: str, task: Task) -> tuple[Choice, str] | None:
+def read_decision(text: str, task: str) -> tuple[Choice, str] | None:
     remark_key, flag_key = _DECISION_KEYS[task]
     whole = [(found, place) for found, place in objects_in(text) if flag_key in found]
     given = [found for found, _ in whole if not is_placeholder(found[flag_key])]
@@ -50,9 +53,9 @@ def read_decision(text: str, task: Task) -> tuple[Choice, str] | None:
     if len(flags) != 1 or (agreed := flags.pop()) is None:
         return None
     remark = _remark(given[0].get(remark_key) if given else string_by_pattern(rest, remark_key))
-    if task is Task.GO_ON and agreed and not remark and not given:  # its reason may have been cut off
+    if task == Task.GO_ON and agreed and not remark and not given:  # its reason may have been cut off
         return None
-    if task is Task.GO_ON:  # another round is held only for a disagreement that the chair can name
+    if task == Task.GO_ON:  # another round is held only for a disagreement that the chair can name
         return (Choice.YES, remark) if agreed and remark else (Choice.NO, "")
     return (Choice.YES if agreed else Choice.NO, remark) if agreed or remark else None
 
@@ -76,14 +79,14 @@ async def plan(caller: Caller) -> tuple[Assignment, ...]:
     owners, small = possible_owners(caller.state), caller.model.small
     text = text_schema(_SMALL_TEXT_CHARACTERS, small)
     task = {"deliverable": text, "test": text, "needs_action": {"type": "boolean"}}
-    task |= {"owner": {"type": "string", "enum": [owner.value for owner in owners]}, "hours": {"type": "integer"}}
+    task |= {"owner": {"type": "string", "enum": list(owners)}, "hours": {"type": "integer"}}
     tasks = {"type": "array", "items": object_schema(task), "minItems": 1}
     schema = object_schema({"tasks": tasks | {"maxItems": _SMALL_ASSIGNMENTS} if small else tasks})
     prompt = meeting_prompts.prompt(caller.state, caller.turn, schema, small=small)
     return await ask_and_read(caller, prompt, partial(read_plan, owners=owners))
 
 
-def read_plan(text: str, owners: Sequence[Role]) -> tuple[Assignment, ...] | None:
+def read_plan(text: str, owners: Sequence[SeatId]) -> tuple[Assignment, ...] | None:
     """A plan that was cut off is not repaired, since nobody could tell which tasks were lost."""
     whole = (each for each in objects_in(text) if "tasks" in each[0] and not is_placeholder(each[0]["tasks"]))
     found, place = next(whole, ({}, slice(0)))
@@ -100,11 +103,11 @@ def read_plan(text: str, owners: Sequence[Role]) -> tuple[Assignment, ...] | Non
     return assignments if len(assignments) == len(tasks) else None
 
 
-def _assignment(task: Any, owners: Sequence[Role]) -> Assignment | None:
+def _assignment(task: Any, owners: Sequence[SeatId]) -> Assignment | None:
     with suppress(KeyError, TypeError, ValueError, AttributeError, OverflowError):
         if isinstance(task["hours"], bool) or not math.isfinite(hours := float(task["hours"])):
             return None
-        owner, hours = Role(task["owner"].casefold()), max(1.0, min(hours, MAX_HOURS))
+        owner, hours = task["owner"].casefold(), max(1.0, min(hours, MAX_HOURS))
         deliverable, test = one_line(task["deliverable"]), one_line(task["test"])
         if owner in owners and deliverable and test:
             return Assignment(owner, deliverable, test, hours, _flag(task["needs_action"]) is not False)

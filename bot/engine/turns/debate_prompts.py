@@ -1,46 +1,79 @@
 """Builds each prompt from the state of a match. The words are in `bot/prompts`."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, Literal
 
+from hustings.bot.core.format import Format, Rule, StepKind
 from hustings.bot.core.input.languages import ENGLISH, UNSPACED
-from hustings.bot.core.judging.scoring import match_total, round_total, too_close_to_call, winner_on_points
+from hustings.bot.core.judging import panel
+from hustings.bot.core.judging.audience import SIDES_OF_A_MOTION
+from hustings.bot.core.judging.scoring import match_total, round_total, too_close_to_call
 from hustings.bot.core.outcomes import Miss, Omission, Speech
-from hustings.bot.core.seats import SIDES, Role, Seat, opponent
+from hustings.bot.core.seats import Seat, SeatId
 from hustings.bot.core.state import Match, Turn
-from hustings.bot.engine.judging.ballots import ballot_schema, summary_schema
-from hustings.bot.engine.judging.readings import Reading, is_blind
+from hustings.bot.core.terms import Terms
+from hustings.bot.engine.judging.ballots import ballot_schema, summary_lists, summary_schema
+from hustings.bot.engine.judging.readings import Reading
 from hustings.bot.engine.ports import Effort, Prompt, estimate_tokens
 from hustings.bot.engine.setup.language_variants import name_for_models
+from hustings.bot.locales import Words
 from hustings.bot.prompts import render
 
 BALLOT_VERSION = "2"  # stored with each ballot, so raise it when the judge's words change
-JUDGE_TOKENS = 1500
+JUDGE_TOKENS = 1500  # for two debaters
 MAX_SPEECH_TOKENS = 16_000
 
+_RIVAL = "{rival}"
 _AIM = 0.75  # of the limit, since models overshoot
 _CHARACTERS_A_WORD = 6.3
 _SHARE_IF_UNKNOWN = 0.9  # a refused call is free, so it is cut a little at a time
 
 
 def speech(state: Match, turn: Turn) -> Prompt:
-    seat = state.seats[turn.role]
+    form, role, seat = state.format, turn.role, turn.step.limited(state.seats[turn.role])
+    team, opponents, to_answer = form.team_of(role), form.opponents(role), state.speech_to_answer(role)
+    rival, wording = name_of(form, to_answer.role if to_answer else form.team_of(opponents[0])), state.wordings(turn)[0]
     context = common_context(state) | _length(state, seat)
     context |= {
-        "side": turn.role,
+        "name": name_of(form, role),
+        "stance": form.stance_of(role),
+        "team": name_of(form, team),
+        "teammates": [name_of(form, each) for each in form.members(team) if each != role],
+        "briefs": filter(None, (form.teams[team].prompt, form.parts[role].prompt)),
         "seat": seat,
         "round": turn.step.round,
-        "task": turn.step.task,
-        "first_speech": state.last_speech(turn.role) is None,
-        "to_answer": state.speech_to_answer(turn.role),
-        "opponent_missed": bool(state.misses_in_a_row(opponent(turn.role))),
+        "rival": rival,
+        "duty": ((to_answer and wording.prompt_answering) or wording.prompt).replace(_RIVAL, rival),
+        "only_speech": state.last_speech(role) is None and is_last_for_its_team(state, turn),
+        "to_answer": to_answer,
+        "opponent_missed": bool(state.misses_in_a_row(*opponents)),
     }
-    entries, to_answer = _record(state, SIDES), context["to_answer"]
-    spare = entries.index(to_answer) if to_answer in entries else len(entries)
+    entries = _record(state, form.debaters)
+    spare = entries.index(to_answer) if to_answer and to_answer in entries else len(entries)
     task = render("speech", **context)
-    return Prompt(render(turn.role, **context), _transcript(state), task, speech_tokens(seat), spare=spare)
+    return Prompt(render("debater", **context), _transcript(state), task, speech_tokens(seat), spare=spare)
+
+
+def name_of(form: Format, seat_or_team: str) -> str:
+    return Words().pick(form.title_of(seat_or_team))
+
+
+def is_last_for_its_team(state: Match, turn: Turn) -> bool:
+    members = set(state.format.members(state.format.team_of(turn.role)))
+    later = state.terms.plan[max(state.step, 0) + 1 :]
+    return turn.step.round >= state.terms.rounds and all(members.isdisjoint(step.roles) for step in later)
+
+
+def speaking_turns(terms: Terms) -> Counter[int]:
+    """The most that each round can have."""
+    return Counter(step.round for step in terms.plan if step.kind is StepKind.SPEAK for _ in step.roles)
+
+
+def judge_tokens(form: Format) -> int:
+    return JUDGE_TOKENS * len(form.debaters) // 2
 
 
 def speech_tokens(seat: Seat) -> int:
@@ -58,22 +91,38 @@ def shorter(prompt: Prompt, state: Match, seat: Seat, draft: str) -> Prompt:
 
 
 def ballot(state: Match, reading: Reading) -> Prompt:
-    context, labels = common_context(state), list(reading.judged.values())
-    task = render("ballot", **context, round=reading.round, labels=labels, blind=is_blind(state, reading.round))
-    schema = ballot_schema(labels, bounded=False)
-    spare = sum(entry.round < reading.round for entry in _record(state, SIDES))
+    form, context, labels = state.format, common_context(state), list(reading.judged.values())
+    steps = [step for step in state.terms.plan if (step.kind, step.round) == (StepKind.SPEAK, reading.round)]
+    tasks = [] if _is_plain(state) else [step.task for step in steps if step.task]
+    duties = {task: form.tasks[task].prompt.replace(_RIVAL, "the other side") for task in tasks}
+    at_once = any(step.secret for step in steps)
+    task = render("ballot", **context, round=reading.round, labels=labels, at_once=at_once, duties=duties)
+    schema = ballot_schema(labels, form.criteria, bounded=False)
+    spare = sum(entry.round < reading.round for entry in _record(state, form.debaters))
     transcript = _transcript(state, reading.labels)
-    return Prompt(render("judge", **context), transcript, task, JUDGE_TOKENS, schema, Effort.MEDIUM, spare=spare)
+    return Prompt(render("judge", **context), transcript, task, judge_tokens(form), schema, Effort.MEDIUM, spare=spare)
 
 
 def summary(state: Match) -> Prompt:
-    context, cards = common_context(state), state.scorecards
-    totals = {side: match_total(cards, side) for side in SIDES}
-    sums = {"round_total": round_total, "too_close": too_close_to_call}
-    task = render("summary", scorecards=cards, **sums, totals=totals, winner=winner_on_points(cards))
-    transcript, schema = _transcript(state), summary_schema(bounded=False)
+    form, context, cards = state.format, common_context(state), state.scorecards
+    names = {team: name_of(form, team) for team in form.teams}
+    votes = Counter(panel.votes(state).values())
+    by_votes = form.rule is not Rule.POINTS and len(state.judges) > 1
+    task = render(
+        "summary",
+        **context,
+        scorecards=cards,
+        round_total=round_total,
+        too_close=too_close_to_call,
+        names=names,
+        panel=len(state.judges) > 1,
+        votes=[f"{votes[team]} put {name} first" for team, name in names.items() if by_votes],
+        totals=[f"{match_total(cards, team)} for {name}" for team, name in names.items()],
+        winner=names.get(panel.winner(state)),
+    )
+    transcript, schema = _transcript(state), summary_schema(summary_lists(form.teams), bounded=False)
     spare = len(transcript) - 1
-    return Prompt(render("judge", **context), transcript, task, JUDGE_TOKENS, schema, Effort.MEDIUM, spare=spare)
+    return Prompt(render("judge", **context), transcript, task, judge_tokens(form), schema, Effort.MEDIUM, spare=spare)
 
 
 def without_oldest(prompt: Prompt, turns: int, cause: Literal["context", "budget", "moderation"]) -> Prompt:
@@ -104,7 +153,15 @@ def common_context(state: Match) -> dict[str, Any]:
     terms = state.terms
     certain = terms.language_chosen or terms.language != ENGLISH  # English is only the guess when nothing else fits
     language = name_for_models(terms.language_tag, terms.topic) if certain else None
-    return {"topic": terms.topic, "rounds": terms.rounds, "language": language}
+    form = terms.format
+    sides = {side: [name_of(form, team) for team in form.teams_on(side)] for side in SIDES_OF_A_MOTION}
+    return {
+        "topic": terms.topic,
+        "rounds": terms.rounds,
+        "language": language,
+        "criteria": form.criteria,
+        "sides": sides,
+    }
 
 
 def _length(state: Match, seat: Seat) -> dict[str, Any]:
@@ -114,7 +171,7 @@ def _length(state: Match, seat: Seat) -> dict[str, Any]:
     return {"aim": max(1, round(characters / _CHARACTERS_A_WORD)), "unit": "words"}
 
 
-def _record(state: Match, order: Sequence[Role]) -> list[Speech | Miss]:
+def _record(state: Match, order: Sequence[SeatId]) -> list[Speech | Miss]:
     """Steps keep their true order. Only what was written at the same time is put in this one."""
     entries: list[Speech | Miss] = [*state.speeches, *state.misses]
     under_way = {state.turn_steps[turn.id - 1] for turn in state.baton}  # a blind round, half handed in
@@ -122,7 +179,26 @@ def _record(state: Match, order: Sequence[Role]) -> list[Speech | Miss]:
     return [placed[place] for place in sorted(placed) if place[0] not in under_way]
 
 
-def _transcript(state: Match, labels: Mapping[Role, str] | None = None) -> tuple[str, ...]:
+def _transcript(state: Match, labels: Mapping[SeatId, str] | None = None) -> tuple[str, ...]:
     """The motion, then speeches and misses. Never a score or a name."""
-    blocks = (render("entry", entry=entry, labels=labels) for entry in _record(state, list(labels or SIDES)))
-    return (render("motion", topic=state.terms.topic, labels=labels), *blocks)
+    form, is_plain = state.format, _is_plain(state)
+
+    def block(entry: Speech | Miss) -> str:
+        attributes: dict[str, object] = {
+            "side": labels[entry.role] if labels else form.team_of(entry.role),
+            "round": entry.round,
+        }
+        if not is_plain:
+            step = state.step_of(entry.turn)
+            attributes |= {"speaker": None if labels else name_of(form, entry.role), "task": step.task}
+            attributes |= {"step": state.turn_steps[entry.turn - 1] + 1 if step.secret else None}
+        return render("entry", entry=entry, attributes=attributes)
+
+    teams = [[label for role, label in (labels or {}).items() if form.team_of(role) == team] for team in form.teams]
+    motion = render("motion", topic=state.terms.topic, labels=labels, form=form, teams=teams)
+    return (motion, *map(block, _record(state, list(labels or form.debaters))))
+
+
+def _is_plain(state: Match) -> bool:
+    """Whether a side and a round tell all there is to know of a speech."""
+    return state.format.is_one_against_one and max(speaking_turns(state.terms).values()) <= 2

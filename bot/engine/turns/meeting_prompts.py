@@ -10,7 +10,6 @@ from hustings.bot.core.input.text import shorten
 from hustings.bot.core.meeting.assignments import MAX_ASSIGNMENTS
 from hustings.bot.core.meeting.brevity import MAX_POINTS, in_words
 from hustings.bot.core.meeting.decisions import possible_owners
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.outcomes import Choice, Fact, Miss, Speech
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.ports import Effort, Prompt
@@ -34,7 +33,7 @@ def prompt(state: Match, turn: Turn, schema: Mapping[str, Any] | None = None, *,
     facts = frozenset(render("meeting_entry", entry=fact) for fact in state.facts)
     spare = 0 if small or not can_do_without_old_turns(turn.step) else len(transcript) - 1 - len(state.facts)
     spare = max(0, spare - NEEDED_TURNS)
-    return Prompt(render(turn.role, **context), transcript, task, tokens, schema, effort, spare=spare, facts=facts)
+    return Prompt(render("meeting", **context), transcript, task, tokens, schema, effort, spare=spare, facts=facts)
 
 
 def can_do_without_old_turns(step: Step) -> bool:
@@ -42,7 +41,7 @@ def can_do_without_old_turns(step: Step) -> bool:
     return step.task in (*BRIEF_TASKS, Task.GO_ON)
 
 
-def answer_tokens(state: Match, task: Task | None) -> int:
+def answer_tokens(state: Match, task: str | None) -> int:
     if task in BRIEF_TASKS:
         return BRIEF_TOKENS + 2 * state.terms.brief_length
     return BRIEF_TOKENS if task in (Task.GO_ON, Task.CHECK) else LONG_TOKENS
@@ -68,14 +67,15 @@ def _context(state: Match, turn: Turn) -> dict[str, Any]:
     changes = [each.remark for each in state.decisions if (each.task, each.choice) == (Task.APPROVE, Choice.NO)]
     return common_context(state) | {
         "role": turn.role,
+        "part": state.format.parts[turn.role],
         "task": turn.step.task,
         "round": turn.step.round,
         "length": f"{round(allowed * _AIM)} {'characters' if unspaced else 'words'}",
         "max_points": MAX_POINTS,
         "max_tasks": MAX_ASSIGNMENTS,
         "spoke": {speech.role for speech in state.speeches_in(turn.step.round)},
-        "absent": [role for role in ADVISERS if any(miss.role is role for miss in state.misses)],
-        "disagreement": next((each.remark for each in reversed(state.decisions) if each.task is Task.GO_ON), ""),
+        "absent": [role for role in state.format.advisers if any(miss.role == role for miss in state.misses)],
+        "disagreement": next((each.remark for each in reversed(state.decisions) if each.task == Task.GO_ON), ""),
         "owners": {role: state.seats[role].kind for role in possible_owners(state)},
         "changes": changes,
         "assignments": state.assignments,
@@ -89,7 +89,7 @@ def _transcript(state: Match, small: bool) -> tuple[str, ...]:
     blocks = [
         render("meeting_entry", entry=entry)
         for entry in sorted(entries, key=lambda entry: entry.turn)
-        if isinstance(entry, Fact) or state.step_of(entry.turn).task is not Task.WORK
+        if isinstance(entry, Fact) or state.step_of(entry.turn).task != Task.WORK
     ]
     context = shorten(state.terms.context, SMALL_CONTEXT_CHARACTERS) if small else state.terms.context
     return (render("topic", topic=state.terms.topic, context=context), *(blocks[-2:] if small else blocks))

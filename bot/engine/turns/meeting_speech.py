@@ -5,7 +5,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import partial
 
-from hustings.bot.core.format import BRIEF_TASKS, Task
+from hustings.bot.core.format import BRIEF_TASKS
 from hustings.bot.core.input.text import CUT_MARK, cut_at_sentence, first_sentence, mark_unfinished, one_line
 from hustings.bot.core.meeting import brevity
 from hustings.bot.engine.calls.caller import Caller, NoAnswer
@@ -24,7 +24,7 @@ _DECORATION = re.compile(r'["“”]|\A(?:[-*]|\d{1,2}[.)])\s+')  # which a smal
 async def contribute(caller: Caller) -> str:
     state, turn, small = caller.state, caller.turn, caller.model.small
     task = turn.step.task
-    read: Callable[[str], str | None] = brevity.without_marks
+    read: Callable[[str], str | None] = partial(brevity.without_marks, form=state.format)
     if small and task in SMALL_FORMS:
         prompt, text = meeting_prompts.prompt(state, turn, small=True), await _sentence_by_sentence(caller, task)
     elif task in CHAIR_FORMS:
@@ -59,7 +59,7 @@ async def _spoken(caller: Caller, prompt: Prompt) -> str:
     answer = await caller.ask(prompt, following="")
     if answer.finish is Finish.REFUSED or answer.crowded_out:
         raise caller.no_answer(answer)
-    text = brevity.without_marks(answer.text)
+    text = brevity.without_marks(answer.text, caller.state.format)
     return mark_unfinished(text) if answer.finish is Finish.CUT_OFF else text
 
 
@@ -70,7 +70,7 @@ def _repeats(caller: Caller, text: str) -> bool:
     return SequenceMatcher(None, previous[:1000], text[:1000], autojunk=False).ratio() > REPEAT_RATIO
 
 
-def _read_form(caller: Caller, task: Task | None, text: str) -> str | None:
+def _read_form(caller: Caller, task: str | None, text: str) -> str | None:
     fields = CHAIR_FORMS[task]
     found = object_with(text, fields[0]) or {field: string_by_pattern(text, field) for field in fields}
     values = {field: _as_line(found.get(field)) for field in fields}
@@ -81,7 +81,7 @@ def _as_line(value: object) -> str:
     return one_line(" ".join(map(str, value)) if isinstance(value, list) else str(value or ""))
 
 
-async def _sentence_by_sentence(caller: Caller, task: Task | None) -> str:
+async def _sentence_by_sentence(caller: Caller, task: str | None) -> str:
     answers: dict[str, str] = {}
     for field in SMALL_FORMS[task]:
         answer = await caller.ask(meeting_prompts.question(caller.state, caller.turn, field, answers))

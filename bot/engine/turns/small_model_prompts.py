@@ -8,14 +8,13 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from hustings.bot.core.format import Task
 from hustings.bot.core.input.text import cut_at_sentence, first_sentence, one_line, shorten
 from hustings.bot.core.outcomes import Speech
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.seats import SeatId, TeamId
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.engine.judging.ballots import ballot_schema, summary_schema
 from hustings.bot.engine.ports import Prompt
-from hustings.bot.engine.turns.debate_prompts import common_context
+from hustings.bot.engine.turns.debate_prompts import common_context, is_last_for_its_team, name_of
 from hustings.bot.prompts import render
 
 BALLOT_VERSION = "small-2"
@@ -32,12 +31,12 @@ _STANCE = re.compile(r"^I (?:strongly )?(?:dis)?agree\b.*?\bbecause (?:I believe
 
 
 def speech(state: Match, turn: Turn) -> list[Prompt]:
-    context = common_context(state) | {"side": turn.role}
+    context = common_context(state) | {"stance": state.format.stance_of(turn.role)}
     tasks = []
     if theirs := state.speech_to_answer(turn.role):
         tasks.append(render("small_rebuttal", **context, claim=_main_claim(theirs)))
-    closing = turn.step.task is Task.CLOSE and state.last_speech(turn.role) is not None
-    paragraphs = max(2, -(-state.seats[turn.role].min_length // PARAGRAPH_CHARACTERS) + 1)
+    closing = is_last_for_its_team(state, turn) and state.last_speech(turn.role) is not None
+    paragraphs = max(2, -(-state.seat_now(turn.role).min_length // PARAGRAPH_CHARACTERS) + 1)
     # Each argument takes the next angle, and each turn starts further on, or they would all be the same one.
     first_angle = turn.id if turn.id > 1 else 0
     angles = range(first_angle, first_angle + paragraphs - len(tasks) - closing)
@@ -48,20 +47,26 @@ def speech(state: Match, turn: Turn) -> list[Prompt]:
 
 
 def ballot(state: Match, judged: Speech) -> Prompt:
-    step = state.turn_steps[judged.turn - 1]
-    before = [each for each in state.speeches if state.turn_steps[each.turn - 1] < step and each.role != judged.role]
-    task = render("small_ballot", speech=_excerpt(judged), claim=_main_claim(before[-1]) if before else None)
-    return _to_judge(state, task, ballot_schema([BALLOT_KEY], bounded=True))
+    form, step = state.format, state.turn_steps[judged.turn - 1]
+    opponents, about = form.opponents(judged.role), {"stance": form.stance_of(judged.role), "criteria": form.criteria}
+    before = [each for each in state.speeches if state.turn_steps[each.turn - 1] < step and each.role in opponents]
+    task = render("small_ballot", **about, speech=_excerpt(judged), claim=_main_claim(before[-1]) if before else None)
+    return _to_judge(state, task, ballot_schema([BALLOT_KEY], form.criteria, bounded=True))
 
 
 def summary(state: Match) -> Prompt:
-    task = render("small_summary", claims={side: _claims(state, side) for side in SIDES})
+    form = state.format
+    task = render(
+        "small_summary", claims={name_of(form, team): _claims(state, *form.members(team)) for team in form.teams}
+    )
     return _to_judge(state, task, summary_schema(["key_moments"], bounded=True))
 
 
-def strength(state: Match, side: Role) -> Prompt:
+def strength(state: Match, team: TeamId) -> Prompt:
     """Asked about both sides at once, it gives one side's points to the other."""
-    task = render("small_strength", side=side, claims=_claims(state, side))
+    task = render(
+        "small_strength", name=name_of(state.format, team), claims=_claims(state, *state.format.members(team))
+    )
     return _to_judge(state, task, summary_schema([], bounded=True))
 
 
@@ -69,8 +74,8 @@ def _to_judge(state: Match, task: str, schema: dict[str, Any]) -> Prompt:
     return Prompt(render("small_judge", **common_context(state)), (), task, JUDGE_TOKENS, schema)
 
 
-def _claims(state: Match, side: Role) -> list[str]:
-    return [_main_claim(given) for given in state.speeches if given.role is side][:2]
+def _claims(state: Match, *roles: SeatId) -> list[str]:
+    return [_main_claim(given) for given in state.speeches if given.role in roles][:2]
 
 
 def _main_claim(speech: Speech) -> str:

@@ -14,13 +14,13 @@ from hustings.bot.prompts import render
 
 def debater_prompt(state: Match, turn: Turn) -> Prompt:
     prompt = debate_prompts.speech(state, turn)
-    rules = render("format", format=state.terms.format, votes=state.terms.vote_seconds > 0)
-    return replace(prompt, instructions=f"{prompt.instructions}\n\n{rules}")
+    rules = render("format", rules=state.format.prompt, votes=state.terms.vote_seconds > 0)
+    return replace(prompt, instructions=f"{prompt.instructions}\n\n{rules}".rstrip())
 
 
 async def write_speech(caller: Caller) -> str:
     state, turn = caller.state, caller.turn
-    seat = state.seats[turn.role]
+    seat = turn.step.limited(state.seats[turn.role])
     *leading, prompt = small_model_prompts.speech(state, turn) if caller.model.small else [debater_prompt(state, turn)]
     so_far = ""
     for part in leading:

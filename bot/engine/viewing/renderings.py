@@ -60,7 +60,7 @@ class Renderings:
         has_failed = task.cancelled() or task.exception()
         if key not in self._kept and not self._is_in_memory(key[0]):
             self.forget(key[0])  # the work may have refilled a cache since the erasure
-        if key not in self._kept or self._kept[key].task is not task:
+        if key not in self._kept or self._kept[key].task != task:
             return
         if has_failed:
             self._drop(key)

@@ -2,29 +2,28 @@
 
 from collections.abc import Sequence
 
+from hustings.bot.core.visibility import INSIDER, Viewer, view_of_event
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.viewing.access import Viewer
 from hustings.bot.report.documents.chart import chart
 from hustings.bot.report.documents.document import assembled, record_parts, statistics_parts
 from hustings.bot.report.text.slices import in_one_go, in_slices
 
 
-async def report_of(host: Host, live: LiveMatch, viewer: Viewer | None = None) -> str:
-    """With no viewer it is for the match's own chat, from which nothing is kept back."""
-    state = viewer.view_of(live.state) if viewer else live.state
-    seen = [event for event in live.events if viewer is None or viewer.sees(live.state, event)]
+async def report_of(host: Host, live: LiveMatch, viewer: Viewer = INSIDER) -> str:
+    state = live.seen_by(viewer)
+    seen = [shown for event in live.events if (shown := view_of_event(state, event, viewer))]
     record = await host.renderings.of(
         live.id, ("report", viewer), len(live.events), lambda _earlier: in_slices(record_parts(state, seen))
     )
     # A call may be settled with no event to show for it, so the few lines of statistics are never kept.
-    calls = await host.store.ledger.calls(live.id) if viewer is None or viewer.sees_cost else None
+    calls = await host.store.ledger.calls(live.id) if viewer.is_trusted else None
     return assembled(*record, *await in_slices(statistics_parts(state, seen, calls)))
 
 
 async def chart_of(host: Host, live: LiveMatch) -> bytes:
     """Empty if no round has scores."""
-    state = live.state
+    state = live.inside_view
 
     async def draw(_earlier: Sequence[bytes]) -> Sequence[bytes]:
         return [await in_one_go(lambda: chart(state), "long") or b""]

@@ -9,10 +9,11 @@ from itertools import pairwise
 from PIL import Image, ImageDraw, ImageFont
 
 from hustings.bot.core.judging.scoring import any_ballot, match_total
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.seats import TeamId
 from hustings.bot.core.state import Match
+from hustings.bot.formats.public_names import Role, role_of
 from hustings.bot.locales import Words
-from hustings.bot.report.documents.plot import Plot
+from hustings.bot.report.documents.plot import Plot, can_be_plotted
 
 Point = tuple[float, float]
 
@@ -37,8 +38,8 @@ _CHINESE_FONTS = (
 
 
 def chart(state: Match) -> bytes | None:
-    """A PNG, or None if no round has scores. It keeps a processor busy, so call it off the event loop."""
-    return _Chart(state).png() if any_ballot(state.scorecards) else None
+    """A PNG, or None if there is nothing to plot. It keeps a processor busy, so call it off the event loop."""
+    return _Chart(state).png() if any_ballot(state.scorecards) and can_be_plotted(state.scorecards) else None
 
 
 @cache
@@ -64,13 +65,13 @@ class _Chart:
     def png(self) -> bytes:
         self._text((_MARGIN, 62), self._words("chart.title"), 48, _INK, "lm")
         self._axes()
-        for side, y in zip(SIDES, (134, 190), strict=True):
+        for side, y in zip(self._plot.scores, (134, 190), strict=True):
             self._legend(side, y)
-        for side in SIDES:
+        for side in self._plot.scores:
             for first, second in pairwise(self._plot.scores[side]):
                 if second == first + 1:
                     self._stroke(side, self._at(side, first), self._at(side, second))
-        for side in reversed(SIDES):  # at a tie, Pro's dot sits inside Con's square
+        for side in reversed(self._plot.scores):  # at a tie, Pro's dot sits inside Con's square
             for number in self._plot.scores[side]:
                 self._marker(side, self._at(side, number))
                 self._figure(side, number)
@@ -92,40 +93,44 @@ class _Chart:
         caption = self._words("chart.rounds_with_gaps" if gaps else "statistics.round")
         self._text(((_LEFT + _RIGHT) / 2, _BOTTOM + 140), caption, 32, _FAINT)
 
-    def _legend(self, side: Role, y: float) -> None:
+    def _legend(self, side: TeamId, y: float) -> None:
         self._stroke(side, (_MARGIN, y), (_MARGIN + 110, y))
         self._marker(side, (_MARGIN + 55, y))
         total = self._words("chart.total", total=match_total(self._state.scorecards, side))
-        self._text((_WIDTH - _MARGIN, y), total, 38, _TEXT_COLOURS[side], "rm")
-        label, name = self._words(f"role.{side}"), self._state.seats[side].name
-        if all(self._can_draw(self._state.seats[each].name) for each in SIDES):
-            label = f"{label}: {name}"
+        self._text((_WIDTH - _MARGIN, y), total, 38, _TEXT_COLOURS[role_of(self._state.format, side)], "rm")
+        label = self._words.pick(self._state.format.title_of(side))
+        label = label if self._can_draw(label) else side
+        if all(self._can_draw(self._names(each)) for each in self._plot.scores):
+            label = f"{label}: {self._names(side)}"
         while self._font(38).getlength(label) > 700 * _SCALE:
             label = label.removesuffix("...")[:-1] + "..."
         self._text((_MARGIN + 134, y), label, 38, _INK, "lm")
 
-    def _stroke(self, side: Role, start: Point, end: Point) -> None:
+    def _names(self, team: TeamId) -> str:
+        return ", ".join(dict.fromkeys(self._state.seats[role].name for role in self._state.format.members(team)))
+
+    def _stroke(self, side: TeamId, start: Point, end: Point) -> None:
         """Pro's line is solid. Con's is dashed, so both show where they run together."""
-        pieces = 1 if side is Role.PRO else round(math.dist(start, end) / 32) * 2 + 1
+        pieces = 1 if side == self._plot.first else round(math.dist(start, end) / 32) * 2 + 1
         across, down = (end[0] - start[0]) / pieces, (end[1] - start[1]) / pieces
         for piece in range(0, pieces, 2):
             ends = ((start[0] + across * at, start[1] + down * at) for at in (piece, piece + 1))
-            self._draw.line(_scaled(*ends), _COLOURS[side], 6 * _SCALE)
+            self._draw.line(_scaled(*ends), _COLOURS[role_of(self._state.format, side)], 6 * _SCALE)
 
-    def _marker(self, side: Role, at: Point) -> None:
-        (x, y), radius = at, 10 if side is Role.PRO else 16
+    def _marker(self, side: TeamId, at: Point) -> None:
+        (x, y), radius = at, 10 if side == self._plot.first else 16
         box = _scaled((x - radius, y - radius), (x + radius, y + radius))
-        if side is Role.PRO:
-            self._draw.ellipse(box, _COLOURS[side])
+        if side == self._plot.first:
+            self._draw.ellipse(box, _COLOURS[role_of(self._state.format, side)])
         else:
-            self._draw.rectangle(box, _PAPER, _COLOURS[side], 5 * _SCALE)
+            self._draw.rectangle(box, _PAPER, _COLOURS[role_of(self._state.format, side)], 5 * _SCALE)
 
-    def _figure(self, side: Role, number: int) -> None:
+    def _figure(self, side: TeamId, number: int) -> None:
         if self._rounds > _MOST_LABELLED_ROUNDS:
             return
         own, above = self._plot.scores[side][number], self._plot.is_above(side, number)
         x, y = self._at(side, number)
-        self._text((x, y - 42 if above else y + 42), f"{own:.1f}", 34, _TEXT_COLOURS[side])
+        self._text((x, y - 42 if above else y + 42), f"{own:.1f}", 34, _TEXT_COLOURS[role_of(self._state.format, side)])
 
     def _text(self, at: Point, text: str, size: int, colour: str, anchor: str = "mm") -> None:
         place = (at[0] * _SCALE, at[1] * _SCALE)
@@ -139,7 +144,7 @@ class _Chart:
         missing, *shapes = (bytes(self._font(10).getmask(character)) for character in "\uffff" + text.replace(" ", ""))
         return missing not in shapes
 
-    def _at(self, side: Role, number: int) -> Point:
+    def _at(self, side: TeamId, number: int) -> Point:
         return self._x(number), self._y(float(self._plot.scores[side][number]))
 
     def _x(self, number: int) -> float:

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from hustings.bot.core.format import Rule
+from hustings.bot.core.judging import panel
 from hustings.bot.core.judging.scoring import (
     alone,
     any_ballot,
-    dimension_score,
+    criterion_score,
     main_quote,
     match_total,
     round_total,
     too_close_to_call,
 )
-from hustings.bot.core.outcomes import DIMENSIONS, Scorecard, Verdict
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.outcomes import Scorecard, Verdict
+from hustings.bot.core.seats import SeatId, TeamId
 from hustings.bot.core.state import Match
+from hustings.bot.formats.public_names import format_name, winner_of_the_room
 from hustings.bot.report.narration.families import kin_of_judge
 from hustings.bot.report.text.money import cost_usd
 from hustings.storage.appends import summarise
@@ -41,17 +44,17 @@ def outline(listed: Listed) -> Json:
 
 
 def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
-    spend = Spend.of(calls)
+    spend, swing = Spend.of(calls), state.swing
 
-    def turn(number: int, role: Role) -> Json:
+    def turn(number: int, role: SeatId) -> Json:
         step = state.step_of(number)
         return {"turn": number, "round": step.round, "role": role, "task": step.task}
 
     return outline(Listed(summarise(state), spend.usd, spend.unpriced_calls)) | {
         "language": state.terms.language,
-        "format": state.terms.format,
+        "format": format_name(state.terms),
         "first_leg": state.terms.first_leg and state.terms.first_leg.id,
-        "audience": state.swing and {name: getattr(state.swing, name) for name in ("winner", "before", "after")},
+        "audience": swing and {"winner": winner_of_the_room(swing), "before": swing.before, "after": swing.after},
         "seats": {role: {"kind": seat.kind, "name": seat.name or None} for role, seat in state.seats.items()},
         "speeches": [turn(speech.turn, speech.role) | {"text": speech.text} for speech in state.speeches],
         "misses": [turn(miss.turn, miss.role) | {"cause": miss.cause} for miss in state.misses],
@@ -63,11 +66,12 @@ def in_full(state: Match, calls: Sequence[CallRow]) -> Json:
 
 def _scores(card: Scorecard) -> Json:
     def sides(of: Scorecard) -> Json:
-        return {side: _marks(of, side) for side in SIDES}
+        return {side: _marks(of, side) for side in card.lineup}
 
     ballots = [
         {"model": each.model, "prompt_version": each.prompt or None, "first_label": each.first}
         | {"turns_not_shown": each.omission.turns if each.omission else 0}
+        | ({"judge": each.judge} if card.absent or card.judges[1:] else {})
         | sides(alone(card, each))
         for each in card.ballots
     ]
@@ -75,11 +79,11 @@ def _scores(card: Scorecard) -> Json:
     return {"round": card.round, "unjudged": card.unjudged, **sides(card), **closeness}
 
 
-def _marks(card: Scorecard, side: Role) -> Json | None:
+def _marks(card: Scorecard, side: TeamId) -> Json | None:
     if card.unjudged:
         return None
     return {
-        **{name: float(dimension_score(card, side, name)) for name in DIMENSIONS},
+        **{name: float(criterion_score(card, side, name)) for name in card.weights},
         "total": float(round_total(card, side)),
         "reasons": [marks.reason for marks in card.marks_for(side) if marks.reason],
         "quote": main_quote(card, side) or None,
@@ -87,13 +91,16 @@ def _marks(card: Scorecard, side: Role) -> Json | None:
 
 
 def _verdict(state: Match, verdict: Verdict) -> Json:
-    totals = {side: float(match_total(state.scorecards, side)) for side in SIDES}
+    totals = {side: float(match_total(state.scorecards, side)) for side in state.format.teams}
+    decision = {"votes": panel.votes(state), "places": panel.places(state)}
+    is_a_plain_sum = state.format.rule is Rule.POINTS or not any_ballot(state.scorecards)
     return {
         "reason": verdict.reason,
         "problem": verdict.problem and verdict.problem.code,
         "totals": totals if any_ballot(state.scorecards) else None,
         "summary": verdict.summary and verdict.summary.text,
         "same_family_as_judge": kin_of_judge(state),
+        **({} if is_a_plain_sum else decision),
     }
 
 

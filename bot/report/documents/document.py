@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from hustings.bot.core.events import Event
-from hustings.bot.core.judging.scoring import dimension_score, round_total
-from hustings.bot.core.outcomes import DIMENSIONS, Miss, Scorecard, Speech
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.scoring import criterion_score, round_total
+from hustings.bot.core.outcomes import Miss, Scorecard, Speech
+from hustings.bot.core.seats import TeamId
 from hustings.bot.core.state import Match
 from hustings.bot.report.documents.minutes import minutes_parts, title, unfinished
 from hustings.bot.report.documents.statistics import statistics
@@ -54,13 +54,14 @@ def _outcome(narrator: DebateNarrator) -> str:
 
 def _round(narrator: DebateNarrator, number: int) -> Iterator[str]:
     state, words = narrator.state, narrator.words
-    missed = (miss for miss in state.misses if miss.round == number and miss.role in SIDES)
+    missed = (miss for miss in state.misses if miss.round == number and miss.role in state.format.debaters)
     turns: list[Speech | Miss] = [*state.speeches_in(number), *missed]
     cards = [card for card in state.scorecards if card.round == number]
     if turns or cards:
         yield f"## {narrator.in_round('report.round', number)}"
     for turn in sorted(turns, key=lambda each: each.turn):
-        yield f"### {narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}"
+        speaker = f"{narrator.role(turn.role)} · {literal(state.seats[turn.role].name)}"
+        yield f"### {narrator.within_its_round(speaker, turn.turn)}"
         yield quoted(turn.text) if isinstance(turn, Speech) else narrator.miss(turn).body
     for card in cards:
         yield from (f"### {words('report.scores')}", _scores(narrator, card))
@@ -71,14 +72,14 @@ def _scores(narrator: DebateNarrator, card: Scorecard) -> str:
     if card.unjudged:
         return words(f"unjudged.{card.unjudged}")
 
-    def row(side: Role) -> list[str]:
+    def row(side: TeamId) -> list[str]:
         scores = (
-            f"{float(dimension_score(card, side, name)):g}" if card.marks_for(side) else "–" for name in DIMENSIONS
+            f"{float(criterion_score(card, side, name)):g}" if card.marks_for(side) else "–" for name in card.weights
         )
         return [narrator.role(side), *scores, f"**{round_total(card, side)}**"]
 
-    header = [words("report.side"), *(words(f"dimension.{name}") for name in DIMENSIONS), words("report.score")]
+    header = [words("report.side"), *narrator.criteria().values(), words("report.score")]
     running = narrator.so_far(card.round) if card.round > 1 else None
     return paragraphs(
-        table(header, [row(side) for side in SIDES]), narrator.caveat(card), narrator.ballots(card), running
+        table(header, [row(side) for side in card.lineup]), narrator.caveat(card), narrator.ballots(card), running
     )

@@ -83,6 +83,6 @@ def _entry(narrator: BrainstormNarrator, event: Event) -> str:
         each.result == event.speech.text and each.progress is Progress.ACCEPTED for each in narrator.state.assignments
     )
     task = narrator.state.step_of(event.speech.turn).task
-    if shown_above or task is Task.WRAP_UP or (task is Task.ACTIONS and _has_concluded(narrator.state)):
+    if shown_above or task == Task.WRAP_UP or (task == Task.ACTIONS and _has_concluded(narrator.state)):
         return ""
     return f"**{literal(passage.heading)}**\n\n{quoted(event.speech.text)}"

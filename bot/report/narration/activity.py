@@ -17,7 +17,7 @@ def activity(state: Match, words: Words) -> str:
         *(
             words(
                 "activity.judging" if turn.step.kind is StepKind.JUDGE else "activity.writing",
-                role=words(f"role.{turn.role}"),
+                role=words.pick(state.format.title_of(turn.role)),
                 name=state.seats[turn.role].name,
             )
             for turn in at_work(state)

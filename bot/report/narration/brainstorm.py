@@ -3,10 +3,10 @@
 from hustings.bot.core import events
 from hustings.bot.core.format import BRIEF_TASKS, Step, StepKind, Task
 from hustings.bot.core.meeting.brevity import MAX_POINTS, in_words
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.outcomes import Fact, Permission, Reason, Speech, Verdict
-from hustings.bot.core.seats import Role, SeatKind
+from hustings.bot.core.seats import SeatId, SeatKind
 from hustings.bot.core.state import Turn
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration import deliveries
 from hustings.bot.report.narration.forms import CHAIR_FORMS
 from hustings.bot.report.narration.passages import Narrator, Passage, paragraphs
@@ -17,11 +17,9 @@ _TITLED = (Task.CONCLUDE, Task.ACTIONS, Task.WRAP_UP, Task.PLAN, Task.WORK, Task
 
 
 class BrainstormNarrator(Narrator):
-    roles = (Role.STRATEGIST, Role.EXECUTOR, Role.CHAIR, Role.SPONSOR)
-
     @property
     def delivers(self) -> bool:
-        return self.state.terms.plan[-1].task is Task.DELIVER
+        return self.state.terms.plan[-1].task == Task.DELIVER
 
     def tell(self, event: events.Event) -> Passage | None:
         match event:
@@ -69,9 +67,9 @@ class BrainstormNarrator(Narrator):
     def of_turn(self, turn_id: int, text: str) -> Passage:
         role, task = self.state.turn_roles[turn_id - 1], self.state.step_of(turn_id).task
         title = f" · {self.words(f'title.{task}')}" if task in _TITLED else ""
-        return Passage(self._tag(role) + title, text, role)
+        return Passage(self._tag(role) + title, text, self.shown_as(role))
 
-    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage:
+    def opening(self, offline: frozenset[SeatId] = frozenset()) -> Passage:
         terms = self.state.terms
         models = {seat.identity for seat in terms.seats if seat.kind is SeatKind.MODEL}
         all_one = len(models) == 1 and sum(seat.kind is SeatKind.MODEL for seat in terms.seats) == len(self.roles) - 1
@@ -89,7 +87,7 @@ class BrainstormNarrator(Narrator):
     def permission(self, request: Permission, remark: str) -> Passage:
         role = self.state.turn_roles[request.turn - 1]
         heading = f"{self._tag(role)} · {self.words('permission_request.heading')}"
-        return Passage(heading, paragraphs(remark, code_block(request.text)), role)
+        return Passage(heading, paragraphs(remark, code_block(request.text)), self.shown_as(role))
 
     def length_limit(self) -> str:
         limit = self.state.terms.brief_length
@@ -102,10 +100,10 @@ class BrainstormNarrator(Narrator):
 
     def briefing(self, turn: Turn) -> str:
         step = turn.step
-        if step.task is Task.WORK or step.task is Task.CHECK:
+        if step.task == Task.WORK or step.task == Task.CHECK:
             return paragraphs(deliveries.briefing(self, turn), self.words(f"task.{step.task}"))
-        alone = step.task is Task.CHALLENGE and not any(
-            s.role is Role.STRATEGIST for s in self.state.speeches_in(step.round)
+        alone = step.task == Task.CHALLENGE and not any(
+            s.role == Role.STRATEGIST for s in self.state.speeches_in(step.round)
         )
         headings = self.words("layout.list_separator").join(
             self.words(f"form.{name}") for name in CHAIR_FORMS.get(step.task, ())
@@ -143,21 +141,21 @@ class BrainstormNarrator(Narrator):
 
     def _speech(self, speech: Speech) -> Passage | None:
         task = self.state.step_of(speech.turn).task
-        if task is Task.DELIVER or (task is Task.WRAP_UP and not self.delivers):
+        if task == Task.DELIVER or (task == Task.WRAP_UP and not self.delivers):
             return None  # it is the ending
-        if task is Task.WRAP_UP:
+        if task == Task.WRAP_UP:
             return self.of_turn(speech.turn, self.wrap_up())
         return self.of_turn(speech.turn, paragraphs(speech.text, literal(self._mark(speech.turn))))
 
     def _mark(self, turn_id: int) -> str:
         following = self._following(turn_id)
-        if following is None or following is self.state.turn_roles[turn_id - 1]:
+        if following is None or following == self.state.turn_roles[turn_id - 1]:
             return ""
-        if following is Role.CHAIR:
+        if following == Role.CHAIR:
             return self.words("meeting.back_to_chair")
         return self.words("meeting.next", role=self.role(following))
 
-    def _following(self, turn_id: int) -> Role | None:
+    def _following(self, turn_id: int) -> SeatId | None:
         """Who speaks next, by the plan."""
         if self.state.step_of(turn_id).task not in BRIEF_TASKS:
             return None
@@ -166,7 +164,7 @@ class BrainstormNarrator(Narrator):
 
     def _baton_lines(self, turn_id: int) -> str:
         step: Step = self.state.step_of(turn_id)
-        order = ADVISERS[::-1] if step.task in (Task.PATH, Task.LIMITS) else ADVISERS
+        order = self.state.format.advisers[:: -1 if step.task in (Task.PATH, Task.LIMITS) else 1]
         following = self._following(turn_id)
         lines = {
             "order": " → ".join(map(self.role, (*order, Role.CHAIR))),
@@ -179,10 +177,10 @@ class BrainstormNarrator(Narrator):
         )
         return paragraphs(self.motion(), "\n".join(f"- {line}" for line in listed), self.words("meeting.directly"))
 
-    def _who(self, role: Role) -> str:
+    def _who(self, role: SeatId) -> str:
         return self.words("meeting.who", role=self.role(role), name=literal(self.state.seats[role].name))
 
-    def _tag(self, role: Role) -> str:
+    def _tag(self, role: SeatId) -> str:
         return self.words("meeting.tag", role=self.role(role), name=self.state.seats[role].name)
 
     def _absences(self) -> str:

@@ -1,32 +1,35 @@
 """A debate as people read it."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
 from hustings.bot.core.events import Event, RoundScored
-from hustings.bot.core.format import Task
+from hustings.bot.core.format import Rule, Step, StepKind
 from hustings.bot.core.input.limits import TRUSTED_UUID_CHARACTERS
+from hustings.bot.core.judging import panel
 from hustings.bot.core.judging.scoring import (
     alone,
-    dimension_score,
+    criterion_score,
     main_quote,
-    main_reasons,
-    match_total,
+    reasons_for,
     round_total,
     too_close_to_call,
+    totals,
 )
-from hustings.bot.core.outcomes import DIMENSIONS, Ballot, Reason, Scorecard, Summary, Verdict, Winner
-from hustings.bot.core.seats import SIDES, Role, opponent
+from hustings.bot.core.outcomes import Reason, Scorecard, Summary, Verdict
+from hustings.bot.core.seats import DRAW, NO_WINNER, SeatId, TeamId
 from hustings.bot.core.state import Turn
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.families import kin_of_judge
 from hustings.bot.report.narration.passages import Narrator, Passage, paragraphs
 from hustings.bot.report.text.markdown import literal
 
 
 class DebateNarrator(Narrator):
-    roles = (*SIDES, Role.JUDGE)
-
     def tell(self, event: Event) -> Passage | None:
         return self.scorecard(event.scorecard) if isinstance(event, RoundScored) else super().tell(event)
 
-    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage:
+    def opening(self, offline: frozenset[SeatId] = frozenset()) -> Passage:
         heading = self.words("opening.heading", rounds=self.words.count("round", self.state.terms.rounds))
         guests = (seat for seat in self.state.seats.values() if seat.occupant and seat.occupant.guest)
         notes = (
@@ -35,31 +38,42 @@ class DebateNarrator(Narrator):
         return Passage(heading, paragraphs(self.motion(), self.seating(offline), self.words.sentences(*notes)))
 
     def of_turn(self, turn_id: int, text: str) -> Passage:
-        return self.speech(self.state.turn_roles[turn_id - 1], self.state.step_of(turn_id).round, text)
+        role, step = self.state.turn_roles[turn_id - 1], self.state.step_of(turn_id)
+        if step.kind is not StepKind.SPEAK:
+            return self._of_the_judges(step.round, text)
+        heading = self.in_round("speech.heading", step.round, role=self.role(role), name=self.state.seats[role].name)
+        return Passage(_dotted(heading, self._task_title(step)), text, self.shown_as(role))
+
+    def round_heading(self, number: int) -> str:
+        return _dotted(self.in_round("report.round", number), self._round_title(number))
+
+    def within_its_round(self, speaker: str, turn_id: int) -> str:
+        """A turn's heading, where its round has one above it."""
+        step = self.state.step_of(turn_id)
+        return _dotted(speaker, "" if self._round_title(step.round) else self._task_title(step))
 
     def briefing(self, turn: Turn) -> str:
         to_answer = self.state.speech_to_answer(turn.role)
-        if self.state.last_speech(turn.role) is None:
-            return self.words("baton.rebut" if to_answer else "baton.open")
-        if turn.step.task is Task.CLOSE:
-            return self.words("baton.close")
-        return self.words("baton.deepen" if to_answer else "baton.extend")
+        cards = ((to_answer and each.card_answering) or each.card for each in self.state.wordings(turn))
+        return self.words.pick(next(filter(None, cards)))
+
+    def names(self, *teams: TeamId) -> str:
+        """Of those who sit for them, in Markdown."""
+        seats = (self.state.seats[role] for team in teams for role in self.state.format.members(team))
+        return self.words("layout.list_separator").join(dict.fromkeys(literal(seat.name) for seat in seats))
+
+    def by_team(self, figures: Mapping[TeamId, object]) -> str:
+        return self.words("layout.clause_separator").join(f"{self.role(team)} {each}" for team, each in figures.items())
 
     def standing(self) -> str:
         return self.so_far(self.state.round) if self.state.scorecards else ""
 
-    def speech(self, role: Role, round_number: int, text: str) -> Passage:
-        if role is Role.JUDGE:
-            return Passage(self.in_round("scorecard.heading", round_number), text, role)
-        name = self.state.seats[role].name
-        return Passage(self.in_round("speech.heading", round_number, role=self.role(role), name=name), text, role)
-
     def scorecard(self, card: Scorecard) -> Passage:
         if card.unjudged:
-            return self.speech(Role.JUDGE, card.round, self.words(f"unjudged.{card.unjudged}"))
+            return self._of_the_judges(card.round, self.words(f"unjudged.{card.unjudged}"))
         running = self.so_far(card.round) if card.round > 1 else None
-        marks = (self._marks(card, side) for side in SIDES)
-        return self.speech(Role.JUDGE, card.round, paragraphs(*marks, _emphasised(self.caveat(card)), running))
+        marks = (self._marks(card, team) for team in card.lineup)
+        return self._of_the_judges(card.round, paragraphs(*marks, _emphasised(self.caveat(card)), running))
 
     def caveat(self, card: Scorecard) -> str:
         """What a reader should know before trusting a round's scores, as plain text."""
@@ -67,105 +81,168 @@ class DebateNarrator(Narrator):
         omission = max(omissions, key=lambda each: each.turns, default=None)
         # A ballot with no labels has no second reading to lose.
         one_lost = 0 < len(card.ballots) < self.state.terms.readings and card.ballots[0].first
+        absent = words("layout.list_separator").join(map(self.role, card.absent))
         return words.sentences(
+            words("panel.mean") if len(card.judges) > 1 else "",
+            words("panel.absent", judges=absent) if absent else "",
             words("judging.too_close") if too_close_to_call(card) else "",
             words("judging.one_reading") if one_lost else "",
             words(f"judging.omitted_{omission.cause}", turns=words.count("turn", omission.turns)) if omission else "",
         )
 
-    def remarks(self, card: Scorecard, side: Role) -> list[str]:
-        """The judge's reasons for a side, then the line that decided it, as plain text."""
-        quote = main_quote(card, side)
-        return [*main_reasons(card, side), *([self.words("judging.quote", quote=quote)] if quote else [])]
+    def remarks(self, card: Scorecard, team: TeamId) -> list[str]:
+        """The judge's reasons for a team, then the line that decided it, as plain text."""
+        quote, is_alone = main_quote(card, team), len(self.state.format.members(team)) == 1
+        reasons = (
+            reason if is_alone else self.words("terminal.label", label=self.role(role)) + reason
+            for role in card.lineup[team]
+            for reason in reasons_for(card, role)
+        )
+        return [*reasons, *([self.words("judging.quote", quote=quote)] if quote else [])]
+
+    def criteria(self) -> dict[str, str]:
+        """The title of each."""
+        return {name: self.words.pick(each.title) for name, each in self.state.format.criteria.items()}
 
     def ballots(self, card: Scorecard) -> str:
         """Each of a round's ballots in full, as Markdown with no headings. Nothing if it is unjudged."""
-        return paragraphs(*(self._ballot(card, ballot, number) for number, ballot in enumerate(card.ballots, 1)))
+        return paragraphs(*(self._ballot(card, index) for index in range(len(card.ballots))))
 
     def so_far(self, round_number: int) -> str:
         cards = [card for card in self.state.scorecards if card.round <= round_number]
-        return self.words("scorecard.so_far", **{side.value: match_total(cards, side) for side in SIDES})
+        return self.words("scorecard.so_far", totals=self.by_team(totals(cards)))
+
+    def round_line(self, card: Scorecard) -> str:
+        key = "verdict.round_unjudged" if card.unjudged else "verdict.round"
+        return self.words(key, round=card.round, totals=self.by_team(totals([card])))
 
     def verdict(self, verdict: Verdict) -> Passage:
-        judge = self.state.seats.get(Role.JUDGE)
-        on_points = verdict.reason is Reason.COMPLETED and verdict.winner is not Winner.NONE
+        judges = (self.state.seats[role].occupant for role in self.state.judges)
+        on_points = verdict.reason is Reason.COMPLETED and verdict.winner != NO_WINNER
+        lines = (
+            self.words("judging.round_too_close", line=self.round_line(card))
+            if too_close_to_call(card)
+            else self.round_line(card)
+            for card in self.state.scorecards
+        )
         body = paragraphs(
             self.motion(),
             f"### {self.result(verdict)}",
             self.why_it_ended(verdict),
-            "\n".join(f"- {self._round_line(card)}" for card in self.state.scorecards),
+            paragraphs(self._places(), self._votes()) if on_points else None,
+            _listed(lines),
             self._summary(verdict.summary) if on_points else None,
-            f"*{self.words('verdict.demo')}*"
-            if on_points and judge and judge.occupant and judge.occupant.demo
-            else None,
+            f"*{self.words('verdict.demo')}*" if on_points and any(each and each.demo for each in judges) else None,
             _emphasised(self._kinship()) if on_points else None,
         )
-        heading = "verdict.ended" if verdict.winner is Winner.NONE else "verdict.heading"
-        return Passage(self.words(heading), body, verdict.winner.side or Role.JUDGE)
+        heading = "verdict.ended" if verdict.winner == NO_WINNER else "verdict.heading"
+        return Passage(self.words(heading), body, self.shown_as(verdict.team) if verdict.team else Role.JUDGE)
 
     def result(self, verdict: Verdict) -> str:
-        totals = {side: match_total(self.state.scorecards, side) for side in SIDES}
-        if side := verdict.winner.side:
-            return self.words(
-                "verdict.wins" if verdict.reason is Reason.COMPLETED else f"verdict.{verdict.reason}",
-                role=self.role(side),
-                name=literal(self.state.seats[side].name),
-                loser=self.role(opponent(side)),
-                high=totals[side],
-                low=totals[opponent(side)],
-            )
-        if verdict.winner is Winner.DRAW:
-            return self.words("verdict.draw", total=totals[Role.PRO])
+        state, points = self.state, totals(self.state.scorecards)
+        if verdict.team:
+            return self._win(verdict.team, verdict.reason)
+        if verdict.winner == DRAW:
+            is_level = len(set(points.values())) == 1
+            return self.words("verdict.draw", total=max(points.values())) if is_level else self.words("panel.level")
         if verdict.reason is Reason.COMPLETED:
-            return self.words("verdict.nothing_judged" if Role.JUDGE in self.state.seats else "verdict.no_judge")
-        return self.words(f"verdict.{verdict.reason}")
+            return self.words("verdict.nothing_judged" if state.judges else "verdict.no_judge")
+        return self.words("verdict.stopped" if verdict.reason is Reason.RESIGNED else f"verdict.{verdict.reason}")
+
+    def _win(self, team: TeamId, reason: Reason) -> str:
+        state, winner = self.state, {"role": self.role(team), "name": self.names(team)}
+        loser, *others = (each for each in state.format.teams if each != team)
+        if others:
+            return self.words("panel.first" if reason is Reason.COMPLETED else "panel.forfeit", **winner)
+        if reason is not Reason.COMPLETED:
+            return self.words(f"verdict.{reason}", **winner, loser=self.role(loser))
+        if state.format.rule is not Rule.POINTS and len(state.judges) > 1:
+            votes = Counter(panel.votes(state).values())
+            return self.words("panel.wins", **winner, high=votes[team], low=votes[loser])
+        points = totals(state.scorecards)
+        return self.words("verdict.wins", **winner, high=points[team], low=points[loser])
+
+    def _places(self) -> str:
+        points = totals(self.state.scorecards)
+        return _listed(
+            self.words("panel.place", place=place, role=self.role(team), name=self.names(team), total=points[team])
+            for team, place in panel.places(self.state).items()
+            if len(points) > 2
+        )
+
+    def _votes(self) -> str:
+        """How each judge of a panel saw it, so that any dissent shows."""
+        state, words, votes = self.state, self.words, panel.votes(self.state)
+        choices = {DRAW: words("panel.draw"), **{team: self.role(team) for team in state.format.teams}}
+        lines = (
+            words(
+                "panel.vote",
+                judge=self.role(judge),
+                name=literal(state.seats[judge].name),
+                choice=choices[votes[judge]] if judge in votes else words("panel.no_ballot"),
+            )
+            for judge in state.judges
+            if len(state.judges) > 1
+        )
+        counts = [count for _, count in Counter(each for each in votes.values() if each != DRAW).most_common(2)]
+        is_split = state.format.rule is Rule.MAJORITY and len(counts) == 2 and counts[0] == counts[1]
+        return paragraphs(_listed(lines), words("panel.split") if is_split else None)
+
+    def _of_the_judges(self, round_number: int, text: str) -> Passage:
+        return Passage(self.in_round("scorecard.heading", round_number), text, Role.JUDGE)
+
+    def _task_title(self, step: Step) -> str:
+        return self.words.pick(self.state.format.tasks[step.task].title) if step.task else ""
+
+    def _round_title(self, number: int) -> str:
+        """A round whose turns all have one title is known by it."""
+        titles = {self._task_title(step) for step in self.state.terms.plan if step.round == number and step.task}
+        return titles.pop() if len(titles) == 1 else ""
 
     def _kinship(self) -> str:
         kin = kin_of_judge(self.state)
-        if len(kin) == 1:
-            return self.words("judging.kin", role=self.role(kin[0]))
-        return self.words("judging.kin_of_both") if kin else ""
+        if len(kin) == 2 and self.state.format.is_one_against_one:
+            return self.words("judging.kin_of_both")
+        roles = self.words("layout.list_separator").join(map(self.role, kin))
+        return self.words("panel.kin" if self.state.judges[1:] else "judging.kin", role=roles) if kin else ""
 
-    def _ballot(self, card: Scorecard, ballot: Ballot, number: int) -> str:
-        words, own = self.words, alone(card, ballot)
-        title = words("judging.reading", number=number) if len(card.ballots) > 1 else words("judging.ballot")
-        about = (
-            f"**{title}**",
+    def _ballot(self, card: Scorecard, index: int) -> str:
+        words, ballot = self.words, card.ballots[index]
+        theirs = [place for place, each in enumerate(card.ballots) if each.judge == ballot.judge]
+        title = words("judging.reading", number=theirs.index(index) + 1) if theirs[1:] else words("judging.ballot")
+        about = _dotted(
+            f"**{_dotted(self.role(ballot.judge) if self.state.judges[1:] else '', title)}**",
             literal(ballot.model),
             ballot.prompt and words("judging.prompt", version=ballot.prompt),
-            ballot.first and words("judging.first", role=self.role(ballot.first)),
+            words("judging.first", role=self.role(ballot.first)) if ballot.first else "",
         )
-        return paragraphs(" · ".join(filter(None, about)), *(self._marks(own, side) for side in SIDES))
+        return paragraphs(about, *(self._marks(alone(card, ballot), team) for team in card.lineup))
 
-    def _marks(self, card: Scorecard, side: Role) -> str:
-        total = f"**{self.role(side)} {round_total(card, side)}**"
-        if not card.marks_for(side):
+    def _marks(self, card: Scorecard, team: TeamId) -> str:
+        total = f"**{self.role(team)} {round_total(card, team)}**"
+        if not card.marks_for(team):
             return f"{total} · {self.words('scorecard.missed')}"
-        scores = (
-            f"{self.words(f'dimension.{name}')} {float(dimension_score(card, side, name)):g}" for name in DIMENSIONS
-        )
-        remarks = "\n>\n".join(f"> {literal(remark)}" for remark in self.remarks(card, side))
-        return f"{' · '.join([total, *scores])}\n{remarks}".rstrip()
-
-    def _round_line(self, card: Scorecard) -> str:
-        totals = {side.value: round_total(card, side) for side in SIDES}
-        line = self.words("verdict.round_unjudged" if card.unjudged else "verdict.round", round=card.round, **totals)
-        return self.words("judging.round_too_close", line=line) if too_close_to_call(card) else line
+        scores = (f"{title} {float(criterion_score(card, team, name)):g}" for name, title in self.criteria().items())
+        remarks = "\n>\n".join(f"> {literal(remark)}" for remark in self.remarks(card, team))
+        return f"{_dotted(total, *scores)}\n{remarks}".rstrip()
 
     def _summary(self, summary: Summary | None) -> str:
         if summary is None:
             return self.words("verdict.no_summary")
-        sections = {
-            self.words("verdict.strengths", role=self.role(Role.PRO)): summary.pro_strengths,
-            self.words("verdict.strengths", role=self.role(Role.CON)): summary.con_strengths,
-            self.words("verdict.key_moments"): summary.key_moments,
-        }
-        lists = (
-            "\n".join([f"**{title}**", *(f"- {literal(point)}" for point in points)])
-            for title, points in sections.items()
-            if points
-        )
+        sections = [
+            (self.words("verdict.strengths", role=self.role(team)), each) for team, each in summary.strengths.items()
+        ]
+        sections.append((self.words("verdict.key_moments"), summary.key_moments))
+        lists = (f"**{title}**\n{_listed(map(literal, points))}" for title, points in sections if points)
         return paragraphs(literal(summary.text), *lists)
+
+
+def _dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _listed(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _emphasised(text: str) -> str:

@@ -37,7 +37,7 @@ def plan(narrator: Narrator, assignments: Sequence[Assignment]) -> str:
 
 
 def board(narrator: Narrator) -> str:
-    under_way = {turn.assignment for turn in narrator.state.baton if turn.step.task is Task.WORK}
+    under_way = {turn.assignment for turn in narrator.state.baton if turn.step.task == Task.WORK}
     return "\n".join(_line(narrator, index, index in under_way) for index in range(len(narrator.state.assignments)))
 
 
@@ -50,7 +50,7 @@ def briefing(narrator: Narrator, turn: Turn) -> str:
         deliverable=literal(each.deliverable),
         test=literal(each.test),
     )
-    if turn.step.task is Task.CHECK:
+    if turn.step.task == Task.CHECK:
         return task
     earlier = [
         f"- {literal(done.deliverable)}: {literal(shorten(one_line(done.result), EARLIER_RESULT_CHARACTERS))}"

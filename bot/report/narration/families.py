@@ -2,7 +2,7 @@
 
 import re
 
-from hustings.bot.core.seats import SIDES, Role, Seat, SeatKind
+from hustings.bot.core.seats import Seat, SeatId
 from hustings.bot.core.state import Match
 
 _FAMILIES = {
@@ -19,12 +19,11 @@ _FAMILIES = {
 }
 
 
-def kin_of_judge(state: Match) -> list[Role]:
-    """The sides that a model or an agent of the judge's family plays. What an outside bot runs on is unknown."""
-    if (judge := state.seats.get(Role.JUDGE)) is None:
-        return []
-    called = (side for side in SIDES if state.seats[side].kind in (SeatKind.MODEL, SeatKind.AGENT))
-    return [side for side in called if _families(judge) & _families(state.seats[side])]
+def kin_of_judge(state: Match) -> list[SeatId]:
+    """The seats that a model or an agent of a judge's family plays. What an outside bot runs on is unknown."""
+    judges = {family for role in state.judges for family in _families(state.seats[role])}
+    called = (role for role in state.format.debaters if state.seats[role].kind.is_called)
+    return [role for role in called if judges & _families(state.seats[role])]
 
 
 def _families(seat: Seat) -> set[str]:

@@ -3,17 +3,15 @@
 from dataclasses import replace
 
 from hustings.bot.core.events import Event, VoteClosed, VoteOpened
-from hustings.bot.core.format import Format, task_of_round
-from hustings.bot.core.judging.audience import BEFORE, Stance, Swing
+from hustings.bot.core.judging.audience import BEFORE, SIDES_OF_A_MOTION, Stance, Swing
 from hustings.bot.core.judging.scoring import match_total
-from hustings.bot.core.judging.two_legs import over_both_legs, same_debaters
-from hustings.bot.core.outcomes import Reason, Verdict, Winner
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.judging.two_legs import adds_up_legs, over_both_legs, same_debaters
+from hustings.bot.core.outcomes import Reason, Verdict
+from hustings.bot.core.seats import NO_WINNER, SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import FirstLeg
 from hustings.bot.report.narration.debate import DebateNarrator
 from hustings.bot.report.narration.passages import Passage, paragraphs
-from hustings.bot.report.text.markdown import literal
 
 
 class FormatNarrator(DebateNarrator):
@@ -28,45 +26,32 @@ class FormatNarrator(DebateNarrator):
             case _:
                 return super().tell(event)
 
-    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage:
+    def opening(self, offline: frozenset[SeatId] = frozenset()) -> Passage:
         passage = super().opening(offline)
         return replace(passage, body=paragraphs(passage.body, self.rules()))
 
     def rules(self) -> str:
         """How this debate differs from a standard one, if it does."""
         terms, words = self.state.terms, self.words
-        no_votes = terms.format is Format.OXFORD and terms.origin is None
+        no_votes = terms.format.votes and terms.origin is None
         return words.sentences(
             words("legs.rematch") if terms.first_leg else "",
-            words(f"format.{terms.format}") if terms.format is not Format.STANDARD else "",
+            words.pick(terms.format.rules),
             words("vote.rules") if terms.vote_seconds else words("vote.needs_a_chat") if no_votes else "",
         )
 
-    def speech(self, role: Role, round_number: int, text: str) -> Passage:
-        passage = super().speech(role, round_number, text)
-        return passage if role is Role.JUDGE else replace(passage, heading=self.named(passage.heading, round_number))
-
-    def named(self, heading: str, round_number: int) -> str:
-        """With the round's name, if the format gives it one."""
-        if self.state.terms.format is not Format.OXFORD:
-            return heading
-        task = task_of_round(round_number, self.state.terms.rounds, Format.OXFORD)
-        return f"{heading} · {self.words(f'oxford.{task}')}"
-
     def briefing(self, turn: Turn) -> str:
-        if self.state.terms.format is Format.OXFORD:
-            return self.words(f"oxford.brief_{turn.step.task}")
-        return self.words.sentences(super().briefing(turn), self.words("blind.brief") if turn.step.blind else "")
+        return self.words.sentences(super().briefing(turn), self.words("blind.brief") if turn.step.secret else "")
 
     def standing(self) -> str:
         state, words = self.state, self.words
         return words.sentences(
             super().standing(),
             *(self.handed_in(role) for role in state.handed_in),
-            words("vote.scores_sealed") if state.scores_sealed and Role.JUDGE in state.seats else "",
+            words("vote.scores_sealed") if state.scores_sealed and state.judges else "",
         )
 
-    def handed_in(self, role: Role) -> str:
+    def handed_in(self, role: SeatId) -> str:
         return self.words("blind.handed_in", role=self.role(role))
 
     def sealed(self, turn_id: int) -> Passage:
@@ -97,15 +82,17 @@ class FormatNarrator(DebateNarrator):
         return Passage(heading, self._room(swing))
 
     def room_result(self, swing: Swing) -> str:
-        if swing.winner is Winner.NONE:
-            return self.words("swing.nobody_twice" if swing.voted_once else "swing.nobody")
-        gains = {side.value: _signed(swing.gain(side)) for side in SIDES}
-        if side := swing.winner.side:
-            return self.words("swing.wins", role=self.role(side), name=literal(self.state.seats[side].name), **gains)
-        return self.words("swing.level", **gains)
+        form, words = self.state.format, self.words
+        if not swing.voters:
+            return words("swing.nobody_twice" if swing.voted_once else "swing.nobody")
+        sides = {side: " + ".join(map(self.role, form.teams_on(side))) for side in SIDES_OF_A_MOTION}
+        gains = words("layout.clause_separator").join(f"{sides[side]} {_signed(swing.gain(side))}" for side in sides)
+        if side := swing.leader:
+            return words("swing.wins", role=sides[side], name=self.names(*form.teams_on(side)), gains=gains)
+        return words("swing.level", gains=gains)
 
     def result(self, verdict: Verdict) -> str:
-        if verdict.reason is Reason.FORFEIT and verdict.winner is Winner.NONE:
+        if verdict.reason is Reason.FORFEIT and verdict.winner == NO_WINNER:
             return self.words("blind.both_forfeit")
         return super().result(verdict)
 
@@ -120,9 +107,9 @@ class FormatNarrator(DebateNarrator):
         state, results = self.state, []
         if state.swing:
             results.append(self._room(state.swing))
-        elif state.cast:
+        elif state.turnouts:
             results.append(self.words("swing.unfinished"))
-        if state.terms.first_leg and state.turn_roles:
+        if state.terms.first_leg and state.turn_roles and adds_up_legs(state.format):
             results.append(self._both_legs(state.terms.first_leg))
         return results
 
@@ -145,19 +132,21 @@ class FormatNarrator(DebateNarrator):
         state, totals = self.state, over_both_legs(self.state)
         if totals is None or first.totals is None:
             return self.words("legs.not_on_points" if same_debaters(state, first) else "legs.other_debaters")
-        names = {side: literal(state.seats[side].name) for side in SIDES}
-        if names[Role.PRO] == names[Role.CON]:
-            names = {side: self.words("legs.namesake", name=names[side], role=self.role(side)) for side in SIDES}
-        ahead, behind = sorted(SIDES, key=lambda side: -totals[side])
+        names = {team: self.names(team) for team in totals}
+        if len(set(names.values())) == 1:
+            names = {team: self.words("legs.namesake", name=names[team], role=self.role(team)) for team in totals}
+        ahead, behind = sorted(totals, key=lambda team: -totals[team])
         key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
         lines = (
             self.words(
-                f"legs.line_{side}",
+                "legs.line",
+                then=self.role(other),
+                now=self.role(side),
                 name=names[side],
                 first=first.totals[side],
                 second=match_total(state.scorecards, side),
             )
-            for side in (ahead, behind)
+            for side, other in ((ahead, behind), (behind, ahead))
         )
         headline = self.words(key, name=names[ahead], high=totals[ahead], low=totals[behind])
         return paragraphs(f"**{headline}**", self.words.sentences(*lines), self.words("legs.this_leg"))

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 from hustings.bot.core.format import Task
-from hustings.bot.core.meeting.meeting_order import ADVISERS
 from hustings.bot.core.state import Match
 from hustings.bot.locales import Words
 
 ANGLES = ("direction", "risk", "execution", "timing")
-CHAIR_FORMS: dict[Task | None, tuple[str, ...]] = {
+CHAIR_FORMS: dict[str | None, tuple[str, ...]] = {
     Task.CONCLUDE: ANGLES,
     Task.WRAP_UP: ("consensus", "disagreements", *ANGLES, "follow_up"),
 }
@@ -23,7 +22,7 @@ SMALL_FORMS = CHAIR_FORMS | {
 }
 
 
-def filled_in(state: Match, task: Task | None, values: Mapping[str, str]) -> str:
+def filled_in(state: Match, task: str | None, values: Mapping[str, str]) -> str:
     words, texts = Words(state.terms.language), list(values.values())
     if task in (Task.PATH, Task.ACTIONS):
         return "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
@@ -43,10 +42,10 @@ def filled_in(state: Match, task: Task | None, values: Mapping[str, str]) -> str
         ]
 
     angles = "\n".join(f"- {line}" for line in labelled(*ANGLES))
-    if task is Task.CONCLUDE:
+    if task == Task.CONCLUDE:
         return angles
     # One view is no consensus, whatever the chair wrote.
-    both_spoke = all(state.last_speech(role) for role in ADVISERS)
+    both_spoke = all(state.last_speech(role) for role in state.format.advisers)
     agreement = labelled("consensus", "disagreements") if both_spoke else []
     recommendation = [f"**{words('form.recommendation')}**\n{angles}"] if angles else []
     return "\n\n".join([*agreement, *recommendation, *labelled("follow_up")])

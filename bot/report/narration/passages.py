@@ -7,8 +7,9 @@ from hustings.bot.core.events import Event, MatchEnded, SpeechGiven, TurnMissed
 from hustings.bot.core.input.limits import PATIENCE_MINUTES
 from hustings.bot.core.outcomes import Cause, Miss, Reason, Verdict
 from hustings.bot.core.refusals import Problem
-from hustings.bot.core.seats import Role, Seat, SeatKind
+from hustings.bot.core.seats import Seat, SeatId, SeatKind
 from hustings.bot.core.state import Match, Turn
+from hustings.bot.formats.public_names import Role, role_of
 from hustings.bot.locales import Words
 from hustings.bot.report.text.markdown import literal
 from hustings.bot.report.text.money import bill
@@ -27,14 +28,19 @@ def paragraphs(*texts: str | None) -> str:
 
 
 class Narrator(ABC):
-    roles: tuple[Role, ...]
-
     def __init__(self, state: Match) -> None:
         self.state = state
         self.words = Words(state.terms.language)
 
-    def role(self, role: Role) -> str:
-        return self.words(f"role.{role}")
+    @property
+    def roles(self) -> tuple[SeatId, ...]:
+        return tuple(self.state.format.parts)
+
+    def role(self, seat_or_team: str) -> str:
+        return self.words.pick(self.state.format.title_of(seat_or_team))
+
+    def shown_as(self, seat_or_team: str) -> Role:
+        return role_of(self.state.format, seat_or_team)
 
     def in_round(self, key: str, round_number: int, **values: object) -> str:
         return self.words(key, round=round_number, rounds=self.state.terms.rounds, **values)
@@ -55,7 +61,7 @@ class Narrator(ABC):
                 return None
 
     @abstractmethod
-    def opening(self, offline: frozenset[Role] = frozenset()) -> Passage: ...
+    def opening(self, offline: frozenset[SeatId] = frozenset()) -> Passage: ...
 
     @abstractmethod
     def of_turn(self, turn_id: int, text: str) -> Passage:
@@ -91,7 +97,7 @@ class Narrator(ABC):
         body = self.words.sentences(self.words.problem(problem, literal), what_next)
         return Passage(self.words("waiting.heading"), body)
 
-    def seating(self, offline: frozenset[Role]) -> str:
+    def seating(self, offline: frozenset[SeatId]) -> str:
         lines = []
         for role in self.roles:
             who = self._sitter(self.state.seats.get(role))
@@ -99,7 +105,7 @@ class Narrator(ABC):
             lines.append("- " + self.words("layout.labelled", label=self.role(role), text=text))
         return "\n".join(lines)
 
-    def who_plays(self, role: Role, agents: list[str]) -> str:
+    def who_plays(self, role: SeatId, agents: list[str]) -> str:
         names = self.words("layout.list_separator").join(map(literal, agents))
         return self.words("casting.question", role=self.role(role), names=names)
 

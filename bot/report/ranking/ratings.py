@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from hustings.bot.core.outcomes import Winner
+from hustings.bot.formats.public_names import Winner
 from hustings.storage.records.results import MEMBER, Debater, Result
 
 CHANGES_KEPT = 200

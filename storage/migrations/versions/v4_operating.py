@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from hustings.storage.migrations.first_kinds import BEYOND_THE_FIRST_KINDS
+from hustings.storage.migrations.known_kinds import BEYOND_THE_FIRST_KINDS
 
 revision = "4"
 down_revision = "3"

@@ -3,7 +3,7 @@
 import asyncio
 
 from hustings.bot.core.outcomes import Status
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from tests.support.rooms import DiscordRoom, as_read
 from tests.support.stage import TOPIC
 from tests.support.web_room import WebRoom

@@ -37,6 +37,8 @@ def test_a_command_is_found(typed, meant):
         ("'Cats aren't pets'", "Cats aren't pets", {}),
         ("Use a low-language model", "Use a low-language model", {}),
         ("Trust https://example.org/?mode=1", "Trust https://example.org/?mode=1", {}),
+        ("pro=me,@ben,con=open,sonnet Cats win", "Cats win", {"pro": "me,@ben", "con": "open,sonnet"}),
+        ("pro=me,opening hours matter", "opening hours matter", {"pro": "me"}),
         ("Go pro", "Go pro", {}),
         ("猫比狗好 轮数=1 正方＝我", "猫比狗好", {"rounds": "1", "pro": "我"}),
         ("猫比狗好輪數=1 --反方 开放", "猫比狗好", {"rounds": "1", "con": "开放"}),

@@ -12,8 +12,9 @@ from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import Form, Question, Refused, Reply, Visit, text_of_answer
 from hustings.bot.core import events
 from hustings.bot.core.fold import replay
-from hustings.bot.core.outcomes import Reason, Winner
-from hustings.bot.core.seats import SIDES, Member, SeatKind
+from hustings.bot.core.outcomes import Reason
+from hustings.bot.core.seats import Member, SeatKind
+from hustings.bot.formats.public_names import SIDES, Winner
 from tests.support.clock import until
 from tests.support.memory_chat import CHANNEL, MemoryChat
 from tests.support.stage import TOPIC
@@ -144,7 +145,7 @@ class Club:
             if event.verdict.reason is Reason.STOPPED:
                 assert self.act[0] == ADMIN.id or (self.act[0] in (ANN.id, BEN.id) and not both_spoke)
             if event.verdict.reason is Reason.RESIGNED:
-                loser = BEN if event.verdict.winner is Winner.PRO else ANN
+                loser = BEN if event.verdict.winner == Winner.PRO else ANN
                 assert (both_spoke, self.act[0], self.act[1] != "stop") == (True, loser.id, True)
 
     def check_speech(self, speaker, turn, speech):
@@ -176,5 +177,5 @@ async def test_whole_matches(stage, kind, seed):
         assert (live.state.ended, left - {"Confirm", "Follow up"}) == (True, set())
         standings = " ".join(map(text_of_answer, await club.router.obey("standings", club.visit(CAT))))
     winner = live.state.verdict.winner
-    winner_spoke = all(live.state.last_speech(side) for side in ([winner.side] if winner.side else SIDES))
-    assert ("ann" in standings) == (kind == "debate" and winner is not Winner.NONE and winner_spoke)
+    winner_spoke = all(live.state.last_speech(side) for side in ([winner] if winner in SIDES else SIDES))
+    assert ("ann" in standings) == (kind == "debate" and winner != Winner.NONE and winner_spoke)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from hustings.adapters.chat.commands.settings import SETTINGS
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from tests.support.stage import QUESTION, TOPIC
 
 
@@ -61,7 +61,7 @@ async def test_default_seats_fill_what_a_command_leaves_out(room, stage):
         await room.start(kind, topic, **options)
         seats = stage.only_match.state.seats
         await room.command("stop")
-        return {role: seat.name for role, seat in seats.items() if role is not Role.SPONSOR}
+        return {role: seat.name for role, seat in seats.items() if role != Role.SPONSOR}
 
     assert await sitters("debate", TOPIC) == {"pro": "starter", "con": "claude-haiku-5-5"}
     assert (await sitters("debate", TOPIC, con="opus"))["con"].startswith("claude-opus")

@@ -5,8 +5,8 @@ import pytest
 from hustings.adapters.chat.commands.settings import SETTINGS
 from hustings.adapters.chat.inbound.chinese_names import NAMES
 from hustings.adapters.chat.inbound.router import OPTIONS
-from hustings.bot.core.format import Format
-from hustings.bot.core.seats import Admission, Role
+from hustings.bot.core.seats import Admission
+from hustings.bot.formats.public_names import Role
 from tests.support.rooms import DiscordRoom
 
 
@@ -27,7 +27,7 @@ async def test_a_mistyped_option_is_refused_with_the_nearest_name(room, stage):
 async def test_options_and_their_values_have_chinese_names(room, stage):
     await room.start("debate", "猫比狗好 轮数=两轮 正方=我 反方=开放 评委=无 赛制=盲辩 秒数=90秒")
     terms, seats = stage.only_match.state.terms, stage.only_match.state.seats
-    assert (terms.topic, terms.rounds, terms.format, seats[Role.PRO].turn_seconds) == ("猫比狗好", 2, Format.BLIND, 90)
+    assert (terms.topic, terms.rounds, terms.format.name, seats[Role.PRO].turn_seconds) == ("猫比狗好", 2, "blind", 90)
     assert [seat.admission for seat in seats.values()] == [Admission.FIXED, Admission.OPEN]
 
 

@@ -7,8 +7,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from hustings.adapters.http.websocket.connection import BEAT_SECONDS
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.players.json_limits import MAX_BODY_BYTES
+from hustings.bot.formats.public_names import Role
 from tests.support.clock import settle, until
 
 

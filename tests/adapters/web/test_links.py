@@ -9,10 +9,11 @@ import pytest
 from hustings.adapters.chat.allowlist import Allowlist
 from hustings.adapters.chat.port import Visit
 from hustings.bot.core.commands import Decide
-from hustings.bot.core.outcomes import Cause, Choice, Winner
+from hustings.bot.core.outcomes import Cause, Choice
 from hustings.bot.core.refusals import Refusal
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.engine.viewing.standings import path_for
+from hustings.bot.formats.public_names import Role, Winner
 from hustings.storage.keys import digest_of
 from hustings.storage.tables import RoomMemberRow
 from tests.adapters.chat.test_delivery import will_plan
@@ -136,6 +137,6 @@ async def test_a_revoked_members_task_goes_to_the_sponsor(room, stage, provider)
     opening, live = await room.card_in_chat("Brainstorm"), stage.only_match
     await room.press(opening, next(iter(room.buttons(opening))), by=room.guest)
     await room._visitors["admin"].post("revoke", id=3, action="confirm")
-    (approval,) = await until(lambda: [turn for turn in live.state.baton if turn.role is Role.SPONSOR])
+    (approval,) = await until(lambda: [turn for turn in live.state.baton if turn.role == Role.SPONSOR])
     await live.submit(Decide(stage.clock.now(), approval.id, Role.SPONSOR, Choice.YES))
     await until(lambda: [turn for turn in live.state.baton if (turn.role, turn.assignment) == (Role.SPONSOR, 0)])

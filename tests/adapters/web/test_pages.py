@@ -13,8 +13,8 @@ from hustings.adapters.chat.render.cards import Cards
 from hustings.bot.core.commands import AddFact, Decide, Stop
 from hustings.bot.core.outcomes import Choice, Reason
 from hustings.bot.core.refusals import Code, Problem
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.viewing.access import link_for_the_chat
+from hustings.bot.formats.public_names import Role
 from tests.support.acp_agent import ScriptedAgent, asks
 from tests.support.clock import until
 from tests.support.meeting import task

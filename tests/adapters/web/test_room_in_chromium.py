@@ -9,8 +9,8 @@ from playwright.async_api import expect
 
 from hustings.adapters.web.room.messages import CHAT, Content
 from hustings.bot.core.meeting.brevity import WORD_WEIGHT, is_brief, points, weight
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.ports import Progress
+from hustings.bot.formats.public_names import Role
 from tests.support.browser import PHONE
 from tests.support.clock import until
 from tests.support.provider import Fail, Say

@@ -7,9 +7,8 @@ import pytest
 
 from hustings.bot.audit.cases import Case, Said
 from hustings.bot.audit.debates_file import read_debates
-from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role, Winner
 
 SPEECHES = [
     {"round": 1, "side": "opposing", "content": "咖啡\u2028提神"},

@@ -15,15 +15,16 @@ from hustings.bot.core.fold import replay
 from hustings.bot.core.format import StepKind, Task
 from hustings.bot.core.meeting import brevity
 from hustings.bot.core.meeting.assignments import Assignment, Progress
-from hustings.bot.core.meeting.meeting_order import asks_for_delivery, brainstorm_plan
+from hustings.bot.core.meeting.delivery import asks_for_delivery
 from hustings.bot.core.outcomes import Cause, Choice, Status
 from hustings.bot.core.pending import pending
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.seats import Member, SeatKind
 from hustings.bot.core.terms import Kind, Origin
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.documents.minutes import minutes
 from hustings.storage import codec
-from tests.support.table import NO_MONEY, Table, refused, seat
+from tests.support.table import NO_MONEY, Table, brainstorm_plan, refused, seat
 
 YES, NO, CANCEL = Choice
 HOUR = 3600
@@ -267,7 +268,10 @@ def test_whatever_is_done_it_ends_within_its_cap_and_replays(seed):
     rounds = [state.terms.plan[step].round for step in state.turn_steps]
     assert (state.ended, rounds == sorted(rounds), max(rounds) <= state.terms.rounds) == (True, True, True)
     assert meeting.tasks.count(Task.WORK) <= 7 * len(state.assignments)
-    assert replay([codec.decode(name, 1, payload) for name, payload in map(codec.encode, meeting.log)]) == state
+    assert (
+        replay([codec.decode(name, codec.VERSIONS[name], payload) for name, payload in map(codec.encode, meeting.log)])
+        == state
+    )
     assert minutes(state, meeting.log).startswith("# Cities should ban cars")
 
 

@@ -7,13 +7,14 @@ import pytest
 from hustings.bot.core import commands, events
 from hustings.bot.core.budget_stages import turns_to_come
 from hustings.bot.core.clocks import CARD_WAIT_SECONDS
-from hustings.bot.core.format import Format, StepKind, Task
+from hustings.bot.core.format import StepKind
 from hustings.bot.core.judging.audience import Stance
 from hustings.bot.core.judging.two_legs import as_first_leg, over_both_legs
 from hustings.bot.core.judging.voting import own_stances
-from hustings.bot.core.outcomes import Cause, Reason, Summary, Verdict, Winner
+from hustings.bot.core.outcomes import Cause, Reason, Summary, Verdict
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Admission, Member, Role
+from hustings.bot.core.seats import Admission, Member
+from hustings.bot.formats.public_names import Role, Winner, winner_of_the_room
 from hustings.bot.report.narration.narrators import narrator_for
 from hustings.storage import codec
 from tests.support.rest import SPEECH
@@ -51,7 +52,7 @@ def sum_up(table):
 
 
 def test_blind_speeches_are_given_together_with_pro_first_whoever_was_quicker():
-    table = Table(format=Format.BLIND)
+    table = Table(format="blind")
     assert kinds(hand_in(table, Role.CON)) == [events.SpeechSealed]
     assert (table.state.speeches, table.state.handed_in) == ((), (Role.CON,))
     assert refused(table.do, commands.Speak, 2, Role.CON, SPEECH) is Code.TURN_OVER
@@ -60,7 +61,7 @@ def test_blind_speeches_are_given_together_with_pro_first_whoever_was_quicker():
 
 
 def test_a_miss_opens_the_other_speech_and_a_stop_never_does():
-    table = Table(format=Format.BLIND, judged=False)
+    table = Table(format="blind", judged=False)
     hand_in(table, Role.CON)
     assert kinds(table.wait(120))[:2] == [events.TurnMissed, events.SpeechGiven]
     hand_in(table, Role.CON)
@@ -69,7 +70,7 @@ def test_a_miss_opens_the_other_speech_and_a_stop_never_does():
 
 
 def test_a_miss_in_this_blind_round_leaves_the_last_rounds_speech_to_answer():
-    table = Table(format=Format.BLIND, judged=False)
+    table = Table(format="blind", judged=False)
     hand_in(table, Role.PRO)
     hand_in(table, Role.CON)
     table.give_up(Cause.REFUSED)
@@ -77,7 +78,7 @@ def test_a_miss_in_this_blind_round_leaves_the_last_rounds_speech_to_answer():
 
 
 def test_nobody_wins_a_blind_debate_that_both_forfeit():
-    table = Table(3, format=Format.BLIND)
+    table = Table(3, format="blind")
     table.wait(120)
     table.wait(120)
     assert table.state.verdict == Verdict(Reason.FORFEIT, Winner.NONE)
@@ -85,9 +86,9 @@ def test_nobody_wins_a_blind_debate_that_both_forfeit():
 
 
 def test_an_oxford_debate_opens_rebuts_and_closes():
-    table = Table(4, format=Format.OXFORD)
+    table = Table(4, format="oxford")
     tasks = [step.task for step in table.state.terms.plan if step.roles == (Role.CON,)]
-    assert tasks == [Task.OPEN, Task.REBUT, Task.REBUT, Task.CLOSE]
+    assert tasks == ["open", "rebut", "rebut", "close"]
     table.speak()
     assert table.state.speech_to_answer(Role.CON) is None
     assert narrator_for(table.state).of_turn(1, "").heading == "Round 1/4 · Pro · pro · Opening"
@@ -100,7 +101,7 @@ def test_only_those_who_voted_twice_count_and_their_last_choice_stands():
     table.wait(LONGEST_VOTE)
     swing = table.state.swing
     assert (swing.before, swing.after) == ({FOR: 3, AGAINST: 0, UNDECIDED: 1}, {FOR: 3, AGAINST: 1, UNDECIDED: 0})
-    assert (swing.winner, swing.voted_once) == (Winner.CON, 3)
+    assert (winner_of_the_room(swing), swing.voted_once) == (Winner.CON, 3)
     assert "### Pro (pro) wins, 8.0 to 6.0\n\n**Con (con) wins the room. Swing: Pro 0, Con +1**" in sum_up(table)
     assert not any('"early"' in codec.encode(event)[1] for event in table.log)
 
@@ -201,7 +202,7 @@ def test_two_legs_are_added_by_debater_and_not_by_side():
     assert over_both_legs(table.state) == {Role.PRO: Decimal(14), Role.CON: Decimal(15)}
     assert "**Over both legs, pro wins, 15.0 to 14.0**\n\npro: 8.0 as Pro, then 7.0 as Con" in verdict
     name, payload = codec.encode(table.log[0])
-    assert codec.decode(name, codec.VERSION, payload) == table.log[0]
+    assert codec.decode(name, codec.VERSIONS[name], payload) == table.log[0]
     assert "the debaters weren't the same" in second_leg(first, con="stranger")[1]
 
 

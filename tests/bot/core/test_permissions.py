@@ -5,12 +5,12 @@ import pytest
 from hustings.bot.core import commands
 from hustings.bot.core.format import StepKind
 from hustings.bot.core.meeting.assignments import Assignment
-from hustings.bot.core.meeting.meeting_order import brainstorm_plan
 from hustings.bot.core.outcomes import Cause, Choice
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Member, Role, SeatKind
+from hustings.bot.core.seats import Member, SeatKind
 from hustings.bot.core.terms import Kind
-from tests.support.table import Table, refused, seat
+from hustings.bot.formats.public_names import Role
+from tests.support.table import Table, brainstorm_plan, refused, seat
 
 ANN = Member("chat:1", "Ann")
 
@@ -25,7 +25,7 @@ def at_work(owner=Role.EXECUTOR):
     table = meeting()
     while table.turn.step.kind is StepKind.SPEAK:
         table.speak()
-    table.do(commands.Propose, table.turn.id, (Assignment(owner, "Deploy", "It is up", 1, owner is Role.EXECUTOR),))
+    table.do(commands.Propose, table.turn.id, (Assignment(owner, "Deploy", "It is up", 1, owner == Role.EXECUTOR),))
     table.do(commands.Decide, table.turn.id, Role.SPONSOR, Choice.YES)
     table.do(commands.StartClock, table.turn.id)
     return table
@@ -38,7 +38,7 @@ def ask(table, text="make deploy"):
 def test_only_an_agent_at_a_task_of_its_own_may_ask():
     talking = meeting()
     talking.speak(), talking.speak()
-    assert talking.turn.role is Role.EXECUTOR
+    assert talking.turn.role == Role.EXECUTOR
     assert refused(ask, talking) is refused(ask, at_work(Role.STRATEGIST)) is Code.NOT_YOUR_TURN
 
 

@@ -8,19 +8,21 @@ from hypothesis import strategies as st
 
 from hustings.bot.core import commands, events
 from hustings.bot.core.fold import replay
-from hustings.bot.core.format import Format
 from hustings.bot.core.judging.audience import Stance
 from hustings.bot.core.judging.rating import is_rated
 from hustings.bot.core.outcomes import Cause, Reason, Status, Summary
 from hustings.bot.core.pending import pending
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, SeatKind
+from hustings.bot.formats.public_names import PUBLISHED_FORMATS, SIDES, Role
 from hustings.storage import codec
 from tests.support.rest import SPEECH
 from tests.support.table import NO_MONEY, Table, ballot_of, occupant, seat
 
-BRAINSTORM_EVENTS = {events.Decided, events.PlanProposed, events.Overruled, events.FactAdded, events.Reminded}
-BRAINSTORM_EVENTS |= {events.PermissionAsked, events.PermissionAnswered, events.FactChanged, events.TaskReassigned}
+# Those of brainstorms and panels, which are played at random in tests/bot/formats.
+OTHER_EVENTS = {events.Decided, events.PlanProposed, events.Overruled, events.FactAdded, events.Reminded}
+OTHER_EVENTS |= {events.PermissionAsked, events.PermissionAnswered, events.FactChanged, events.TaskReassigned}
+OTHER_EVENTS |= {events.BallotSealed}
 SEATS = [(SeatKind.MODEL, Admission.FIXED), (SeatKind.PERSON, Admission.OPEN), (SeatKind.BOT, Admission.ANY_BOT)]
 
 
@@ -29,7 +31,7 @@ def random_command(random, state):
     right = random.choice(state.baton) if state.baton and random.random() < 0.85 else None
     turn, role = (right.id, right.role) if right else (random.randint(-1, 15), random.choice(list(Role)))
     side, vote = random.choice(SIDES), random.choice([len(state.cast), len(state.cast), 1, 2])
-    marks = {speech.role.value: [random.randint(0, 10) for _ in range(4)] for speech in state.speeches_in(state.round)}
+    marks = {speech.role: [random.randint(0, 10) for _ in range(4)] for speech in state.speeches_in(state.round)}
     weighted = [
         (
             12,
@@ -75,7 +77,7 @@ def random_command(random, state):
 
 def play(random, check=lambda table, before, happened: None):
     seats = {side.value: seat(side, *random.choice(SEATS)) for side in SIDES}
-    plan = {"format": random.choice(list(Format)), "vote_seconds": random.choice([0, 60])}
+    plan = {"format": random.choice(PUBLISHED_FORMATS), "vote_seconds": random.choice([0, 60])}
     table = Table(rounds=random.randint(1, 4), judged=random.random() < 0.8, **seats, **plan)
     for _ in range(150):
         table.now += random.choice([0, 0.25, 5, 121])
@@ -100,17 +102,17 @@ def check_step(table, before, happened):
         assert (state.cast, state.vote, state.sealed_speeches) == (before.cast, before.vote, before.sealed_speeches)
     for event in happened:
         if isinstance(event, events.SpeechGiven | events.SpeechSealed) and event.speech not in before.sealed_speeches:
-            assert before.open_turn(event.speech.turn).role is event.speech.role
+            assert before.open_turn(event.speech.turn).role == event.speech.role
     assert not (state.pause_unanswered and (state.paused or state.ended)), "a request is open only while it can be met"
     if state.verdict and is_rated(state):
-        assert all(state.own_speeches(side) for side in SIDES if state.verdict.winner.side in (side, None))
+        assert all(state.own_speeches(side) for side in SIDES if state.verdict.team in (side, None))
     check_secrets(table)
 
 
 def check_secrets(table):
     state = table.state
     for turn in state.baton:
-        assert not (turn.step.blind and state.speeches_in(turn.step.round)), "a blind round shows nothing while open"
+        assert not (turn.step.secret and state.speeches_in(turn.step.round)), "a blind round shows nothing while open"
     assert state.baton or state.ended or not state.sealed_speeches, "and all of it afterwards"
     if state.terms.vote_seconds and not state.ended and not (len(state.cast) == 2 and state.vote is None):
         assert (state.scorecards, state.swing) == ((), None)
@@ -144,13 +146,13 @@ def test_the_rules_hold(random):
 def test_a_stored_log_replays_to_the_same_state(random):
     table = play(random)
     stored = [codec.encode(event) for event in table.log]
-    assert replay([codec.decode(name, codec.VERSION, payload) for name, payload in stored]) == table.state
+    assert replay([codec.decode(name, codec.VERSIONS[name], payload) for name, payload in stored]) == table.state
 
 
 def test_random_play_reaches_every_kind_of_event_and_ending():
     tables = [play(Random(seed)) for seed in range(200)]
-    assert {type(event) for table in tables for event in table.log} | BRAINSTORM_EVENTS == set(codec.TYPES.values())
-    assert {(table.state.terms.format, bool(table.state.swing)) for table in tables} >= {
-        (each, True) for each in Format
+    assert {type(event) for table in tables for event in table.log} | OTHER_EVENTS == set(codec.TYPES.values())
+    assert {(table.state.terms.format.name, bool(table.state.swing)) for table in tables} >= {
+        (each, True) for each in PUBLISHED_FORMATS
     }
     assert {table.state.status for table in tables} >= {Status.COMPLETED, Status.TIMEOUT, Status.STOPPED}

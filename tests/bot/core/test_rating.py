@@ -7,12 +7,13 @@ import pytest
 from hustings.bot.core import commands
 from hustings.bot.core.fold import replay
 from hustings.bot.core.judging import pauses, rating, stop_rights
-from hustings.bot.core.outcomes import Cause, Reason, Status, Winner
+from hustings.bot.core.outcomes import Cause, Reason, Status
 from hustings.bot.core.pending import PAUSE, pending
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, SeatKind
 from hustings.bot.core.terms import Kind, Origin, Unrated
-from tests.support.table import Table, occupant, refused, seat
+from hustings.bot.formats.public_names import SIDES, Role, Winner
+from tests.support.table import Table, occupant, refused, seat, terms
 
 PRO, CON = SIDES
 ORIGIN = Origin("web", "web:1", "1", Member("starter", "Starter"))
@@ -116,7 +117,7 @@ def test_who_may_stop_a_debate_and_who_loses_by_it():
         each.play_round()
     assert [stop(each, "starter") for each in (casual, models, invited)] == [None, None, CON]
     assert stop_rights.is_rated_and_begun(table.state)
-    meeting = table.state._replace(terms=replace(table.state.terms, kind=Kind.BRAINSTORM))
+    meeting = table.state._replace(terms=terms(kind=Kind.BRAINSTORM))
     assert (stop_rights.side_of(meeting, ["pro"]), stop_rights.is_rated_and_begun(meeting)) == (None, False)
 
 

@@ -6,7 +6,7 @@ from hustings.bot.core.format import Task
 from hustings.bot.core.meeting.assignments import Assignment, Progress
 from hustings.bot.core.meeting.reassigning import other_owners
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from tests.bot.core.test_brainstorm import HOUR, NO, YES, Meeting, approved
 from tests.support.table import refused
 

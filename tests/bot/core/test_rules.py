@@ -5,12 +5,13 @@ import pytest
 from hustings.bot.core import commands, events
 from hustings.bot.core.clocks import CARD_WAIT_SECONDS
 from hustings.bot.core.fold import apply, replay
-from hustings.bot.core.format import Step, StepKind, Task
+from hustings.bot.core.format import Step, StepKind
 from hustings.bot.core.judging.scoring import match_total, percent_score, round_total
-from hustings.bot.core.outcomes import Cause, Reason, Status, Summary, Winner
+from hustings.bot.core.outcomes import Cause, Reason, Status, Summary
 from hustings.bot.core.pending import LOBBY, pending
 from hustings.bot.core.refusals import Code, Problem
-from hustings.bot.core.seats import SIDES, Admission, Member, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, SeatKind
+from hustings.bot.formats.public_names import SIDES, Role, Winner
 from tests.support.rest import SPEECH
 from tests.support.table import Table, occupant, refused, seat
 
@@ -27,7 +28,7 @@ def test_a_debate_runs_pro_con_judge_and_code_names_the_winner():
         table.play_round(pro=(6, 6, 6, 6), con=(7, 7, 7, 7))
     table.do(commands.SumUp, table.turn.id, Summary("Pro clearly wins."))
     assert table.state.turn_roles == (PRO, CON, JUDGE) * 3 + (JUDGE,)
-    assert [step.task for step in table.state.terms.plan[0:9:3]] == [Task.OPEN, Task.DEEPEN, Task.CLOSE]
+    assert [step.task for step in table.state.terms.plan[0:9:3]] == ["open", "deepen", "close"]
     assert (table.state.status, table.state.verdict.winner) == (Status.COMPLETED, Winner.CON)
     assert refused(table.do, commands.Pause) is Code.ENDED
 
@@ -48,7 +49,7 @@ def test_equal_sums_draw_where_floats_would_not():
     table.play_round(pro=(0.2,) * 4, con=(0,) * 4)
     table.give_up(Cause.PROVIDER)
     assert (table.state.verdict.winner, table.state.verdict.summary) == (Winner.DRAW, None)
-    assert table.state.verdict.winner.side is None
+    assert table.state.verdict.team is None
 
 
 def test_the_score_out_of_100_is_the_mean_of_judged_rounds():
@@ -110,7 +111,7 @@ def test_a_second_miss_in_a_row_forfeits():
     assert not table.state.ended
     table.speak(), table.wait(120)
     verdict = table.state.verdict
-    assert (table.state.status, verdict.reason, verdict.winner.side) == (Status.TIMEOUT, Reason.FORFEIT, PRO)
+    assert (table.state.status, verdict.reason, verdict.team) == (Status.TIMEOUT, Reason.FORFEIT, PRO)
 
 
 def test_a_blameless_miss_leaves_the_round_unjudged_and_never_forfeits():
@@ -229,7 +230,7 @@ def test_a_step_with_two_roles_is_a_blind_round():
     table.do(commands.Speak, 2, CON, SPEECH)
     assert [turn.role for turn in table.state.baton] == [PRO]
     table.speak()
-    assert table.turn.role is JUDGE
+    assert table.turn.role == JUDGE
 
 
 def test_a_log_has_one_beginning():

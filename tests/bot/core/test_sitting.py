@@ -3,7 +3,8 @@
 from hustings.bot.core import decide
 from hustings.bot.core.commands import DeclineSeat, LeaveSeat, TakeSeat
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Admission, Member, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, SeatKind
+from hustings.bot.formats.public_names import Role
 from tests.support.table import occupant, refused, seat, terms
 
 

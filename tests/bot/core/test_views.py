@@ -4,14 +4,14 @@ from decimal import Decimal
 
 from hustings.bot.core import commands
 from hustings.bot.core.events import PlanProposed, turn_ended_by
-from hustings.bot.core.format import Format
 from hustings.bot.core.input.limits import amount_in_dollars
 from hustings.bot.core.input.text import first_sentence
 from hustings.bot.core.judging.audience import Stance
-from hustings.bot.core.judging.scoring import dimension_score
+from hustings.bot.core.judging.scoring import criterion_score
 from hustings.bot.core.meeting.brevity import opens_with_acknowledgement
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin, short_id
+from hustings.bot.formats.public_names import Role
 from tests.support.rest import SPEECH
 from tests.support.table import Table
 
@@ -25,12 +25,12 @@ def test_an_answer_ends_its_turn_and_an_opening_ends_none():
 def test_con_answers_pros_speech_and_each_dimension_has_its_score():
     table = Table()
     table.play_round(pro=(8, 7, 6, 5))
-    assert table.state.speech_to_answer(Role.CON).role is Role.PRO
-    assert dimension_score(table.state.scorecards[0], Role.PRO, "evidence") == 7
+    assert table.state.speech_to_answer(Role.CON).role == Role.PRO
+    assert criterion_score(table.state.scorecards[0], Role.PRO, "evidence") == 7
 
 
 def test_a_sealed_speech_is_its_authors_alone():
-    table = Table(format=Format.BLIND)
+    table = Table(format="blind")
     table.do(commands.Speak, table.state.turn_of(Role.CON).id, Role.CON, SPEECH)
     assert [len(table.state.own_speeches(side)) for side in (Role.PRO, Role.CON)] == [0, 1]
 

@@ -14,10 +14,10 @@ from hustings.adapters.models import catalogue
 from hustings.bot.core.commands import Decide, Pause, Resume, Stop
 from hustings.bot.core.input.text import clean
 from hustings.bot.core.outcomes import Cause, Choice
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.setup.agent_roles import open_question, picks
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import BrainstormRequest
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.acp_agent import (
     BANNER,
@@ -106,7 +106,7 @@ async def test_with_no_model_the_chair_is_a_third_agent_or_the_first_again(stage
         for command in picks(live.state, open_question(live.state)[0], name, clock.now()):
             await live.submit(command)
     assert "".join(seat.name for seat in live.state.seats.values()).startswith(cast)
-    assert live.state.baton[0].role is Role.CHAIR
+    assert live.state.baton[0].role == Role.CHAIR
 
 
 @pytest.mark.parametrize("attended", [False, True])

@@ -1,18 +1,23 @@
 """A judge's answer is recovered where its scores are whole, and never made up."""
 
 import json
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hustings.bot.core.format import Task
-from hustings.bot.core.outcomes import DIMENSIONS, Choice
-from hustings.bot.core.seats import Role
-from hustings.bot.engine.judging.ballots import ballot_schema, read_marks, read_summary, summary_schema
+from hustings.bot.core.outcomes import Choice
+from hustings.bot.engine.judging import ballots as answers
+from hustings.bot.engine.judging.ballots import ballot_schema, summary_lists, summary_schema
 from hustings.bot.engine.turns.chair import read_decision, read_plan
+from hustings.bot.formats.public_names import SIDES, Role
 from tests.support.provider import SUMMARY, ballot
+from tests.support.table import CRITERIA
 
+read_marks = partial(answers.read_marks, criteria=CRITERIA)
+read_summary = partial(answers.read_summary, teams=SIDES)
 LABELS = {Role.PRO: "D1", Role.CON: "D2"}
 
 
@@ -30,7 +35,7 @@ EXPECTED = [(8, 7, 9, 6), (5, 4, 3, 10)]
 
 def scores(text, labels=LABELS):
     marks = read_marks(text, labels)
-    return marks and [each.scores for each in marks]
+    return marks and [tuple(each.scores.values()) for each in marks]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +102,7 @@ def test_a_summary_is_read_in_the_same_layers():
     whole = json.dumps(SUMMARY)
     assert read_summary(f"Sure!\n```\n{whole}\n```").key_moments == ("Round 1: the cost question",)
     cut = read_summary(whole[: whole.index("questions")])
-    assert (cut.text, cut.pro_strengths, cut.con_strengths) == ("It turned on cost.", ("Clear examples",), ())
+    assert (cut.text, cut.strengths["pro"], cut.strengths["con"]) == ("It turned on cost.", ("Clear examples",), ())
     assert read_summary("No JSON here.") is None
 
 
@@ -109,7 +114,7 @@ def test_junk_never_raises_or_scores(pieces):
 
 def in_each_style(written, at):
     """Ballots in which D2's score for this dimension is written so."""
-    values = [dict(zip(DIMENSIONS, side, strict=True)) for side in EXPECTED]
+    values = [dict(zip(CRITERIA, side, strict=True)) for side in EXPECTED]
 
     def laid_out(side, field, between, value=written):
         values[1][at] = value
@@ -139,7 +144,7 @@ def in_each_style(written, at):
 )
 def test_a_score_on_our_scale_is_read_however_it_is_written(written, meant, at):
     for text in in_each_style(written, at):
-        assert getattr(read_marks(text, LABELS)[1], at) == meant, text
+        assert read_marks(text, LABELS)[1].scores[at] == meant, text
 
 
 @pytest.mark.parametrize("at", ["logic", "rebuttal"])
@@ -161,7 +166,7 @@ def test_no_part_of_anything_else_is_taken_for_a_score(written, at):
 @pytest.mark.parametrize(("written", "meant"), [("1e1", 10), ('{"score": 8}', 8)])
 def test_what_is_a_score_only_in_json_is_read_there_and_misread_nowhere(written, meant):
     as_json, *others = (read_marks(text, LABELS) for text in in_each_style(written, "logic"))
-    assert {as_json[1].logic, *(marks[1].logic for marks in others if marks)} == {meant}
+    assert {as_json[1].scores["logic"], *(marks[1].scores["logic"] for marks in others if marks)} == {meant}
 
 
 PROSE = (
@@ -170,7 +175,7 @@ PROSE = (
 OTHER = labelled(pro=2, con=1)
 SHAPE = '{"quote": "...", "reason": "...", "logic": N, "evidence": N, "persuasion": N, "rebuttal": N}'
 ECHOES = [
-    json.dumps(ballot_schema(LABELS.values(), bounded=False)),
+    json.dumps(ballot_schema(LABELS.values(), CRITERIA, bounded=False)),
     f'{{"D1": {SHAPE}, "D2": {SHAPE}}}',
     f'{{"D1": {SHAPE}, "D2": {SHAPE}}}'.replace("N", '"N"'),
 ]
@@ -232,7 +237,10 @@ def test_a_comment_may_follow_a_score():
 
 
 def test_an_echo_is_no_summary():
-    for echo in (json.dumps(summary_schema(bounded=False)), '{"summary": "...", "key_moments": ["..."]}'):
+    for echo in (
+        json.dumps(summary_schema(summary_lists(SIDES), bounded=False)),
+        '{"summary": "...", "key_moments": ["..."]}',
+    ):
         assert read_summary(echo) is None
         assert read_summary(f"{json.dumps(SUMMARY)}\n{echo}").text == SUMMARY["summary"]
 

@@ -7,8 +7,8 @@ import pytest
 from hustings.bot.core.format import Task
 from hustings.bot.core.outcomes import Choice
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.turns.chair import read_decision, read_plan
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.documents.minutes import minutes
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until

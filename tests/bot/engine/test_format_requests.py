@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from hustings.bot.core.commands import Stop, TakeSeat
-from hustings.bot.core.format import Format
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Admission, Member, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.players.credentials import member_as_occupant
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.rematch import rematch
 from hustings.bot.engine.setup.requests import DebateRequest, terms_for
 from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.provider import Say
@@ -33,16 +33,16 @@ def asked_for(stage, asker, **options):
 @pytest.mark.parametrize(
     ("asker", "options", "expected"),
     [
-        (IN_CHAT, {"format": " Oxford "}, (Format.OXFORD, 120)),
-        (IN_CHAT, {"format": "oxford", "vote": "off"}, (Format.OXFORD, 0)),
-        (IN_CHAT, {"format": "盲辩", "vote": "ＯＮ"}, (Format.BLIND, 120)),
-        (IN_CHAT, {"format": ""}, (Format.STANDARD, 0)),
-        (OPERATOR, {"format": "oxford"}, (Format.OXFORD, 0)),
+        (IN_CHAT, {"format": " Oxford "}, ("oxford", 120)),
+        (IN_CHAT, {"format": "oxford", "vote": "off"}, ("oxford", 0)),
+        (IN_CHAT, {"format": "盲辩", "vote": "ＯＮ"}, ("blind", 120)),
+        (IN_CHAT, {"format": ""}, ("standard", 0)),
+        (OPERATOR, {"format": "oxford"}, ("oxford", 0)),
     ],
 )
 async def test_formats_and_votes_as_typed(stage, asker, options, expected):
     terms = asked_for(stage, asker, **options)
-    assert (terms.format, terms.vote_seconds) == expected
+    assert (terms.format.name, terms.vote_seconds) == expected
 
 
 @pytest.mark.parametrize(

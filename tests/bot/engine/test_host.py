@@ -9,11 +9,12 @@ import pytest
 from hustings.bot.core.commands import Pause, Resume, Speak, Stop
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
 from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.formats.public_names import Role
 from tests.support.clock import settle, until
 from tests.support.provider import Say
 from tests.support.rest import SPEECH

@@ -11,15 +11,14 @@ from rich.console import Console
 
 from hustings.adapters.terminal import looks
 from hustings.bot.core.events import RoundScored
-from hustings.bot.core.format import Step, StepKind, Task
+from hustings.bot.core.format import Step, StepKind
 from hustings.bot.core.judging.scoring import round_total
-from hustings.bot.core.outcomes import Cause, Reason, Winner
-from hustings.bot.core.seats import SIDES, Role
+from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.engine.calls import strategies
 from hustings.bot.engine.judging.quotes import find_quote
 from hustings.bot.engine.judging.readings import Reading
 from hustings.bot.engine.setup.requests import DebateRequest, terms_for
-from hustings.bot.locales import Words
+from hustings.bot.formats.public_names import SIDES, Role, Winner
 from hustings.bot.report.documents.data import in_full
 from hustings.bot.report.documents.document import report
 from hustings.bot.report.narration.narrators import narrator_for
@@ -51,7 +50,9 @@ async def test_the_second_reading_exchanges_the_labels_and_nothing_else(stage, p
 
 async def test_only_a_blind_round_is_also_read_in_the_other_order(stage, provider):
     terms = terms_for(DebateRequest(TOPIC, 1), OPERATOR, stage.host.models, stage.host.policy)
-    live = await stage.host.create(replace(terms, plan=(Step(StepKind.SPEAK, 1, SIDES, Task.OPEN), *terms.plan[2:])))
+    live = await stage.host.create(
+        replace(terms, plan=(Step(StepKind.SPEAK, 1, SIDES, "open", secret=True), *terms.plan[2:]))
+    )
     await until(lambda: live.state.ended)
     assert [list(each.speeches) for each in sorted(provider.asked("ballot"), key=second)] == [
         ["pro", "con"],
@@ -128,7 +129,12 @@ async def test_reasons_name_sides_and_a_label_that_a_speech_uses_is_left_to_it(s
     [("D1方没有回应 D2 的质疑。", "反方没有回应正方的质疑。"), ("辩手d2方案更好，3D1不算", "正方方案更好，3D1不算")],
 )
 def test_labels_become_sides_in_chinese(written, shown):
-    assert Reading(1, {Role.CON: "D1", Role.PRO: "D2"}, frozenset(SIDES)).unlabelled(written, Words("zh")) == shown
+    assert (
+        Reading(1, {Role.CON: "D1", Role.PRO: "D2"}, frozenset(SIDES)).unlabelled(
+            written, {Role.PRO: "正方", Role.CON: "反方"}
+        )
+        == shown
+    )
 
 
 async def test_a_quote_is_kept_only_from_that_sides_speech_of_that_round(stage, provider):

@@ -8,7 +8,7 @@ from hustings.bot import prompts
 from hustings.bot.core.format import Task
 from hustings.bot.core.outcomes import Cause
 from hustings.bot.core.refusals import Code
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words, catalogue
 
 
@@ -72,7 +72,7 @@ def test_no_key_is_left_unused():
 
 
 def test_an_unused_key_is_found_even_if_its_section_and_its_words_are_in_use():
-    planted = ["notice.turn_judge_heading", "command.seat_turn", "network.cure_by_proxy", "room_js.send_speech_now"]
+    planted = ["notice.turn_judge_heading", "command.seat_turn", "network.cure_the_proxy", "room_js.send_speech_now"]
     assert unused(planted) == planted
 
 

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from hustings.bot.core.outcomes import Cause, Reason, Status, Winner
+from hustings.bot.core.outcomes import Cause, Reason, Status
+from hustings.bot.formats.public_names import Winner
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import settle, until
 from tests.support.provider import Fail, Say, ballot
@@ -28,7 +29,7 @@ async def test_each_role_has_its_own_instructions_and_debaters_never_see_scores(
     assert ("two or three" in tasks[0], "deeper" in tasks[1], "closing" in tasks[2]) == (True, True, True)
     assert "Rebut Pro" in provider.asked("con")[0].task
     assert "Pro wins, with 22.5 for Pro and 18.9 for Con" in provider.asked("summary")[0].text
-    assert (state.verdict.winner, state.verdict.summary.con_strengths) == (Winner.PRO, ("Sharp questions",))
+    assert (state.verdict.winner, state.verdict.summary.strengths["con"]) == (Winner.PRO, ("Sharp questions",))
 
 
 async def test_no_prompt_asks_to_rebut_a_speech_that_does_not_exist(stage, provider):

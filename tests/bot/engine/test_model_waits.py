@@ -7,7 +7,8 @@ import pytest
 
 from hustings.bot.core.commands import Resume
 from hustings.bot.core.events import ModelAwaited
-from hustings.bot.core.outcomes import Reason, Status, Winner
+from hustings.bot.core.outcomes import Reason, Status
+from hustings.bot.formats.public_names import Winner
 from tests.support.clock import settle, until
 from tests.support.provider import Fail, Say
 from tests.support.rest import SPEECH

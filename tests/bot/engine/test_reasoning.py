@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hustings.bot.core.outcomes import Cause, Winner
+from hustings.bot.core.outcomes import Cause
 from hustings.bot.engine.calls.reasoning import separate
 from hustings.bot.engine.turns.drafts import Draft
+from hustings.bot.formats.public_names import Winner
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.provider import Say, ballot
@@ -123,7 +124,7 @@ async def test_reasoning_that_is_cut_off_is_no_speech_and_no_loss(stage, provide
     provider.will("pro", *[Say(opening + "My secret plan is this. " * 20, stop="max_tokens")] * 9)
     state = await stage.finished(rounds=3, pro="openai:m")
     assert {miss.cause for miss in state.misses} == {Cause.TOKEN_LIMIT}
-    assert state.verdict.winner is Winner.NONE
+    assert state.verdict.winner == Winner.NONE
     assert "doesn't count against Pro" in narrator_for(state).miss(state.misses[0]).body
     assert not any("secret" in request.text for request in provider.requests)
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from hustings.bot.core.outcomes import Cause
-from hustings.bot.core.seats import Role
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.documents import chart as charts
 from tests.support.table import Table, occupant, seat
 

@@ -11,7 +11,8 @@ from markdown_it.rules_block import StateBlock
 
 from hustings.bot.core import commands
 from hustings.bot.core.outcomes import Cause
-from hustings.bot.core.seats import Admission, Role
+from hustings.bot.core.seats import Admission
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.documents.document import report
 from hustings.bot.report.text.contained import contained, quoted
 from hustings.storage.tables import CallRow

@@ -9,8 +9,8 @@ import pytest
 from hustings.adapters.models.catalogue import Catalogue
 from hustings.bot.app.config.settings import load_settings
 from hustings.bot.core.refusals import Code, Refusal, SetupError
-from hustings.bot.core.seats import Role
 from hustings.bot.engine.ports import Usage
+from hustings.bot.formats.public_names import Role
 from tests.support.process import HUSTINGS, run
 from tests.support.provider import KEY
 

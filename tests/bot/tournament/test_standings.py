@@ -18,11 +18,12 @@ from hustings.bot.cli.app import app
 from hustings.bot.core import commands
 from hustings.bot.core.judging.pauses import PAUSE_SECONDS
 from hustings.bot.core.outcomes import Cause
-from hustings.bot.core.seats import Admission, Member, Occupant, Role, SeatKind
+from hustings.bot.core.seats import Admission, Member, Occupant, SeatKind
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.money.budget import DAY_SECONDS
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.viewing.standings import path_for, table_of
+from hustings.bot.formats.public_names import Role
 from hustings.bot.report.ranking.ratings import Ratings
 from hustings.bot.report.ranking.standings import as_data
 from hustings.storage.records.results import PUBLIC, Debater, Result, Scope
@@ -61,7 +62,7 @@ def half_judged(table):
 
 def forfeited_by_con(table):
     while not table.state.ended:
-        table.speak() if table.turn.role is Role.PRO else table.give_up(Cause.TIMEOUT)
+        table.speak() if table.turn.role == Role.PRO else table.give_up(Cause.TIMEOUT)
 
 
 def nobody_spoke(table):

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from hustings.bot.core.outcomes import Winner
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.formats.public_names import Winner
 from hustings.bot.report.ranking.intervals import interval
 from hustings.bot.tournament.draw import Draw, Entry, Fixture, listed
 from hustings.bot.tournament.outputs import Outputs
@@ -150,7 +150,7 @@ async def test_a_debate_with_no_result_is_played_again_and_an_agent_can_join_lat
     grown = await field.run(*TWO, "agent:claw", "-n", "1", "--format", "Blind")
     assert (grown.code, "players: 1 more" in grown.err) == (0, True), grown.err
     assert [row["player"] for row in sheet("tournament-table.csv")] == ["best", "fair", "agent:claw"]
-    assert stored("SELECT json_extract(payload, '$.terms.format') FROM events WHERE seq = 1") == [("blind",)] * 7
+    assert stored("SELECT json_extract(payload, '$.terms.format.name') FROM events WHERE seq = 1") == [("blind",)] * 7
 
 
 async def test_a_bad_key_stops_it_with_the_cure(field):

@@ -66,7 +66,7 @@ async def test_nor_is_a_judges_first_reading(stage, provider):
     live = await stage.debate(rounds=1)
     await until(lambda: len(provider.asked("ballot")) == 2 and any("logic" in row["answer"] for row in kept(stage)))
     (card,) = (await ended_after_a_restart(stage, live)).scorecards
-    assert sorted(each.marks[0].logic for each in card.ballots) == [8, 10]
+    assert sorted(each.marks[0].scores["logic"] for each in card.ballots) == [8, 10]
     assert provider.asked("ballot")[2].text == provider.asked("ballot")[1].text
     assert len(provider.asked("ballot")) == 3
 

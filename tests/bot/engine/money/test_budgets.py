@@ -14,15 +14,16 @@ import pytest
 
 from hustings.bot.core.commands import Decide, Pause, Resume, Stop
 from hustings.bot.core.format import Task
-from hustings.bot.core.outcomes import Cause, Choice, Reason, Winner
+from hustings.bot.core.outcomes import Cause, Choice, Reason
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.core.seats import Member, Role
+from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.money import estimates
 from hustings.bot.engine.money.caps import Payer
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
 from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.formats.public_names import Role, Winner
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.meeting import task

@@ -1,0 +1,1 @@
+"""Format files: reading them, checking them, and expanding one into the plan of a match."""

@@ -1,0 +1,86 @@
+"""Turns a format file into what a match stores: its `Format`, and its plan as flat steps."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from typing import TypeVar
+
+from hustings.bot.core.format import Condition, Criterion, Format, Job, Part, Rule, Step, StepKind, Team, Wording
+from hustings.bot.core.judging.audience import Stance
+from hustings.bot.core.seats import SeatId
+from hustings.bot.core.terms import Kind
+from hustings.bot.formats.public_names import judge_ids
+from hustings.bot.formats.schema import DebateFile, MeetingFile, MeetingRound, MeetingStep, RoundTable, StepTable
+from hustings.bot.locales import LANGUAGES, Words
+
+R = TypeVar("R", RoundTable, MeetingRound)
+
+
+def debate_format(name: str, file: DebateFile, judges: int = 1) -> Format:
+    parts = {role: Part(Job.DEBATER, seat.title, seat.team, seat.prompt) for role, seat in file.all_seats.items()}
+    for number, role in enumerate(judge_ids(max(judges, 1)), 1):
+        key = "role.numbered_judge" if judges > 1 else "role.judge"
+        parts[role] = Part(Job.JUDGE, {language: Words(language)(key, number=number) for language in LANGUAGES})
+    used = {task for each in file.rounds for step in each.steps for task in step.task}
+    used |= {file.tasks[task].if_first for task in used}
+    return Format(
+        name,
+        parts,
+        teams={team: Team(Stance(each.stance), each.title, each.prompt) for team, each in file.teams.items()},
+        criteria={criterion: Criterion(**dict(each)) for criterion, each in file.criteria.items()},
+        tasks={task: Wording(**dict(each)) for task, each in file.tasks.items() if task in used},
+        rule=Rule(file.decision),
+        rules=file.rules,
+        prompt=file.prompt,
+        votes=file.votes,
+    )
+
+
+def debate_plan(file: DebateFile, rounds: int, *, judges: int = 1, votes: bool = False) -> tuple[Step, ...]:
+    panel = judge_ids(judges)
+    steps = [Step(StepKind.VOTE, 1, ())] if votes else []
+    for number, table in enumerate(stretched(file.rounds, rounds), 1):
+        steps += flattened(file, table, number)
+        if panel:
+            steps.append(Step(StepKind.JUDGE, number, panel, secret=judges > 1))
+    if votes:
+        steps.append(Step(StepKind.VOTE, rounds, ()))
+    if panel:
+        steps.append(Step(StepKind.SUM_UP, rounds, panel[:1]))
+    return tuple(steps)
+
+
+def stretched(tables: Sequence[R], rounds: int) -> list[R]:
+    """The round that repeats makes up the number. With too few for the others, the last are left out."""
+    extra = rounds - sum(not table.repeat for table in tables)
+    return [each for table in tables for each in [table] * (extra if table.repeat else 1)][:rounds]
+
+
+def flattened(file: DebateFile, table: RoundTable, number: int) -> Iterator[Step]:
+    for step in table.steps:
+        for roles, task, when in _exchange(file, step) if step.most_turns else [(tuple(step.by), step.task[0], None)]:
+            yield Step(StepKind.SPEAK, number, roles, task, step.secret, step.answers, when, step.max_length)
+
+
+def _exchange(file: DebateFile, step: StepTable) -> Iterator[tuple[tuple[SeatId, ...], str, Condition | None]]:
+    """A step for each turn. A team's members take its turns in order, and a missed turn ends the exchange."""
+    speakers = cycle([cycle(file.seats_meant(name)) for name in step.by])
+    for index, (seats, task) in enumerate(islice(zip(speakers, cycle(step.task)), step.turns)):
+        yield (next(seats),), task, Condition.AFTER_A_SPEECH if index else None
+
+
+def meeting_format(file: MeetingFile) -> Format:
+    parts = {role: Part(seat.job, seat.title, prompt=seat.prompt) for role, seat in file.seats.items()}
+    return Format(Kind.BRAINSTORM.value, parts)
+
+
+def meeting_plan(file: MeetingFile, rounds: int, *, chair_decides: bool, deliver: bool) -> tuple[Step, ...]:
+    """A decision within a round is whether to hold the one that repeats, so it is asked only if that comes next."""
+    tables, steps = stretched(file.rounds, rounds), []
+    for number, table in enumerate(tables, 1):
+        asks = chair_decides and any(each.repeat for each in tables[number : number + 1])
+        steps += [_meeting_step(step, number) for step in table.steps if asks or step.kind is not StepKind.DECIDE]
+    return (*steps, *(_meeting_step(step, rounds) for step in (*file.closing, *(file.delivery if deliver else ()))))
+
+
+def _meeting_step(step: MeetingStep, number: int) -> Step:
+    return Step(step.kind, number, tuple(step.by), step.task.value, when=step.when)
