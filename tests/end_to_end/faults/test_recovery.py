@@ -168,7 +168,11 @@ async def test_it_is_found_even_behind_later_cards_and_a_second_kill(club, stage
 async def posted_twice(stage, telegram, chat, topic="Cats"):
     """Both copies of a baton card whose first send had an unknown outcome."""
     lost, before = [refusal(502, "Bad Gateway")], len(telegram.cards(chat))
-    telegram.after = lambda call: lost.pop() if lost and "has the baton" in call.body.get("text", "") else None
+
+    def is_baton(call):
+        return call.name == "sendMessage" and "has the baton" in call.body["text"]
+
+    telegram.after = lambda call: lost.pop() if lost and is_baton(call) else None
     await telegram.command(f"/debate {topic} rounds=1 pro=me judge=none", chat=chat)
 
     def copies():
