@@ -72,7 +72,7 @@ async def test_an_outage_forgives_once_and_leaves_every_clock_running(stage, dat
     await stage.api.two_bots()
     silent = stage.only_match
     provider.will("pro", Say("I begin", asyncio.Event()))
-    hanging = await stage.debate(rounds=1, seconds=50)  # any longer, and its silence would be waited out
+    hanging = await stage.debate(rounds=1, seconds=20)  # it has that twice, and a longer silence is waited out
     await until(lambda: provider.asked("pro"))
     async with lost(database, stage.host.store):
         pass

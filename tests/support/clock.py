@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import itertools
+from contextlib import suppress
 
 from tests.support.waits import describe
 
@@ -41,7 +42,15 @@ class ManualClock:
 
     async def run_until(self, condition, step=0.5):
         """Let time pass until the condition holds, for back-offs whose exact length doesn't matter."""
-        return await until(lambda: condition() or self.advance(step))
+
+        async def holds_before_the_next_step():
+            # Only when the work of the last step is done, or on a busy machine the clock would run ahead of it.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(0.5):  # a thread may be stuck on purpose
+                    await asyncio.get_running_loop().idle()
+            return condition() or self.advance(step)
+
+        return await until(holds_before_the_next_step)
 
     async def finish(self, *work):
         """Let time pass, in small steps, until all is done. It is exact for work that waits only on this clock."""

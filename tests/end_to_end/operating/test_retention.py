@@ -31,6 +31,7 @@ async def sweeping(stage):
     async def swept():
         sweeps = clock.sleeps.count(SWEEP_SECONDS)
         await clock.run_until(lambda: clock.sleeps.count(SWEEP_SECONDS) > sweeps, REST_SECONDS)
+        clock.advance(REST_SECONDS)  # so that a whole number of days later is past the limit, not on it
 
     async with retention(stage.host, stage.room.timeline.reload):
         yield swept
