@@ -99,6 +99,14 @@ async def run(*command, **environment):
         return await process.finish()
 
 
+async def piped(text, *command, **environment):
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as keys:
+        keys.write(text)
+    with os.fdopen(reading) as stdin:
+        return await Process(await spawn(command, {**os.environ, **environment}, stdin)).finish()
+
+
 @asynccontextmanager
 async def serving(*flags, port=0, **environment):
     async with started(HUSTINGS, "serve", "--port", str(port), *flags, **environment) as process:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shlex
 import signal
 from dataclasses import replace
 
@@ -33,7 +32,7 @@ from tests.support.acp_agent import (
 )
 from tests.support.clock import until
 from tests.support.meeting import task
-from tests.support.process import HUSTINGS, run, started
+from tests.support.process import HUSTINGS, piped, run, started
 from tests.support.provider import KEY
 from tests.support.stage import OPERATOR, QUESTION, TOPIC, provider_settings
 from tests.support.terminal import in_terminal
@@ -164,10 +163,10 @@ async def test_the_terminal_asks_for_roles_once_and_takes_no_permission_from_a_p
     alpha.configure(), ScriptedAgent("beta", default="Rewrite part {n}.").configure()
     provider.will("plan", json.dumps({"tasks": [task(needs_action=True)]}))
     environment = {**provider_settings(provider), "XDG_DATA_HOME": str(tmp_path)}
-    command = shlex.join([HUSTINGS, "brainstorm", QUESTION, "-r", "1"])
-    first = await run("sh", "-c", f"printf 'who\\n2\\nyes\\n' | {command} --deliver --yes", **environment)
+    command = (HUSTINGS, "brainstorm", QUESTION, "-r", "1")
+    first = await piped("who\n2\nyes\n", *command, "--deliver", "--yes", **environment)
     assert (first.code, first.err.count("Who is the Strategist?"), alpha.permissions) == (0, 2, ["reject_once"])
-    second = await run("sh", "-c", command, **environment)
+    second = await run(*command, **environment)
     assert ("Who is" in second.err, "Strategist · beta" in second.out, "Agents mode" in second.out) == (
         False,
         True,

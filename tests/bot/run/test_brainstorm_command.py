@@ -1,22 +1,16 @@
 """`hustings brainstorm` as a process."""
 
 import json
-import os
 
 import pytest
 
 from tests.support.meeting import task
-from tests.support.process import HUSTINGS, Process, run, spawn
+from tests.support.process import HUSTINGS, piped, run
 from tests.support.stage import QUESTION, provider_settings
 
 
 async def typing(lines, *arguments, provider):
-    reading, writing = os.pipe()
-    with os.fdopen(writing, "w") as keys:
-        keys.write(lines)
-    with os.fdopen(reading) as piped:
-        process = await spawn((HUSTINGS, *arguments), os.environ | provider_settings(provider), piped)
-    return await Process(process).finish()
+    return await piped(lines, HUSTINGS, *arguments, **provider_settings(provider))
 
 
 async def test_the_minutes_are_written_with_the_background(provider, tmp_path):
