@@ -69,6 +69,20 @@ def _round(file: DebateFile, table: RoundTable, key: str) -> Iterator[Fault]:
     for team in file.teams:
         if speaking.isdisjoint(file.seats_meant(team)):
             yield key, f"Each round is scored, and {team} has no turn in this one. Add one, or join it to the next."
+    # A missed turn ends an exchange, so a team could otherwise leave another with no score by staying silent.
+    sure = {
+        seat
+        for step in table.steps
+        for name in step.by[: 1 if step.most_turns else None]
+        for seat in file.seats_meant(name)
+    }
+    is_one_exchange = len(table.steps) == 1 and len(table.steps[0].by) == 2
+    for team in file.teams:
+        if sure.isdisjoint(file.seats_meant(team)) and not is_one_exchange:
+            yield (
+                key,
+                f"If an exchange ends early, {team} has no turn to be scored on. Add a step that it speaks first in.",
+            )
 
 
 def _step(file: DebateFile, step: StepTable) -> Iterator[Fault]:

@@ -144,16 +144,16 @@ def test_a_match_ends_within_its_turns_and_nobody_sees_a_secret(path):
     endings, withheld = set(), False
     for random in map(Random, SEEDS):
         table, most_turns = begin(path, random)
-        for _ in range(10 * most_turns + 50):
+        while not table.state.ended:
+            assert len(table.state.turn_roles) <= most_turns
+            assert len(table.log) < 30 * most_turns + 100, "it is going nowhere"
             with suppress(Refusal):  # a decision may not have that choice
                 move(table, random)
             state = table.state
             for viewer in (OUTSIDER, random.choice([WATCHER, INSIDER]), Viewer(role=random.choice(list(state.seats)))):
                 assert all_that_is_shown(table, viewer) <= allowed(state, viewer)
             withheld |= bool(set(re.findall("«(.*?)»", repr(table.log[1:]))) - allowed(state, OUTSIDER))
-            if state.ended:
-                break
-        assert (state.ended, len(state.turn_roles) <= most_turns) == (True, True)
+        assert len(state.turn_roles) <= most_turns
         given = {f"speech{speech.turn}" for speech in state.speeches}
         assert given <= all_that_is_shown(table, INSIDER) <= allowed(state, INSIDER)
         endings.add(state.verdict.reason)

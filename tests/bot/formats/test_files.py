@@ -58,6 +58,12 @@ def written(text, name="club.toml"):
         (PAIRS, "[tasks.weigh]", '[tasks.weigh]\nif_first = "x"', "tasks.weigh.if_first: There is no task 'x'"),
         (PAIRS, "[seats]\n", f"[seats]\n{MORE_SEATS}", "seats: The limit is 16 entries"),
         (PAIRS, "[seats]", f"#{'.' * 65536}\n[seats]", "over the limit of 64 KiB"),
+        (
+            QUESTIONS,
+            '["aff1", "neg"], task = "open", secret = true',
+            '"neg", task = "open"',
+            "rounds[1]: If an exchange ends early, aff has",
+        ),
         (QUESTIONS, '"against"', '"for"', "teams: All are on one side"),
         (QUESTIONS, ", most_turns = 4", "", "most_turns: Say how many turns"),
         (QUESTIONS, '["aff", "neg"]', '["aff"]', "rounds[2].steps[1].by: An exchange goes to and fro"),

@@ -15,6 +15,7 @@ import pytest
 
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.formats.files import builtin
 from hustings.bot.formats.public_names import Winner
 from hustings.bot.report.ranking.intervals import interval
 from hustings.bot.tournament.draw import Draw, Entry, Fixture, listed
@@ -151,6 +152,14 @@ async def test_a_debate_with_no_result_is_played_again_and_an_agent_can_join_lat
     assert (grown.code, "players: 1 more" in grown.err) == (0, True), grown.err
     assert [row["player"] for row in sheet("tournament-table.csv")] == ["best", "fair", "agent:claw"]
     assert stored("SELECT json_extract(payload, '$.terms.format.name') FROM events WHERE seq = 1") == [("blind",)] * 7
+
+
+async def test_an_edit_to_its_format_file_is_a_change_of_conditions(field):
+    Path("club.toml").write_text(text := builtin()["blind"].text, encoding="utf-8")
+    assert (await field.run(*TWO, "-n", "1", "--format", "club.toml")).code == 0
+    Path("club.toml").write_text(text.replace("Nobody has", "Neither has"), encoding="utf-8")
+    edited = await field.run(*TWO, "-n", "1", "--format", "club.toml")
+    assert (edited.code, "--format: was club (" in edited.err) == (2, True), edited.err
 
 
 async def test_a_bad_key_stops_it_with_the_cure(field):
