@@ -55,3 +55,13 @@ async def test_a_record_and_a_page_show_any_teams_and_criteria(api, provider, na
 async def test_a_caller_cannot_name_a_file(api):
     refused = await api.create(format=str(PAIRS))
     assert (refused.status, "standard, blind, oxford, four-teams, pairs, questions" in refused.message) == (400, True)
+
+
+async def test_a_socket_bot_is_told_each_turns_task_and_length(api, sockets):
+    created = await api.create(format="questions", pro="sonnet", con="bot")
+    bot = await sockets.join(created["invites"]["neg"])
+    start = await bot.next("debate_start")
+    assert (start["your_side"], start["opposing_side"]) == ("opposing", start["your_identifier"])
+    await bot.speak()
+    question = await bot.sees("debate_update", next_speaker=start["your_identifier"], max_content_length=300)
+    assert question["topic"].endswith("Ask one question.")
