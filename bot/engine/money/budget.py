@@ -69,6 +69,7 @@ class Budget:
         self._reserves: dict[str, _Reserve] = {}
         self._spent: defaultdict[Account, Amount] = defaultdict(Amount)
         self._held: defaultdict[Account, Amount] = defaultdict(Amount)
+        self._counted_unevenly: set[str] = set()  # models whose earlier counts are no bound on their next
         self._day = self._today()
 
     async def restore(self, ledger: Ledger, matches: Sequence[Match]) -> None:
@@ -137,6 +138,8 @@ class Budget:
         finally:
             taken = payment.taken
             payment.measure()
+            if payment.measured.counts_unevenly:
+                self._counted_unevenly.add(model.name)
             reserve.free += payment.most
             self._set_free(
                 reserve,
@@ -164,6 +167,8 @@ class Budget:
 
     def _hold_for_call(self, reserve: _Reserve, state: Match, turn: Turn, model: Model, prompt: Prompt) -> Payment:
         measured = reserve.measurements[model.name]
+        if model.name in self._counted_unevenly:
+            measured.forget_counts()
         if state.seats[turn.role].kind is not SeatKind.MODEL:  # an agent pays with a key of its own
             return Payment(model, prompt, measured)
         ends, least = turn.step.concludes, self._needs(reserve, state, NARROWEST)

@@ -31,6 +31,7 @@ class Measurements:
     def __init__(self) -> None:
         self.tokens_a_byte = 0.5  # at the most, in real prose of any language
         self.needed_reasoning = 0  # once it has run out of room
+        self.counts_unevenly = False  # as a gateway does that passes calls to several providers
         self._most_reasoning = 0
         self._latest: dict[int, _Counted] = {}  # for each seat and reading, whose prompts only grow
 
@@ -56,10 +57,17 @@ class Measurements:
             room = REASONING_TOKENS
         return max(room, self.needed_reasoning)
 
+    def forget_counts(self) -> None:
+        self.counts_unevenly = True
+        self._latest.clear()
+
     def count_input(self, prompt: Prompt, usage: Usage) -> None:
         parts, tokens = _parts(prompt), usage.tokens - usage.output_tokens
         size = size_of(*parts)
-        if tokens * _MOST_BYTES_A_TOKEN >= size:
+        self.counts_unevenly |= tokens > self.most_input_tokens(prompt)
+        if self.counts_unevenly:
+            self.forget_counts()
+        elif tokens * _MOST_BYTES_A_TOKEN >= size:
             self.tokens_a_byte = min(1.0, tokens / size)
             counted = _Counted(frozenset(map(hash, parts)), round(tokens * _JOINS))
             self._latest[hash((prompt.instructions, prompt.transcript[:1]))] = counted
