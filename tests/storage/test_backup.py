@@ -49,11 +49,12 @@ async def test_matches_go_on_from_a_backup_taken_while_they_ran(stage, database,
 
 
 def test_every_row_survives_the_way_there_and_back(database):
-    assert hustings("restore", FIRST_RELEASE).exit_code == 0
-    assert "with 5 matches" in hustings("backup", "备份 1.db").stdout
-    assert rows_of("备份 1.db") == rows_of(FIRST_RELEASE)
+    newest = max(FIRST_RELEASE.parent.glob("revision-*.sqlite3"), key=lambda file: int(file.stem.partition("-")[2]))
+    assert hustings("restore", newest).exit_code == 0
+    assert f"with {len(rows_of(newest)['matches'])} matches" in hustings("backup", "备份 1.db").stdout
+    assert rows_of("备份 1.db") == rows_of(newest)
     for command in (["list", "--json"], ["export", "debate-v"], ["standings", "--json"]):
-        assert hustings(*command).stdout == hustings(*command, "--db", FIRST_RELEASE).stdout != ""
+        assert hustings(*command).stdout == hustings(*command, "--db", newest).stdout != ""
 
 
 def test_nothing_is_overwritten(database, tmp_path):

@@ -5,11 +5,13 @@ from decimal import Decimal
 import pytest
 from sqlalchemy import Engine, event
 
-from hustings.storage.log import MATCHES
+from hustings.storage import codec
+from hustings.storage.log import EVENTS, MATCHES
 from hustings.storage.records.cursors import CURSORS
 from hustings.storage.records.ledger import CALLS, PICODOLLARS, Outlay
 from hustings.storage.store import open_store
 from hustings.storage.tables import CallRow, CursorRow, MatchRow
+from tests.support.table import Table
 
 COMMUNITY, CHAT, TODAY = "web:room", "chat", 10**6
 
@@ -55,8 +57,12 @@ async def add_finished(store, numbers):
         community=COMMUNITY, member="web:1", role="pro", round=1, model="m", picodollars=PICODOLLARS
     ).model_dump()
 
+    name, payload = codec.encode(Table().log[0])
+    created = {"seq": 1, "type": name, "version": codec.VERSIONS[name], "payload": payload}
+
     def write(connection):
         connection.execute(MATCHES.insert(), [match | {"id": f"debate-{n}", "created_at": n} for n in numbers])
+        connection.execute(EVENTS.insert(), [created | {"match_id": f"debate-{n}"} for n in numbers])
         connection.execute(CURSORS.insert(), [cursor | {"match_id": f"debate-{n}", "place": f"t{n}"} for n in numbers])
         calls = [call | {"id": str(n), "match_id": f"debate-{n}", "started_at": n} for n in numbers]
         connection.execute(CALLS.insert(), calls)

@@ -48,7 +48,7 @@ async def test_one_that_ignores_the_cancel_is_ended(talk, monkeypatch):
     asking = asyncio.create_task(ask())
     await until(lambda: agent.logged("child"))
     await cancel(asking)
-    assert (agent.logged("cancel"), agent.running) == ([True], [])
+    assert (set(agent.logged("cancel")), agent.running) == ({True}, [])  # the reaper may repeat it
 
 
 async def test_one_that_has_answered_is_sent_no_cancel(talk):
@@ -76,7 +76,7 @@ async def test_a_turn_that_passes_a_limit_is_cancelled(talk, step):
     ask = await talk(agent := ScriptedAgent("a", [step, will.HANG]))
     with pytest.raises(AgentFailed, match=r"ran past|flooded"):
         await ask()
-    assert (agent.logged("cancel"), agent.running) == ([True], [])
+    assert (set(agent.logged("cancel")), agent.running) == ({True}, [])  # the reaper may repeat it
 
 
 @pytest.mark.parametrize("ending", ["stop", "forget", "deadline", "shutdown"])

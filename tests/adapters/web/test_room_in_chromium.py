@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from hustings.adapters.web.room.admin_keys import link_with
 from hustings.adapters.web.room.messages import CHAT, Content
 from hustings.bot.core.meeting.brevity import WORD_WEIGHT, is_brief, points, weight
 from hustings.bot.engine.ports import Progress
@@ -212,7 +213,7 @@ async def test_markup_as_a_topic_a_name_and_a_speech_stays_text(chromium, page, 
     await expect(card(page, "· Pro ·")).to_contain_text(HOSTILE)
 
 
-async def test_in_chinese_one_click_starts_a_debate_and_an_input_methods_enter_sends_nothing(chromium, stage):
+async def test_in_chinese_one_click_starts_a_debate_and_an_input_methods_enter_sends_nothing(stage, chromium):
     page = await entered(chromium, stage.room.admin_link, locale="zh-CN", **PHONE)
     await page.get_by_role("button", name="城市应该禁止私家车").click()
     await expect(card(page, "评分").first).to_be_visible()
@@ -223,7 +224,7 @@ async def test_in_chinese_one_click_starts_a_debate_and_an_input_methods_enter_s
     await expect(page.locator(".said .body")).to_have_text(["你好，世界"])
 
 
-async def test_history_comes_a_page_at_a_time_and_progress_shows(chromium, stage):
+async def test_history_comes_a_page_at_a_time_and_progress_shows(stage, chromium):
     await asyncio.gather(*(stage.room.timeline.add(str(n), CHAT, None, Content(str(n)), author=1) for n in range(120)))
     page = await chromium.page()
     await page.goto(stage.room.admin_link)
@@ -237,7 +238,7 @@ async def test_history_comes_a_page_at_a_time_and_progress_shows(chromium, stage
     await expect(page.locator("#progress")).to_contain_text("250 of 1,000 MB")
 
 
-async def test_with_no_model_the_room_says_what_to_do(chromium, stage):
+async def test_with_no_model_the_room_says_what_to_do(stage, chromium):
     await stage.restart(ANTHROPIC_API_KEY="")
     page = await entered(chromium, stage.room.admin_link)
     await expect(page.locator("#welcome")).to_contain_text("Set HUSTINGS_MODEL=openai:MODEL")
@@ -245,7 +246,7 @@ async def test_with_no_model_the_room_says_what_to_do(chromium, stage):
     await expect(button(page, "Take this seat: Con")).to_be_visible()
 
 
-async def test_a_speech_is_handed_in_only_on_purpose_and_is_never_lost(chromium, stage, provider, clock):
+async def test_a_speech_is_handed_in_only_on_purpose_and_is_never_lost(stage, chromium, provider, clock):
     page = await entered(chromium, stage.room.admin_link, **PHONE | {"viewport": {"width": 360, "height": 520}})
     speech, said = page.locator("#speech-text"), page.locator(".said .body")
     provider.will("pro", Say(SPEECH, done := asyncio.Event()))
@@ -290,7 +291,7 @@ async def test_a_speech_is_handed_in_only_on_purpose_and_is_never_lost(chromium,
     await expect(said).to_have_count(1)
 
 
-async def test_answers_stay_where_they_were_asked_and_links_keep_the_language(chromium, stage):
+async def test_answers_stay_where_they_were_asked_and_links_keep_the_language(stage, chromium):
     link = stage.room.admin_link.replace("#", "?lang=zh#")
     page = await entered(chromium, link, permissions=["clipboard-read"])
     await send(page, f"/debate {TOPIC} con=bot")
@@ -318,7 +319,7 @@ async def test_answers_stay_where_they_were_asked_and_links_keep_the_language(ch
 
 
 async def test_another_persons_link_asks_first_and_the_front_page_leads_back(chromium, page, stage):
-    link = stage.room.link_with(await stage.room.people.add())
+    link = link_with(stage.http.address.url, await stage.room.people.add())
     await page.evaluate("hash => { location.hash = hash }", link.partition("#")[2])
     await until(lambda: chromium.faults)
     assert "A dialog opened: That link is another person's" in chromium.faults.pop()
@@ -339,7 +340,7 @@ async def test_a_match_that_fails_at_once_shows_its_cure_to_a_starter_in_another
     await expect(page.get_by_role("article").last).to_contain_text("ANTHROPIC_API_KEY")
 
 
-async def test_a_used_link_names_its_cure_and_revoking_a_debater_asks_first(chromium, stage):
+async def test_a_used_link_names_its_cure_and_revoking_a_debater_asks_first(stage, chromium):
     chromium.tolerate("status of 401", "net::ERR_")
     page, late = await entered(chromium, link := stage.room.admin_link), await chromium.page(**PHONE)
     await late.goto(link)

@@ -10,7 +10,7 @@ from tests.support.browser import PHONE
 from tests.support.stage import TOPIC
 
 
-async def test_the_room_shows_a_silent_model_at_work_and_times_in_the_browsers_zone(chromium, stage, provider):
+async def test_the_room_shows_a_silent_model_at_work_and_times_in_the_browsers_zone(stage, chromium, provider):
     page = await entered(chromium, stage.room.admin_link, timezone_id="Asia/Tokyo", **PHONE)
     provider.delay = asyncio.Event()
     await send(page, f"/debate {TOPIC} con=me seconds=86400")

@@ -142,7 +142,7 @@ async def test_what_is_unrated(stage, hold):
 
 
 async def test_kept_ratings_equal_a_rebuild_and_outlive_an_erased_debate(stage, hold, monkeypatch):
-    for module in ("storage.results", "bot.engine.standings"):
+    for module in ("storage.records.results", "bot.engine.viewing.standings"):
         monkeypatch.setattr(f"hustings.{module}.BATCH", 2)
 
     async def check(debates):
