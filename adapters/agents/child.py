@@ -83,7 +83,7 @@ class Child:
     def set_parting(self, line: bytes) -> None:
         """What it is sent, with time to act on it, if it is let go or Hustings dies. Empty for nothing."""
         if len(line) <= _KEPT_BYTES:  # so that the write can't block
-            self._tell_warden(line + b"\n")
+            self._tell_reaper(line + b"\n")
 
     async def read(self) -> bytes:
         """Empty at the end, or once it has flooded."""
@@ -112,7 +112,7 @@ class Child:
 
     def _let_go(self) -> None:
         if self._lifeline >= 0:
-            self._tell_warden(LET_GO)  # a fork of ours may hold the pipe open too
+            self._tell_reaper(LET_GO)  # a fork of ours may hold the pipe open too
             if os.name != "posix" and self._process.returncode is None:
                 self._process.kill()
             os.close(self._lifeline)
@@ -120,7 +120,7 @@ class Child:
         if not self.stdin.is_closing():
             self.stdin.transport.abort()
 
-    def _tell_warden(self, line: bytes) -> None:
+    def _tell_reaper(self, line: bytes) -> None:
         if self._lifeline >= 0 and os.name == "posix":
             with suppress(OSError):
                 os.write(self._lifeline, line)

@@ -5,6 +5,7 @@ So a turn is cancelled even if Hustings is killed.
 """
 
 import os
+import select
 import signal
 import sys
 import threading
@@ -36,9 +37,9 @@ def main(lifeline: int, scratch: str, command: list[str]) -> int:
         return CANNOT_RUN
     for stream in (0, 1):  # so that Hustings sees it when the command closes its own
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-    parting = bytearray()
-    threading.Thread(target=_hold, args=[lifeline, parting], daemon=True).start()
-    threading.Thread(target=_relay, args=[ours, relayed, parting], daemon=True).start()
+    held = _Lifeline(lifeline)
+    threading.Thread(target=held.hold, daemon=True).start()
+    threading.Thread(target=_relay, args=[ours, relayed, held], daemon=True).start()
     codes: dict[int, int] = {}
     while leader not in codes and signal.sigwait(awaited) == signal.SIGCHLD:
         _reap(codes)
@@ -59,25 +60,44 @@ def _adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def _hold(lifeline: int, parting: bytearray) -> None:
-    with os.fdopen(lifeline, "rb") as lines:
-        for line in lines:
-            if line == LET_GO:
-                break
-            parting[:] = line.lstrip()
-    if parting:
-        time.sleep(CANCEL_SECONDS)
-    os.kill(os.getpid(), signal.SIGTERM)
+class _Lifeline:
+    """The pipe from Hustings, and the parting message that it last set."""
+
+    def __init__(self, pipe: int) -> None:
+        self._pipe = pipe
+        self._reading = threading.Lock()
+        self._unfinished = self._parting = b""
+        self._let_go = False
+
+    def parting(self) -> bytes:
+        """After all that is in the pipe, since Hustings clears it just before it closes the command's input."""
+        with self._reading:
+            while not self._let_go and select.select([self._pipe], [], [], 0)[0]:
+                chunk = os.read(self._pipe, 1 << 16)
+                *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
+                self._let_go = not chunk
+                for line in lines:
+                    self._let_go |= line + b"\n" == LET_GO
+                    self._parting = self._parting if self._let_go else (line + b"\n").lstrip()
+            return self._parting
+
+    def hold(self) -> None:
+        while not self._let_go:
+            select.select([self._pipe], [], [], _GRACE_SECONDS)  # the other thread may read first
+            self.parting()
+        if self._parting:
+            time.sleep(CANCEL_SECONDS)
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _relay(source: int, target: int, parting: bytearray) -> None:
+def _relay(source: int, target: int, lifeline: _Lifeline) -> None:
     with suppress(OSError), os.fdopen(target, "wb") as its_input:
         with suppress(ConnectionResetError):
             while chunk := os.read(source, 1 << 16):
                 its_input.write(chunk)
                 its_input.flush()
-        if parting:
-            its_input.write(bytes(parting))
+        if parting := lifeline.parting():
+            its_input.write(parting)
             its_input.flush()
             time.sleep(CANCEL_SECONDS)  # an agent may exit as soon as its input ends
 

@@ -4,6 +4,7 @@ import asyncio
 import copy
 import itertools
 import re
+import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
@@ -91,13 +92,15 @@ class People:
 
     async def until(self, condition, seconds=20):
         """Time passes only while a group's allowance is spent, so that no turn runs out meanwhile."""
-        seen = deque(maxlen=4)
+        seen, began, spare = deque(maxlen=4), time.monotonic(), [5] * 13
 
         def let_time_pass():
             # Not during a call, which the host would then count as later than we do, and wait on for ever.
             seen.append(sum(map(len, self._spent.values())))
             if self.flooded() and seen.count(seen[-1]) == seen.maxlen:
                 self.clock.advance(5)
+            elif spare and seen[-1] >= 20 and time.monotonic() > began + 4:  # a leap came during a call after all
+                self.clock.advance(spare.pop())
 
         return await until(lambda: condition() or let_time_pass(), seconds, seen=self.all_said)
 

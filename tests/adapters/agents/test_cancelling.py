@@ -33,18 +33,13 @@ async def cancel(task):
         await task
 
 
-def cancels(agent):
-    """Without repeats, since the reaper may send it again as the agent's input ends."""
-    return list(dict.fromkeys(agent.logged("cancel")))
-
-
 async def test_a_gateway_gets_its_second_and_the_wait_ends_with_the_reply(talk, monkeypatch):
     monkeypatch.setattr(WAIT, 3600)
     ask = await talk(agent := bridge(seconds=1))
     asking = asyncio.create_task(ask())
     await until(lambda: agent.gateway_runs)
     await cancel(asking)
-    assert (left_by(agent), cancels(agent)) == ((0, []), [True])
+    assert (left_by(agent), agent.logged("cancel")) == ((0, []), [True])
 
 
 async def test_one_that_ignores_the_cancel_is_ended(talk, monkeypatch):
@@ -53,14 +48,14 @@ async def test_one_that_ignores_the_cancel_is_ended(talk, monkeypatch):
     asking = asyncio.create_task(ask())
     await until(lambda: agent.logged("child"))
     await cancel(asking)
-    assert (cancels(agent), agent.running) == ([True], [])
+    assert (agent.logged("cancel"), agent.running) == ([True], [])
 
 
 async def test_one_that_has_answered_is_sent_no_cancel(talk):
     ask = await talk(agent := ScriptedAgent("a"))
     await ask()
     await ask.aclose()
-    assert (cancels(agent), agent.running) == ([], [])
+    assert (agent.logged("cancel"), agent.running) == ([], [])
 
 
 async def test_an_open_request_for_permission_is_answered_as_cancelled(talk):
@@ -81,7 +76,7 @@ async def test_a_turn_that_passes_a_limit_is_cancelled(talk, step):
     ask = await talk(agent := ScriptedAgent("a", [step, will.HANG]))
     with pytest.raises(AgentFailed, match=r"ran past|flooded"):
         await ask()
-    assert (cancels(agent), agent.running) == ([True], [])
+    assert (agent.logged("cancel"), agent.running) == ([True], [])
 
 
 @pytest.mark.parametrize("ending", ["stop", "forget", "deadline", "shutdown"])
