@@ -34,11 +34,15 @@ class Destination:
         return self.cursor.place or self.chat
 
     @property
+    def thread(self) -> str | None:
+        return self.place if self.place != self.chat else None
+
+    @property
     def cards(self) -> Cards:
         page = link_for_the_chat(self._host, self._live.inside_view.terms)
         origin = self._live.inside_view.terms.origin
         zone = zone_of(self._host, origin.community if origin else "")
-        return Cards(self._live.inside_view, self.port, in_own_thread=self.place != self.chat, page=page, zone=zone)
+        return Cards(self._live.inside_view, self.port, in_own_thread=self.thread is not None, page=page, zone=zone)
 
     @property
     def caught_up(self) -> bool:

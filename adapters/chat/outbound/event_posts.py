@@ -8,6 +8,7 @@ from hustings.adapters.chat.outbound.destination import Destination
 from hustings.adapters.chat.outbound.spent_buttons import SpentButtons
 from hustings.adapters.chat.port import Card
 from hustings.adapters.chat.render import draft_cards, turn_cards, vote_card
+from hustings.adapters.chat.render.cards import Cards
 from hustings.adapters.chat.speaking.replies import Replies
 from hustings.bot.core import events
 from hustings.bot.core.decide import as_recorded
@@ -73,18 +74,10 @@ class EventPosts:
             case events.ModelAwaited():
                 notice = cards.of(cards.narrator.waiting(event.problem))
                 await self._destination.put(f"waiting {self._destination.cursor.seq}", notice)
-            case events.MatchPaused(problem=problem) if problem:
-                body = paragraphs(cards.words.problem(problem, literal), cards.words("waiting.paused"))
-                starter = state.terms.origin.starter if state.terms.origin else None  # who may long have left
-                notice = replace(cards.notice("paused", body), ping=starter)
-                await self._destination.put(f"paused {self._destination.cursor.seq}", notice)
-            case events.MatchPaused(until=until) if until:
-                await self._destination.put(
-                    f"paused {self._destination.cursor.seq}", pausing.timed_notice(cards, until - event.at)
-                )
-            case events.MatchPaused() | events.MatchResumed():
-                name = "paused" if isinstance(event, events.MatchPaused) else "resumed"
-                await self._destination.put(f"{name} {self._destination.cursor.seq}", cards.notice(name))
+            case events.MatchPaused():
+                await self._destination.put(f"paused {self._destination.cursor.seq}", _pause_notice(cards, event))
+            case events.MatchResumed():
+                await self._destination.put(f"resumed {self._destination.cursor.seq}", cards.notice("resumed"))
             case events.SeatTaken() | events.SeatFreed():
                 await self._destination.amend(slots.OPENING, cards.opening(), self._destination.chat)
             case events.Reminded() if turn := state.open_turn(event.turn):
@@ -150,12 +143,12 @@ class EventPosts:
         await self._close_withdrawn()
         if not self._live.inside_view.turn_roles:
             await self._destination.amend(slots.OPENING, cards.opening(), self._destination.chat)
-        if messages := cards.task_board():
-            await self._destination.amend(slots.TASK_BOARD, messages)
+        if board := cards.task_board():
+            await self._destination.amend(slots.TASK_BOARD, board)
         ending = replace(ending, body=paragraphs(ending.body, await self._destination.effect_on_ratings()))
         await self._destination.put(slots.ENDING, ending)
-        if self._destination.place != self._destination.chat:
-            thread = None if self._destination.place in self._destination.gone else self._destination.place
+        if thread := self._destination.thread:
+            thread = None if thread in self._destination.gone else thread
             await self._destination.put(
                 slots.ENDING_IN_CHAT, cards.for_the_chat(ending, thread), self._destination.chat
             )
@@ -194,3 +187,11 @@ class EventPosts:
         for slot in self._destination.messages.slots() if self._live.inside_view.step_of(turn_id).secret else ():
             if slot.startswith(slots.notice(turn_id, "")):
                 await self._destination.amend(slot, cards.notice("refused", cards.words("reply.was_in_the_open")))
+
+
+def _pause_notice(cards: Cards, event: events.MatchPaused) -> Card:
+    if event.problem:
+        body = paragraphs(cards.words.problem(event.problem, literal), cards.words("waiting.paused"))
+        origin = cards.state.terms.origin
+        return replace(cards.notice("paused", body), ping=origin.starter if origin else None)  # who may long have left
+    return pausing.timed_notice(cards, event.until - event.at) if event.until else cards.notice("paused")

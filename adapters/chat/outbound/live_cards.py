@@ -40,12 +40,12 @@ class LiveCards:
     async def tend(self) -> float | None:
         """Returns how soon a preview is due, if one is waiting."""
         await self.post_notices()
-        if messages := self._destination.cards.task_board():
+        if board := self._destination.cards.task_board():
             await (
                 self._destination.amend
                 if self._destination.messages.message_in(slots.TASK_BOARD)
                 else self._destination.put
-            )(slots.TASK_BOARD, messages)
+            )(slots.TASK_BOARD, board)
         if self._live.inside_view.vote and self._destination.caught_up:
             await self._hold_vote(self._live.inside_view.vote)
         wait = None

@@ -193,11 +193,7 @@ class Publishers:
                     await self._loaded.next().wait()
                 if publisher := self._by_match.get(match_id):
                     await publisher.opened.wait()
-                    return (
-                        publisher.destination.place
-                        if publisher.destination.place != publisher.destination.chat
-                        else None
-                    )
+                    return publisher.destination.thread
         return None
 
     async def _say_erased(self, destination: Destination, match_id: str) -> None:
