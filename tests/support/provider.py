@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.support.meeting import MEETING
-from tests.support.server import on_loopback
+from tests.support.server import model_api
 
 KEY = "dummy-key-for-tests"
 _OPENAI_FINISHES = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
@@ -140,10 +140,7 @@ class Provider:
 
     @asynccontextmanager
     async def running(self):
-        app = web.Application(client_max_size=2**24)
-        app.router.add_post("/v1/messages", self._answer)
-        app.router.add_post("/v1/chat/completions", self._answer)
-        async with on_loopback(app) as self.url:
+        async with model_api(self._answer) as self.url:
             yield self
 
     def will(self, seat, *answers):

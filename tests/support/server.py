@@ -14,3 +14,11 @@ async def on_loopback(app):
         yield f"http://127.0.0.1:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()
+
+
+def model_api(answer):
+    """Claude's and OpenAI's routes, both given to this handler."""
+    app = web.Application(client_max_size=2**24)
+    app.router.add_post("/v1/messages", answer)
+    app.router.add_post("/v1/chat/completions", answer)
+    return on_loopback(app)

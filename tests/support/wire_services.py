@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from tests.support.server import on_loopback
+from tests.support.server import model_api
 
 
 @dataclass
@@ -64,10 +64,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self):
-        app = web.Application(client_max_size=2**24)
-        app.router.add_post("/v1/messages", self._answer)
-        app.router.add_post("/v1/chat/completions", self._answer)
-        async with on_loopback(app) as self.url:
+        async with model_api(self._answer) as self.url:
             yield self
 
     async def _answer(self, http):
