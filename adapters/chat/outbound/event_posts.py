@@ -97,7 +97,10 @@ class EventPosts:
     async def _tell_turn_ended(self, turn_id: int, event: events.Event, passage: Passage | None) -> None:
         destination, state, draft = self._destination, self._live.inside_view, self._replies.drafting.of(turn_id)
         record = slots.record(state, turn_id)
-        draft_card = destination.messages.message_in(slots.draft(turn_id, draft.number))
+        draft_slot = slots.draft(turn_id, draft.number)
+        if draft.messages and not destination.messages.message_in(draft_slot):  # a kill may have left it off the record
+            await destination.amend(draft_slot, draft_cards.handed_in(destination.cards, turn_id))
+        draft_card = destination.messages.message_in(draft_slot)
         if draft_card and not destination.messages.message_in(record):
             await destination.messages.claim(record, destination.place, draft_card)
         if isinstance(event, events.SpeechGiven) and draft.messages:

@@ -48,6 +48,10 @@ def ended_draft(cards: Cards, turn_id: int, ending: Ending) -> Card:
     return _card(cards, turn_id, cards.words(f"draft.{ending}"))
 
 
+def handed_in(cards: Cards, turn_id: int) -> Card:
+    return _card(cards, turn_id, cards.words("draft.handed_in"))
+
+
 def _card(cards: Cards, turn_id: int, body: str) -> Card:
     state, role = cards.state, cards.state.turn_roles[turn_id - 1]
     name = "reason_heading" if state.step_of(turn_id).kind is StepKind.DECIDE else "heading"
