@@ -15,10 +15,13 @@ _PATIENCE_SECONDS = 200
 
 
 async def measure() -> list[Figure]:
-    """Each platform has a host of its own. They mostly wait, so they run side by side."""
+    """Each platform has a host of its own. They mostly wait, so they run side by side.
+
+    The room's starts first. It opens before its host has imported the SDK, and a chat connects only afterwards.
+    """
     async with AsyncExitStack() as stack:
         stages = []
-        for platform, opened in (("Discord", on_discord), ("Telegram", on_telegram), ("Web room", in_web_room)):
+        for platform, opened in (("Web room", in_web_room), ("Discord", on_discord), ("Telegram", on_telegram)):
             models = await stack.enter_async_context(SteadyModels().running())
             stages.append((platform, await stack.enter_async_context(opened(1, **models.settings)), models))
         debates = await asyncio.gather(*(_debate(*stage) for stage in stages))

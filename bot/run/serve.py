@@ -5,6 +5,7 @@ import logging
 import signal
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -105,10 +106,9 @@ async def _host(
     ):
         announce(f"Hustings is listening on {settings.http.local_url} ({settings.http.mode} mode).")
         announce(f"Database: {settings.database or 'in memory'}")
-        await _start_chats(settings, host, supervisor)
+        _start_chats(settings, host, supervisor, _import_ahead(settings))
         announce(f"\nOpen your room. This link makes one browser the admin, within {VALID_MINUTES} minutes.")
         announce(f"`hustings link` prints another.\n\n  {room.admin_link}\n")
-        _import_ahead(settings)
         preparing = Tasks()
         preparing.spawn(prepare_long_tables(host))
         try:
@@ -124,14 +124,23 @@ async def _host(
             await supervisor.aclose()
 
 
-def _import_ahead(settings: Settings) -> None:
+def _import_ahead(settings: Settings) -> asyncio.Event:
     """What the start has no use for, and would stall the loop at its first use. A resumed match loads its own."""
+    loop, imported = asyncio.get_running_loop(), asyncio.Event()
 
     def load() -> None:
-        import_module("hanzidentifier")
-        Catalogue(settings.models).import_sdks()
+        try:
+            import_module("hanzidentifier")
+            Catalogue(settings.models).import_sdks()
+            for platform, token in (("discord", settings.discord_token), ("telegram", settings.telegram_token)):
+                if token:
+                    import_module(f"hustings.adapters.{platform}.client")
+        finally:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(imported.set)
 
     threading.Thread(target=load, name="imports", daemon=True).start()  # closing doesn't wait for it
+    return imported
 
 
 def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room) -> HttpServer:
@@ -140,25 +149,31 @@ def http_server(host: Host, setup: HttpSetup, supervisor: Supervisor, room: Room
     return HttpServer(build_app(host, setup, supervisor.states, routers), setup)
 
 
-async def _start_chats(settings: Settings, host: Host, supervisor: Supervisor) -> None:
+def _start_chats(settings: Settings, host: Host, supervisor: Supervisor, imported: asyncio.Event) -> None:
+    """They connect after the imports, which could hold a command for most of the 3 s that Discord gives it."""
     allowlist = Allowlist(host, settings.allowed_chats, announce)
     router = partial(Router, host, allowlist, settings.http.address)
-    if settings.discord_token:
+
+    async def discord(token: str, report: Callable[[bool], None]) -> None:
+        await imported.wait()
         from hustings.adapters.discord.client import DiscordSetup, run_discord
 
-        discord = DiscordSetup(
-            settings.discord_token, settings.discord_url, settings.discord_proxy, settings.discord_shards
-        )
-        supervisor.run("discord", partial(run_discord, discord, router, announce))
+        setup = DiscordSetup(token, settings.discord_url, settings.discord_proxy, settings.discord_shards)
+        await run_discord(setup, router, announce, report)
+
+    async def telegram(token: str, report: Callable[[bool], None]) -> None:
+        await imported.wait()
+        from hustings.adapters.telegram.client import TelegramSetup, run_telegram
+
+        setup = TelegramSetup(token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command)
+        await run_telegram(setup, host, router, announce, report)
+
+    if settings.discord_token:
+        supervisor.run("discord", partial(discord, settings.discord_token))
     else:
         announce("Discord is off. To switch it on, set DISCORD_TOKEN: see docs/chats.md#discord.")
     if settings.telegram_token:
-        from hustings.adapters.telegram.client import TelegramSetup, run_telegram
-
-        telegram = TelegramSetup(
-            settings.telegram_token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command
-        )
-        supervisor.run("telegram", partial(run_telegram, telegram, host, router, announce))
+        supervisor.run("telegram", partial(telegram, settings.telegram_token))
     else:
         announce("Telegram is off. To switch it on, set TELEGRAM_TOKEN: see docs/chats.md#telegram.")
     if settings.discord_token or settings.telegram_token:

@@ -12,12 +12,14 @@ from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.process import run, started
 from tests.support.rest import Api
+from tests.support.telegram_server import TOKEN
 
 pytestmark = pytest.mark.new_interpreter
 
 NEWEST_FIXTURE = Path(__file__).parents[2] / "storage" / "fixtures" / "revision-15.sqlite3"
 LOADED_BEHIND = {"anthropic", "genai_prices.data", "hanzidentifier"}
 UNUSED = {"alembic", "discord", "mcp", "openai", "PIL", "psycopg", "rustworkx", "telegram"}
+CLAUDE = {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}
 # It names each module as its import begins, with the thread that asked for it.
 WATCHED = """
 import os, sys, threading
@@ -45,8 +47,7 @@ async def test_list_imports_no_models_events_or_sdks(tmp_path):
 async def test_serve_leaves_the_slow_imports_to_a_thread(tmp_path):
     async with open_store(database := tmp_path / "hustings.db"):
         pass
-    settings = {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}
-    settings["HUSTINGS_DATABASE_URL"] = f"sqlite:///{database}"
+    settings = CLAUDE | {"HUSTINGS_DATABASE_URL": f"sqlite:///{database}"}
     async with started(sys.executable, "-c", WATCHED, "serve", "--port", "0", **settings) as host:
         async with aiohttp.ClientSession((await host.printed(r"listening on (\S+)"))[1]) as session:
             assert (await Api(session).get("/healthz"))["status"] == "ok"
@@ -55,3 +56,14 @@ async def test_serve_leaves_the_slow_imports_to_a_thread(tmp_path):
     loaded = imported(finished.err, "MainThread")
     assert (finished.code, "fastapi" in loaded, "Traceback" in finished.err) == (0, True, False)
     assert not loaded & (UNUSED | LOADED_BEHIND)
+
+
+async def test_a_chat_connects_only_after_the_imports_that_would_hold_its_first_command(telegram):
+    settings = CLAUDE | {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API_URL": telegram.url}
+    async with started(sys.executable, "-c", WATCHED, "serve", "--port", "0", **settings) as host:
+        await until(lambda: telegram.calls)
+        finished = await host.finish(signal.SIGTERM)
+    before, is_connecting, after = finished.err.partition("MainThread: httpcore\n")  # for Telegram's first request
+    assert is_connecting
+    assert imported(before, "imports") >= {*LOADED_BEHIND, "telegram"}
+    assert imported(after, "imports") == set()
