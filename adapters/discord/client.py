@@ -15,14 +15,15 @@ from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import ChatPort
 from hustings.adapters.chat.rate_limit import RateLimiter
 from hustings.adapters.discord.answers import answer_in_the_open
+from hustings.adapters.discord.commands.descriptions import Descriptions
+from hustings.adapters.discord.commands.pointing import add_message_commands
+from hustings.adapters.discord.commands.tree import add_commands
+from hustings.adapters.discord.commands.typed import take_command
 from hustings.adapters.discord.inbound import handle_component
 from hustings.adapters.discord.outbound import DiscordPort, sees_content
 from hustings.adapters.discord.pacing import paced_by
 from hustings.adapters.discord.people import reply_in
-from hustings.adapters.discord.pointing import add_message_commands
 from hustings.adapters.discord.shards import CALLS_A_SECOND, Shards
-from hustings.adapters.discord.slash_commands import Descriptions, add_commands
-from hustings.adapters.discord.typed import take_command
 from hustings.adapters.discord.undocumented import KeepsItsGateway, configure_library, gateway_url
 from hustings.adapters.network.aiohttp_clients import discord_connector
 from hustings.adapters.network.failures import diagnose

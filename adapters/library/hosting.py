@@ -20,10 +20,11 @@ from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.advisers import seats_named_in
 from hustings.bot.engine.setup.create_match import check_language, with_agents
-from hustings.bot.engine.setup.requests import Request, terms_for
-from hustings.bot.engine.setup.seating import Asker, keyword, listed_seats, tidy
+from hustings.bot.engine.setup.requests import Request
+from hustings.bot.engine.setup.seats.advisers import seats_named_in
+from hustings.bot.engine.setup.seats.seating import Asker, keyword, listed_seats, tidy
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import MODEL_FORMS
 from hustings.storage.records.material import Stored

@@ -27,7 +27,7 @@ from hustings.bot.core.state import Turn
 from hustings.bot.engine.players.human_input import choices_with_a_reason, command_for
 from hustings.bot.engine.ports import Clock
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.seating import NO, YES, keyword
+from hustings.bot.engine.setup.seats.seating import NO, YES, keyword
 from hustings.bot.formats.public_names import Role, role_of
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.ballot import criteria

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hustings.bot.core.seats import SeatId
 from hustings.bot.engine.players.agent_access import PREFIX
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seats.seating import tidy
 from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 

@@ -11,7 +11,7 @@ from hustings.bot.app.config.env_file import tidy_value
 from hustings.bot.app.config.settings import Settings
 from hustings.bot.app.config.values import checked_url
 from hustings.bot.core.refusals import Refusal, SetupError
-from hustings.bot.engine.setup.seating import listed_seats, tidy
+from hustings.bot.engine.setup.seats.seating import listed_seats, tidy
 from hustings.bot.locales import MODEL_FORMS
 
 

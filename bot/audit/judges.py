@@ -6,7 +6,7 @@ from hustings.bot.core.format import Step, StepKind
 from hustings.bot.core.seats import Admission, Occupant, Seat, SeatKind
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Model
-from hustings.bot.engine.setup.seating import MIN_JUDGE_SECONDS
+from hustings.bot.engine.setup.seats.seating import MIN_JUDGE_SECONDS
 from hustings.bot.formats.public_names import judge_ids
 
 _AT_ONCE = 4

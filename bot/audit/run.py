@@ -28,7 +28,7 @@ from hustings.bot.audit.trials import Trials
 from hustings.bot.core.input.text import clean
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.engine.ports import Model
-from hustings.bot.engine.setup.seating import listed_seats
+from hustings.bot.engine.setup.seats.seating import listed_seats
 from hustings.bot.engine.turns import debate_prompts, small_model_prompts
 from hustings.bot.locales import Words
 

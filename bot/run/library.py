@@ -184,7 +184,7 @@ def _settings(order: _Order) -> "Settings":
     from hustings.adapters.models.catalogue import Catalogue
     from hustings.bot.app.config.settings import load_settings
     from hustings.bot.app.model_flags import AS_ARGUMENTS, with_model_flags
-    from hustings.bot.engine.setup.advisers import listed_advisers
+    from hustings.bot.engine.setup.seats.advisers import listed_advisers
 
     settings = load_settings(os.environ, Path(".env"))
     check_model(Catalogue(settings.models), "model", order.model)

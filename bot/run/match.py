@@ -32,10 +32,11 @@ from hustings.bot.core.terms import Terms
 from hustings.bot.engine.material.intake import read_for
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.agent_roles import open_question, roles_to_remember
 from hustings.bot.engine.setup.create_match import check_language, with_agents
-from hustings.bot.engine.setup.requests import Request, names_both_agents, terms_for
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.requests import Request, names_both_agents
+from hustings.bot.engine.setup.seats.agent_roles import open_question, roles_to_remember
+from hustings.bot.engine.setup.seats.seating import Asker
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.document import report

@@ -39,7 +39,7 @@ from hustings.bot.engine.players.credentials import INVITE_PREFIX
 from hustings.bot.engine.ports import AgentFailed, Model
 from hustings.bot.engine.runtime.deadlines import SchedulerClock
 from hustings.bot.engine.setup.language_variants import language_tag
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seats.seating import tidy
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.passages import Passage
 

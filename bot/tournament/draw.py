@@ -19,8 +19,9 @@ from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.policy import Policy
 from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.setup.create_match import with_agents
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
-from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seats.seating import Asker, keyword, tidy
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.expansion import debate_format
 from hustings.bot.formats.files import builtin
 from hustings.bot.formats.pace import Pace

@@ -18,7 +18,7 @@ from hustings.bot.core.refusals import SetupError
 from hustings.bot.engine.money.estimates import Amount
 from hustings.bot.engine.players.agent_access import agent_name
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.seating import YES, keyword
+from hustings.bot.engine.setup.seats.seating import YES, keyword
 from hustings.bot.report.text.money import exactly
 from hustings.bot.tournament import scores
 from hustings.bot.tournament.costs import Costs, in_words

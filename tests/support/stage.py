@@ -25,7 +25,7 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.supervisor import Supervisor
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.run.serve import http_server
 from hustings.storage.connection.sqlite import connect
 from hustings.storage.store import open_store

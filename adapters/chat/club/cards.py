@@ -31,6 +31,7 @@ from hustings.bot.report.text.money import in_cents
 DEBATE, JUDGE, NEW_TEAM, JOIN, CHECK_IN, LEAVE, RESULTS = "debate", "judge", "team", "join", "here", "leave", "results"
 NAMES_SHOWN, NAME_CHARACTERS = 32, 20  # so that the card is one message
 TEAMS_OFFERED = 12
+CALL = "call "  # begins the slot of each call to check in
 PINGS_A_MESSAGE = 50
 EXAMPLE_TEAMS = 8  # for the likely cost, until more have signed up
 
@@ -64,7 +65,7 @@ class EventCards:
             called = still_wanted(event)
             for start in range(0, len(called), PINGS_A_MESSAGE):
                 members = called[start : start + PINGS_A_MESSAGE]
-                due[f"call {coming} {event.is_late} {start}"] = partial(self._call, members, start // PINGS_A_MESSAGE)
+                due[f"{CALL}{coming} {event.is_late} {start}"] = partial(self._call, members, start // PINGS_A_MESSAGE)
         elif event.phase is Phase.ROUND and (resting := self._with_byes()):
             for start in range(0, len(resting), PINGS_A_MESSAGE):
                 members = resting[start : start + PINGS_A_MESSAGE]

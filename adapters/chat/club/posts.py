@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from hustings.adapters.chat import rate_limit, slots
-from hustings.adapters.chat.club.cards import EventCards
+from hustings.adapters.chat.club.cards import CALL, EventCards
 from hustings.adapters.chat.outbound.message_store import MessageStore
 from hustings.adapters.chat.port import ChatPort, PlaceGone
 from hustings.bot.engine.runtime.host import Host
@@ -64,7 +64,7 @@ class ClubPosts:
     async def _close_calls(self, messages: MessageStore, cards: EventCards, chat: str, due: Container[str]) -> None:
         """Once each, or next week somebody would check in on last week's."""
         for slot in sorted(messages.slots()):
-            if slot.startswith("call ") and slot not in due and not messages.message_in(f"closed {slot}"):
+            if slot.startswith(CALL) and slot not in due and not messages.message_in(f"closed {slot}"):
                 await messages.amend(slot, chat, cards.closed_call())
                 await messages.claim(f"closed {slot}", chat, messages.message_in(slot) or "")
 

@@ -12,7 +12,7 @@ from hustings.bot.core.seats import SeatId, SeatKind, Wanted
 from hustings.bot.engine.players.credentials import member_as_occupant
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.filling import fill_with_models
+from hustings.bot.engine.setup.seats.filling import fill_with_models
 
 VERBS = (actions.TAKE_SEAT, actions.LEAVE_SEAT, actions.DECLINE_SEAT, actions.FILL_SEATS)
 

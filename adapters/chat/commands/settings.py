@@ -19,9 +19,9 @@ from hustings.bot.core.seats import Member
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.setup.communities import Preferences
+from hustings.bot.engine.setup.debate_terms import named_format
 from hustings.bot.engine.setup.language_variants import language_tag
-from hustings.bot.engine.setup.requests import named_format
-from hustings.bot.engine.setup.seating import NO, NO_JUDGE, YES, keyword, tidy
+from hustings.bot.engine.setup.seats.seating import NO, NO_JUDGE, YES, keyword, tidy
 from hustings.bot.engine.setup.time_zones import zone_name, zone_named
 from hustings.bot.formats.files import DEFAULT_FORMAT
 from hustings.bot.formats.public_names import Role

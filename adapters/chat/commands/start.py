@@ -28,12 +28,12 @@ from hustings.bot.engine.motions.drawing import motion_for_a_start
 from hustings.bot.engine.policy import Address
 from hustings.bot.engine.ports import Models
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.agent_roles import open_question, picks, roles_to_remember
 from hustings.bot.engine.setup.communities import Preferences
 from hustings.bot.engine.setup.create_match import Booking, book, empty_bot_seats, renew_invites
 from hustings.bot.engine.setup.rematch import rematch
 from hustings.bot.engine.setup.requests import DebateRequest, Request, names_both_agents
-from hustings.bot.engine.setup.seating import Asker, keyword, tidy
+from hustings.bot.engine.setup.seats.agent_roles import open_question, picks, roles_to_remember
+from hustings.bot.engine.setup.seats.seating import Asker, keyword, tidy
 from hustings.bot.formats.public_names import ADVISERS, Role
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.passages import paragraphs

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from hustings.bot.core.input.text import normalised
-from hustings.bot.engine.setup.advisers import listed_advisers
-from hustings.bot.engine.setup.seating import listed_seats
+from hustings.bot.engine.setup.seats.advisers import listed_advisers
+from hustings.bot.engine.setup.seats.seating import listed_seats
 
 LISTS_OF_SEATS = ("pro", "con", "judge")
 

@@ -53,7 +53,7 @@ from hustings.bot.engine.policy import Address
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.schedule.zones import zone_of
 from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest, Request
-from hustings.bot.engine.setup.seating import is_any_bot
+from hustings.bot.engine.setup.seats.seating import is_any_bot
 from hustings.bot.locales import Words
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from hustings.adapters.chat.inbound.chinese_names import SITTERS_IN_CHINESE
-from hustings.bot.engine.setup.advisers import seats_named_in
-from hustings.bot.engine.setup.seating import listed_seats
+from hustings.bot.engine.setup.seats.advisers import seats_named_in
+from hustings.bot.engine.setup.seats.seating import listed_seats
 
 SEAT_END = r"[\s,，、]"
 _ENDED = r"(?![^\s,，、])"

@@ -10,7 +10,7 @@ from hustings.bot.core.input.spelling import CLOSE, nearest
 from hustings.bot.core.input.text import normalised, one_line, shorten
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.terms import Mode
-from hustings.bot.engine.setup.seating import NO, NO_JUDGE, YES, keyword
+from hustings.bot.engine.setup.seats.seating import NO, NO_JUDGE, YES, keyword
 from hustings.bot.formats.files import builtin, find
 from hustings.bot.formats.public_names import PUBLISHED_FORMATS
 

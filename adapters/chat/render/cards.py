@@ -19,7 +19,7 @@ from hustings.bot.core.seat_changes import vacancies
 from hustings.bot.core.seats import Member, SeatId, SeatKind
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, short_id
-from hustings.bot.engine.setup.agent_roles import open_question
+from hustings.bot.engine.setup.seats.agent_roles import open_question
 from hustings.bot.formats.public_names import Role
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.minutes import minutes

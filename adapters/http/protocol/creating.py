@@ -4,7 +4,7 @@ from hustings.adapters.http.protocol import schemas, views
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.setup.create_match import Booking
 from hustings.bot.engine.setup.requests import DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.report.narration.formats import FormatNarrator
 
 _FIELD_NAMES = {

@@ -39,7 +39,7 @@ from hustings.bot.core.refusals import Refusal
 from hustings.bot.core.seats import Member
 from hustings.bot.engine.material.items import Item
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seats.seating import tidy
 
 MESSAGE_CHARACTERS = limits.MAX_SPEECH_CHARACTERS
 _QUOTE_CHARACTERS = 80

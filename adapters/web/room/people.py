@@ -7,7 +7,7 @@ from hustings.adapters.web.room.guard import TurnedAway
 from hustings.bot.core.input import limits
 from hustings.bot.core.input.text import one_line
 from hustings.bot.core.seats import Member
-from hustings.bot.engine.setup.seating import keyword
+from hustings.bot.engine.setup.seats.seating import keyword
 from hustings.bot.engine.viewing.access import ROOM_PLATFORM
 from hustings.storage.keys import digest_of
 from hustings.storage.store import Store

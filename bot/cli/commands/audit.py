@@ -52,7 +52,7 @@ def audit(
         from hustings.bot.core.input.limits import MAX_JUDGES, NAME_CHARACTERS, whole_number
         from hustings.bot.core.input.text import one_line, shorten
         from hustings.bot.core.refusals import Code, Refusal, SetupError
-        from hustings.bot.engine.setup.seating import listed_seats, tidy
+        from hustings.bot.engine.setup.seats.seating import listed_seats, tidy
 
         is_stored = bool(ids) or latest is not None
         if is_stored and (debates or size is not None):

@@ -144,8 +144,8 @@ def brainstorm(
         background = _background(Path(context[0])) if context and len(context) == 1 else None
         limits.check_early(" ".join(topic), rounds, context=background, rounds_field="--rounds")
         from hustings.bot.engine.material.sources import items_at
-        from hustings.bot.engine.setup.advisers import listed_advisers
         from hustings.bot.engine.setup.requests import BrainstormRequest
+        from hustings.bot.engine.setup.seats.advisers import listed_advisers
         from hustings.bot.run.match import Options
 
         _keep_apart(output, db, *context or ())

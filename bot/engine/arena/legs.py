@@ -10,8 +10,9 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import ARENA, Terms, Unrated
 from hustings.bot.engine.money.estimates import Amount, likely_for_match
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
-from hustings.bot.engine.setup.seating import Asker, Seating
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seats.seating import Asker, Seating
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import ARENA_FORMAT
 from hustings.bot.locales import Words
 

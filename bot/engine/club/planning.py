@@ -22,8 +22,8 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.schedule.typed_times import read_time
 from hustings.bot.engine.schedule.zones import zone_of
 from hustings.bot.engine.setup.create_match import check_language
-from hustings.bot.engine.setup.requests import named_format
-from hustings.bot.engine.setup.seating import NO_JUDGE, keyword, listed_seats, tidy
+from hustings.bot.engine.setup.debate_terms import named_format
+from hustings.bot.engine.setup.seats.seating import NO_JUDGE, keyword, listed_seats, tidy
 from hustings.bot.formats.expansion import debate_format
 from hustings.bot.formats.files import DEFAULT_FORMAT
 from hustings.bot.formats.public_names import Role, role_of

@@ -20,9 +20,10 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Origin, Terms
 from hustings.bot.engine.players.credentials import member_as_occupant
 from hustings.bot.engine.runtime.host import Host
-from hustings.bot.engine.setup.panels import with_casting_reading
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
-from hustings.bot.engine.setup.seating import NO_JUDGE, Asker, keyword, listed_seats
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seats.panels import with_casting_reading
+from hustings.bot.engine.setup.seats.seating import NO_JUDGE, Asker, keyword, listed_seats
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import SIDES, Role
 from hustings.bot.locales import Words
 

@@ -25,7 +25,7 @@ from hustings.bot.engine.ports import Answer, Finish, MaterialRefused, Model, Pr
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.runtime.outages import despite_outage
-from hustings.bot.engine.setup.seating import listed_seats
+from hustings.bot.engine.setup.seats.seating import listed_seats
 from hustings.bot.engine.turns.debate_prompts import within_share
 from hustings.bot.locales import Words
 from hustings.bot.report.text.markdown import literal

@@ -13,9 +13,10 @@ from hustings.bot.engine.players.credentials import issue, with_key
 from hustings.bot.engine.ports import Agents, Models
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.advisers import seats_named_in
-from hustings.bot.engine.setup.requests import BrainstormRequest, Request, terms_for
-from hustings.bot.engine.setup.seating import Asker, keyword, listed_seats, tidy
+from hustings.bot.engine.setup.requests import BrainstormRequest, Request
+from hustings.bot.engine.setup.seats.advisers import seats_named_in
+from hustings.bot.engine.setup.seats.seating import Asker, keyword, listed_seats, tidy
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import Role
 from hustings.storage.keys import Purpose
 

@@ -8,7 +8,7 @@ from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.speaking.coaching import with_coaching
 from hustings.bot.core.terms import Level, Terms
 from hustings.bot.engine.ports import Models
-from hustings.bot.engine.setup.seating import keyword, listed_seats
+from hustings.bot.engine.setup.seats.seating import keyword, listed_seats
 from hustings.bot.formats.public_names import SIDES, Role, seats_of
 from hustings.bot.locales import Words
 

@@ -10,7 +10,7 @@ from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Unrated
 from hustings.bot.engine.setup.practice import Practice
 from hustings.bot.engine.setup.requests import DebateRequest
-from hustings.bot.engine.setup.seating import NO_JUDGE, Asker
+from hustings.bot.engine.setup.seats.seating import NO_JUDGE, Asker
 from hustings.bot.formats.public_names import Role, seats_of
 
 

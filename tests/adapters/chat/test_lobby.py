@@ -10,7 +10,7 @@ from hustings.adapters.chat.inbound.parser import read_options
 from hustings.adapters.chat.outbound import lobby_edits
 from hustings.adapters.chat.speaking.bot_relay import QUIET_SECONDS
 from hustings.bot.engine.money.caps import Payer
-from hustings.bot.engine.setup.seating import listed_seats
+from hustings.bot.engine.setup.seats.seating import listed_seats
 from tests.support.clock import settle
 from tests.support.provider import ballot_by_side
 from tests.support.rest import SPEECH

@@ -9,7 +9,7 @@ from hustings.bot.core.seats import Member
 from hustings.bot.core.terms import Origin
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from tests.support.clock import until
 
 

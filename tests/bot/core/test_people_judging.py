@@ -12,7 +12,7 @@ from hustings.bot.core.refusals import Code
 from hustings.bot.core.seats import DRAW, NO_WINNER, Admission, Member, SeatKind, Wanted
 from hustings.bot.core.visibility import INSIDER, view, view_of_event
 from hustings.bot.engine.players.human_input import command_for
-from hustings.bot.engine.setup.panels import with_panel
+from hustings.bot.engine.setup.seats.panels import with_panel
 from hustings.bot.formats.expansion import debate_format, debate_plan
 from hustings.bot.formats.files import builtin
 from hustings.bot.formats.public_names import judge_ids

@@ -12,7 +12,7 @@ from hustings.bot.core.judging.rating import final_places
 from hustings.bot.core.outcomes import Ballot, Cause, Marks
 from hustings.bot.core.seats import Admission, Occupant, Seat, SeatKind
 from hustings.bot.core.terms import Terms
-from hustings.bot.engine.setup.panels import with_casting_reading
+from hustings.bot.engine.setup.seats.panels import with_casting_reading
 from hustings.bot.formats.expansion import debate_format, debate_plan
 from hustings.bot.formats.files import builtin
 from hustings.bot.report.narration.narrators import narrator_for

@@ -10,7 +10,7 @@ from hustings.adapters.chat.inbound.parser import read_options
 from hustings.bot.core.meeting.concluding import decision_of
 from hustings.bot.core.meeting.resolution import Action, Option
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.setup.advisers import checked_advisers
+from hustings.bot.engine.setup.seats.advisers import checked_advisers
 from hustings.bot.engine.turns.decision_forms import read_actions, with_true_citations
 from hustings.bot.report.narration.narrators import narrator_for
 from hustings.bot.report.text.text_file import as_text_file

@@ -13,9 +13,9 @@ from hustings.adapters.models import catalogue
 from hustings.bot.core.commands import Decide, Pause, Resume, Stop
 from hustings.bot.core.input.text import clean
 from hustings.bot.core.outcomes import Cause, Choice
-from hustings.bot.engine.setup.agent_roles import open_question, picks
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import BrainstormRequest
+from hustings.bot.engine.setup.seats.agent_roles import open_question, picks
 from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.acp_agent import (

@@ -12,8 +12,9 @@ from hustings.bot.core.terms import Origin
 from hustings.bot.engine.players.credentials import member_as_occupant
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.rematch import rematch
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seats.seating import Asker
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import Role
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until

@@ -15,7 +15,7 @@ from hustings.bot.core.terms import Origin
 from hustings.bot.engine.runtime.shared_terms import shared
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.formats.public_names import Role
 from tests.support.clock import settle, until
 from tests.support.provider import Say

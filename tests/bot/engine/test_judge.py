@@ -17,7 +17,8 @@ from hustings.bot.core.outcomes import Cause, Reason
 from hustings.bot.engine.calls import strategies
 from hustings.bot.engine.judging.quotes import find_quote
 from hustings.bot.engine.judging.readings import Reading
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.public_names import SIDES, Role, Winner
 from hustings.bot.report.documents.data import in_full
 from hustings.bot.report.documents.document import report

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from hustings.adapters.library import views
-from hustings.bot.engine.setup.panels import with_casting_reading
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.seats.panels import with_casting_reading
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.report.documents.data import in_full
 from hustings.bot.report.documents.document import report
 from hustings.bot.report.narration.narrators import narrator_for

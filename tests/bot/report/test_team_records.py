@@ -10,7 +10,8 @@ from hustings.bot.core.decide import create
 from hustings.bot.core.judging.two_legs import opposite_seats
 from hustings.bot.core.outcomes import Reason, Verdict
 from hustings.bot.engine.setup.rematch import rematch
-from hustings.bot.engine.setup.requests import DebateRequest, terms_for
+from hustings.bot.engine.setup.requests import DebateRequest
+from hustings.bot.engine.setup.terms import terms_for
 from hustings.bot.formats.files import builtin
 from hustings.bot.locales import Words
 from hustings.bot.report.documents.bars import groups

@@ -18,7 +18,7 @@ from hustings.bot.engine.material.items import Contents, Link, Quoted
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.rematch import rematch
 from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.report.documents.document import report
 from tests.support.clock import until
 from tests.support.ollama_server import OllamaStandIn

@@ -22,7 +22,7 @@ from hustings.bot.engine.money import estimates
 from hustings.bot.engine.money.caps import Payer
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
-from hustings.bot.engine.setup.seating import Asker
+from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.formats.public_names import Role, Winner
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until

@@ -12,11 +12,11 @@ from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.material.in_messages import pointed_at
 from hustings.adapters.chat.port import Answer, Button, Choices, Form, Visit
 from hustings.adapters.discord.answers import acknowledged
+from hustings.adapters.discord.commands.descriptions import described
 from hustings.adapters.discord.files import files_in
 from hustings.adapters.discord.inbound import modal_for
 from hustings.adapters.discord.mentions import in_words, text_in
 from hustings.adapters.discord.people import members_in, visit_by, visit_of
-from hustings.adapters.discord.slash_commands import described
 from hustings.bot.core.input.limits import TOPIC_CHARACTERS
 from hustings.bot.core.terms import Kind
 

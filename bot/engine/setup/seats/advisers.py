@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hustings.bot.core.input.text import shorten
 from hustings.bot.core.refusals import Code, Refusal
-from hustings.bot.engine.setup.seating import tidy
+from hustings.bot.engine.setup.seats.seating import tidy
 from hustings.bot.formats.files import meeting
 
 MAX_ADVISERS = 4

@@ -8,9 +8,9 @@ from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Seat, SeatId, SeatKind
 from hustings.bot.core.terms import Mode
 from hustings.bot.engine.players.agent_access import PREFIX, admits_strangers, no_strangers
-from hustings.bot.engine.setup.advisers import Adviser
-from hustings.bot.engine.setup.agent_roles import FEWEST_AGENTS, MOST_CANDIDATES, advising, cast
-from hustings.bot.engine.setup.seating import Seating, keyword, tidy
+from hustings.bot.engine.setup.seats.advisers import Adviser
+from hustings.bot.engine.setup.seats.agent_roles import FEWEST_AGENTS, MOST_CANDIDATES, advising, cast
+from hustings.bot.engine.setup.seats.seating import Seating, keyword, tidy
 from hustings.bot.formats.public_names import ADVISERS, Role, adviser_id
 
 

@@ -5,7 +5,7 @@ import secrets
 from hustings.bot.core.judging.two_legs import opposite_seats
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.terms import Terms
-from hustings.bot.engine.setup.seating import keyword
+from hustings.bot.engine.setup.seats.seating import keyword
 
 SIDES_CHOICES = ("fixed", "random")
 _IS_RANDOM = {"": False, "fixed": False, "固定": False, "random": True} | dict.fromkeys(

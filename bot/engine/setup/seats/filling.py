@@ -8,7 +8,7 @@ from hustings.bot.core.seat_changes import vacancies
 from hustings.bot.core.seats import Seat
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
-from hustings.bot.engine.setup.seating import Asker, Seating, listed_seats
+from hustings.bot.engine.setup.seats.seating import Asker, Seating, listed_seats
 from hustings.bot.formats.public_names import Role, role_of
 
 

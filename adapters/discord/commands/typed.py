@@ -5,8 +5,8 @@ import discord
 from hustings.adapters.chat.inbound.router import Router
 from hustings.adapters.chat.port import RepliedTo
 from hustings.adapters.discord.answers import answer_in_the_open
+from hustings.adapters.discord.commands.pointing import offer_start
 from hustings.adapters.discord.people import command_in, visit_by
-from hustings.adapters.discord.pointing import offer_start
 from hustings.bot.core.terms import Kind
 
 

@@ -1,0 +1,1 @@
+"""The application's commands, as Discord is told of them."""
