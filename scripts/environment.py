@@ -10,6 +10,7 @@ PROJECT = Path(__file__).resolve().parent.parent
 VENV = PROJECT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 11)
+TEST_EXTRAS = ("local", "postgres", "dev")
 
 
 def install(*extras: str) -> None:
