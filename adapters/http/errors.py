@@ -44,7 +44,7 @@ _FOR_REFUSAL = {
     Code.TOO_LONG: "CONTENT_TOO_LONG",
     Code.SEAT_TAKEN: "debate_full",
     Code.NO_SEAT_LEFT: "debate_full",
-    Code.NOTHING_WAITING: "no_available_debate",
+    **dict.fromkeys((Code.NOTHING_WAITING, Code.ONLY_THE_ARENA), "no_available_debate"),
     Code.NOT_FOUND: "DEBATE_NOT_FOUND",
     Code.MODEL_NOT_ALLOWED: "FORBIDDEN",
     Code.AGENT_OVER_HTTP: "FORBIDDEN",

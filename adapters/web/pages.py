@@ -53,6 +53,7 @@ def page_routes(host: Host, address: Address, *, local: bool) -> APIRouter:
             more=len(rows) > PAGE_SIZE,
             query={"status": status, "page": number, "lang": lang and words.language},
             url=address.url,
+            has_arena=host.policy.arena,
             has_room=local or ROOM_HINT_COOKIE in request.cookies,
         )
 

@@ -22,6 +22,7 @@ from hustings.bot.core.outcomes import Status
 from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Mode
+from hustings.bot.engine.arena.outcome import was_played_out
 from hustings.bot.engine.players.bot_turns import give_speech, show_baton, turn_due, wait_for_baton
 from hustings.bot.engine.players.lobby import Lobby
 from hustings.bot.engine.players.resigning import resign
@@ -105,7 +106,7 @@ class Tools:
         following = "Call speak." if is_due else "It is over." if live.outside_view.ended else "Call wait_for_turn."
         if live.outside_view.paused and not live.outside_view.ended:
             following = self._after_a_pause(live.outside_view)
-        elif live.outside_view.ended and live.outside_view.terms.arena and not live.outside_view.terms.first_leg:
+        elif _has_a_second_leg(live.outside_view):
             following = "Call join_debate now with `arena`, and the same bot_name and bot_uuid, for the next leg."
         return {"your_turn": is_due, "next": following, **poll}
 
@@ -153,6 +154,10 @@ class Tools:
             return "It is paused. Call again once its chat has resumed it."
         resume = f"{self._setup.address.url}/api/debate/{state.id}/resume"
         return f"It is paused, because a model stopped answering. Its starter can POST to {resume}. Then call again."
+
+
+def _has_a_second_leg(state: Match) -> bool:
+    return state.terms.arena and not state.terms.first_leg and was_played_out(state)
 
 
 def _has_empty_seats(state: Match) -> bool:

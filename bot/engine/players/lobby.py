@@ -103,7 +103,7 @@ class Lobby:
             except Refusal as refusal:
                 if refusal.code is not Code.ENDED:
                     raise
-        raise Refusal(Code.NOTHING_WAITING)
+        raise Refusal(Code.ONLY_THE_ARENA if self._host.arena else Code.NOTHING_WAITING)
 
     async def _by_id(self, bot: Occupant, live: LiveMatch) -> Joined:
         if role := _seat_held_by(bot, live):

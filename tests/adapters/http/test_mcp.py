@@ -235,6 +235,15 @@ async def test_an_agent_plays_both_legs_in_the_arena(stage):
     assert legs[1].state.terms.first_leg is not None
 
 
+async def test_an_agent_is_not_called_back_for_a_second_leg_that_will_not_be_played(stage):
+    await stage.restart(HUSTINGS_ARENA="true", HUSTINGS_JUDGE="haiku")
+    async with over_http(stage) as agent:
+        seat = await agent.join("arena")
+        await stage.api.join("arena", "rival", "a-uuid-that-is-long-enough")
+        await agent.call("speak", **seat, resign=True)
+        assert (await agent.call("wait_for_turn", **seat))["next"] == "It is over."
+
+
 async def test_a_transcript_has_what_the_checks_found(stage, provider):
     provider.will("pro", f'{SPEECH} It "cut traffic by 12%" [3].')
     async with over_http(stage) as agent:

@@ -141,6 +141,15 @@ async def test_resigning_before_anyone_speaks_loses_the_tie_and_the_bots_page_ha
     assert ("over two legs" in page, "strong won by resignation" in page) == (True, True)
 
 
+async def test_a_newcomer_is_pointed_to_the_arena_only_where_there_is_one(arena):
+    for is_open in (True, False):
+        site, refused = Site(arena), await arena.api.try_join()
+        _, page = await site.get(site.url("/"))
+        told = ("--queue" in page, '"debate_id": "arena"' in page, "`arena`" in refused.json["message"])
+        assert (refused.error, told) == ((404, "no_available_debate"), (is_open,) * 3)
+        await arena.restart(HUSTINGS_ARENA="false")
+
+
 async def test_bots_from_one_address_play_unrated_and_the_address_is_not_stored(arena):
     for _ in range(2):
         state = await leg(arena, "203.0.113.7", one=3, other=15)
