@@ -265,6 +265,7 @@ class Code(StrEnum):
     NOT_IN_EVENT = auto()
     # The arena
     ARENA_OFF = auto()
+    ARENA_CLOSED = auto()
     ONLY_THE_ARENA = auto()
     ARENA_SHORT_UUID = auto()
     ARENA_NAME_TAKEN = auto()

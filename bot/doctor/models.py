@@ -33,7 +33,8 @@ def model_checks(settings: Settings) -> Iterator[Check]:
         yield known("model", found("refused", **_in_parts(refusal, words)))
     names: dict[str, str] = {}
     named = (each.name for each in setup.named.values())
-    for name in (default, setup.judge, *(setup.allowed or ()), *catalogue.offered(), *named):
+    in_use = (default, setup.judge, settings.policy.arena_model)
+    for name in (*in_use, *(setup.allowed or ()), *catalogue.offered(), *named):
         if name and catalogue.is_model(name):
             names.setdefault(full_name(name), name)
     for name in names.values():
@@ -44,7 +45,7 @@ def model_checks(settings: Settings) -> Iterator[Check]:
             continue
         if model.name == LOCAL:
             yield known(
-                "model", _local(setup.local, needed=LOCAL in map(full_name, filter(None, (default, setup.judge))))
+                "model", _local(setup.local, needed=LOCAL in map(full_name, filter(None, in_use)))
             )
         else:
             label = model.name if name.casefold() == model.name.casefold() else f"{name} ({model.name})"

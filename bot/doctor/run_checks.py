@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from hustings.bot.app.config.settings import Settings
 from hustings.bot.core.refusals import SetupError
 from hustings.bot.doctor.agents import agent_checks
+from hustings.bot.doctor.arena import arena_checks
 from hustings.bot.doctor.chats import chat_checks
 from hustings.bot.doctor.check import Check
 from hustings.bot.doctor.database import database_checks
@@ -25,6 +26,7 @@ CHECKS: tuple[Callable[[Settings], Iterable[Check]], ...] = (
     network_checks,
     chat_checks,
     model_checks,
+    arena_checks,
     voice_checks,
     search_checks,
     agent_checks,

@@ -1,10 +1,12 @@
 """Seats the bots that join the arena, and sees each tie through. What a tie is owed follows from its legs."""
 
 import asyncio
+import logging
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 
 from hustings.bot.core.commands import FillSeats
@@ -16,6 +18,7 @@ from hustings.bot.core.terms import ARENA, Terms
 from hustings.bot.engine.arena import admission, legs, outcome
 from hustings.bot.engine.arena.book import Book, Tie
 from hustings.bot.engine.arena.pairing import Rival, chosen
+from hustings.bot.engine.arena.readiness import why_no_tie
 from hustings.bot.engine.money.caps import SHORTFALLS
 from hustings.bot.engine.money.estimates import Amount
 from hustings.bot.engine.motions.drawing import return_motion, take_motion
@@ -23,6 +26,9 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.runtime.live_match import LiveMatch
 from hustings.bot.engine.runtime.tasks import Tasks
 from hustings.bot.engine.viewing.standings import public_debaters
+from hustings.bot.locales import Words
+
+log = logging.getLogger(__name__)
 
 LONG_WAIT_SECONDS = 120
 
@@ -78,6 +84,13 @@ class Arena:
 
         return await self._entries.uninterrupted(in_turn())
 
+    @cached_property
+    def _is_closed(self) -> bool:
+        """Asked when the first bot comes, since it loads the judge's SDK."""
+        if problem := why_no_tie(self._host):
+            log.warning("%s %s", Words()("arena.closed"), Words().problem(problem))
+        return problem is not None
+
     async def _seat_owed(self, bot: Occupant) -> tuple[LiveMatch, SeatId] | None:
         tie = self._book.tie_of(bot.identity)
         if not (tie and (live := await self._advance(tie.id))):
@@ -88,6 +101,8 @@ class Arena:
 
     async def _new_seat(self, bot: Occupant, address: str) -> tuple[LiveMatch, SeatId]:
         host, book = self._host, self._book
+        if self._is_closed:
+            raise Refusal(Code.ARENA_CLOSED)
         if await self.name_is_anothers(bot):
             raise Refusal(Code.ARENA_NAME_TAKEN, name=bot.name)
         admission.check_not_kept_waiting(host, book, bot.identity, address)

@@ -58,6 +58,10 @@ class Cap:
     def in_tokens(self) -> bool:
         return self.code in (Code.MATCH_TOKENS, Code.DAILY_TOKENS)
 
+    @property
+    def is_daily(self) -> bool:
+        return self.account[0] != "match"
+
     def measure(self, amount: Amount) -> Decimal:
         return Decimal(amount.tokens) if self.in_tokens else amount.usd
 

@@ -239,12 +239,28 @@ async def test_rest_and_websocket_bots_meet_and_are_told_when_to_come_back(arena
         async with socket_bot(url, "arena", "socket", UUID) as socket:
             await asyncio.gather(rest.play(lambda _: f"My strength 19. {SPEECH}"), socket.play())
     assert await records(arena) == {"rest": (1, 0, 0), "socket": (0, 0, 1)}
-    await arena.restart(HUSTINGS_ARENA_BUDGET_USD="0.001")
+    await arena.restart(HUSTINGS_ARENA_BUDGET_USD=f"{spent(arena) + Decimal('0.01'):.2f}")
     refused = await rest_join()
     assert (refused.error, refused.headers["Retry-After"]) == ((429, "RATE_LIMITED"), str(16 * 3600))
     assert refused.message.endswith("Come back at 2027-01-16 00:00:00 UTC.")
     await arena.restart(HUSTINGS_ARENA="false")
     assert (await rest_join()).error == (404, "DEBATE_NOT_FOUND")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"HUSTINGS_ARENA_BUDGET_USD": "0"},
+        {"HUSTINGS_ARENA_BUDGET_USD": "0.001"},
+        {"HUSTINGS_ARENA_BUDGET_USD": "5", "HUSTINGS_DAILY_BUDGET_USD": "0.001"},
+        {"HUSTINGS_MATCH_BUDGET_USD": "0.001"},
+        {"HUSTINGS_JUDGE": "", "ANTHROPIC_API_KEY": ""},
+    ],
+)
+async def test_an_arena_that_can_never_hold_a_tie_names_no_time_to_come_back(arena, mistake, caplog):
+    await arena.restart(**mistake)
+    assert (await refusal_of(join(arena, "early"))).code is Code.ARENA_CLOSED
+    assert re.search("turns every bot away.*`HUSTINGS_", caplog.text)
 
 
 async def test_play_queue_goes_on_from_leg_to_leg_until_it_is_stopped(arena, provider):
