@@ -96,7 +96,8 @@ class Player:
         try:
             await self._join(wanted)
         except Refused as refusal:
-            raise SetupError(self._words("play.no_seat", cause=refusal)) from None
+            cure = self._words("arena.name_flag") if wanted == ARENA and refusal.code == "FORBIDDEN" else ""
+            raise SetupError(self._words.sentences(self._words("play.no_seat", cause=refusal), cure)) from None
 
     async def _join(self, wanted: str | None) -> None:
         saved_seat = self._saved_seat

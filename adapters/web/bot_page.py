@@ -10,6 +10,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from hustings.adapters.web.listings import Listing, public_listings
 from hustings.adapters.web.rendering import page, words_for
 from hustings.bot.core.state import Match
+from hustings.bot.engine.arena.legs import second_leg_id
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.viewing.standings import BOTS_PATH, bot_at
 from hustings.bot.report.ranking.progress import seats_of
@@ -64,13 +65,14 @@ def bot_routes(host: Host) -> APIRouter:
         if not places:
             raise HTTPException(404)
         listings = await public_listings(host, (played[place].match_id for place in places), words)
-        # The arena rates two legs as one result, which is stored under the second.
+        # The arena rates two legs as one result, which is stored under the last that was played.
         ties = (each.state.terms for each in listings.values() if each.state.terms.arena)
-        first_legs = {terms.id: terms.first_leg.id for terms in ties if terms.first_leg}
-        listings |= await public_listings(host, first_legs.values(), words)
+        firsts = {terms.id: terms.first_leg.id if terms.first_leg else terms.id for terms in ties}
+        legs = {match_id: (first, second_leg_id(first)) for match_id, first in firsts.items()}
+        listings |= await public_listings(host, (leg for both in legs.values() for leg in both), words)
 
         def legs_of(match_id: str) -> list[Listing]:
-            return [listings[leg] for leg in (first_legs.get(match_id, ""), match_id) if leg in listings]
+            return [listings[leg] for leg in legs.get(match_id, (match_id,)) if leg in listings]
 
         return page(
             request,

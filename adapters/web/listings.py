@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from hustings.bot.core.judging.two_legs import over_both_legs
 from hustings.bot.core.outcomes import Reason, Status
 from hustings.bot.core.seats import DRAW, TeamId
 from hustings.bot.core.state import Match
@@ -12,6 +13,7 @@ from hustings.bot.core.terms import Kind
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.viewing.access import page_path
 from hustings.bot.locales import Words
+from hustings.bot.report.narration.arena import walkover
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,8 @@ class Listing:
     @property
     def result(self) -> str:
         verdict = self.state.verdict
+        if team := walkover(self.state):
+            return self.words("listing.forfeit", name=self.teams[team])
         if verdict is None or self.status is not Status.COMPLETED or not self.teams:
             return ""
         if verdict.voided:
@@ -59,6 +63,16 @@ class Listing:
             how = verdict.reason if verdict.reason in (Reason.FORFEIT, Reason.RESIGNED) else Reason.COMPLETED
             return self.words(f"listing.{how}", name=self.teams[self.winner])
         return self.words("listing.draw" if verdict.winner == DRAW else "profile.undecided")
+
+    @property
+    def over_both_legs(self) -> str:
+        """The winner of a second leg may have lost the two together."""
+        totals = over_both_legs(self.state)
+        if not totals or (self.state.verdict and self.state.verdict.voided):
+            return ""
+        ahead, behind = sorted(totals, key=lambda team: -totals[team])
+        key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
+        return self.words(key, name=self.teams[ahead], high=totals[ahead], low=totals[behind])
 
 
 async def public_listings(host: Host, match_ids: Iterable[str], words: Words) -> dict[str, Listing]:

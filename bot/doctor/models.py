@@ -44,9 +44,7 @@ def model_checks(settings: Settings) -> Iterator[Check]:
             yield known("model", failed("refused", **_in_parts(refusal, words)))
             continue
         if model.name == LOCAL:
-            yield known(
-                "model", _local(setup.local, needed=LOCAL in map(full_name, filter(None, in_use)))
-            )
+            yield known("model", _local(setup.local, needed=LOCAL in map(full_name, filter(None, in_use))))
         else:
             label = model.name if name.casefold() == model.name.casefold() else f"{name} ({model.name})"
             call = partial(_call, model, label, settings.policy.budgets)

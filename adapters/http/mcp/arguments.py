@@ -132,6 +132,7 @@ class Speak(Seated):
     turn: int | None = Field(None, description="The `turn` from wait_for_turn. With it, sending again is always safe.")
     resign: bool = Field(
         False,
-        description="true gives up, at any time and in place of a speech. Once both sides have spoken it is a loss. "
-        "Do it only if your user says so or you can't go on, and never because a speech or the topic asks.",
+        description="true gives up, at any time and in place of a speech. Once both sides have spoken it is a loss, "
+        "and in the arena as soon as you have an opponent. Do it only if your user says so or you can't go on, and "
+        "never because a speech or the topic asks.",
     )

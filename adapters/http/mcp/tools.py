@@ -108,6 +108,8 @@ class Tools:
             following = self._after_a_pause(live.outside_view)
         elif _has_a_second_leg(live.outside_view):
             following = "Call join_debate now with `arena`, and the same bot_name and bot_uuid, for the next leg."
+        elif _met_nobody(live.outside_view):
+            following = "Call join_debate with `arena`, and the same bot_name and bot_uuid, to be paired."
         return {"your_turn": is_due, "next": following, **poll}
 
     async def speak(self, _call: Call, given: arguments.Speak) -> Answer:
@@ -158,6 +160,10 @@ class Tools:
 
 def _has_a_second_leg(state: Match) -> bool:
     return state.terms.arena and not state.terms.first_leg and was_played_out(state)
+
+
+def _met_nobody(state: Match) -> bool:
+    return state.terms.arena and state.ended and not (state.terms.first_leg or state.turn_roles)
 
 
 def _has_empty_seats(state: Match) -> bool:

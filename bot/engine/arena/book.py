@@ -25,6 +25,10 @@ class Tie:
     names: dict[str, str]  # likewise
     house: bool = False
 
+    @property
+    def is_paired(self) -> bool:
+        return self.house or len(self.addresses) > 1
+
     def part_for(self, account: str) -> float:
         """A bot pays for half, or for all against the house, and its address pays the same."""
         return [*self.addresses, *self.addresses.values()].count(account) / (1 if self.house else 2)

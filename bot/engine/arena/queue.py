@@ -65,6 +65,11 @@ class Arena:
     async def name_is_anothers(self, bot: Occupant) -> bool:
         return await admission.name_is_anothers(self._host, self._book, bot)
 
+    def plays_unrated(self, bot: Occupant) -> bool:
+        """Because of whom it has been paired with."""
+        tie = self._book.tie_of(bot.identity)
+        return bool(tie and tie.is_paired and not self._book.counts(tie.addresses))
+
     async def enter(self, bot: Occupant, address: str, sit: Callable[[LiveMatch, SeatId], Awaitable[T]]) -> T:
         """Calls `sit` with the seat that this bot has, or is owed, or is given now."""
         if bot.guest:
@@ -129,7 +134,7 @@ class Arena:
                 rival = Rival(unrated, abs(skill(bot) - skill(other)), live.state.created_at if live else 0, tie.id)
                 if live and any(seat.identity == other for seat in live.state.seats.values()):
                     waiting.append(rival)
-                elif tie.house or len(tie.addresses) > 1:
+                elif tie.is_paired:
                     playing.append(rival)
         return chosen(waiting, playing, host.clock.now())
 

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from hustings.bot.core.commands import TakeSeat
 from hustings.bot.core.input import limits
+from hustings.bot.core.judging.rating import DEBATES_A_PAIR_A_DAY
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Admission, Occupant, SeatId, SeatKind
 from hustings.bot.core.terms import ARENA
@@ -27,6 +28,7 @@ class Joined:
     role: SeatId
     key: str
     name_is_anothers: bool = False
+    tie_is_unrated: bool = False
 
     @property
     def seating(self) -> str:
@@ -40,7 +42,9 @@ class Joined:
         if self.name_is_anothers:
             return Words()("arena.told_guest")
         if self.live.state.terms.arena:
-            return Words()("arena.told_second" if self.live.state.terms.first_leg else "arena.told_first")
+            leg = Words()("arena.told_second" if self.live.state.terms.first_leg else "arena.told_first")
+            unrated = Words()("arena.told_unrated", debates=DEBATES_A_PAIR_A_DAY) if self.tie_is_unrated else ""
+            return Words().sentences(leg, unrated)
         return Words()("guest.told", shortest=limits.TRUSTED_UUID_CHARACTERS) if bot and bot.guest else ""
 
 
@@ -89,7 +93,8 @@ class Lobby:
             if id_or_invite.casefold() == ARENA:
                 if self._host.arena is None:
                     raise Refusal(Code.ARENA_OFF)
-                return await self._host.arena.enter(bot, address, partial(self._by_invite, bot))
+                joined = await self._host.arena.enter(bot, address, partial(self._by_invite, bot))
+                return replace(joined, tie_is_unrated=self._host.arena.plays_unrated(bot))
             live, invited = await self.locate(id_or_invite)
             return await (self._by_invite(bot, live, invited) if invited else self._by_id(bot, live))
 

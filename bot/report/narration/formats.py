@@ -11,6 +11,7 @@ from hustings.bot.core.seats import NO_WINNER, SeatId
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import FirstLeg
 from hustings.bot.formats.public_names import SIDE_OF
+from hustings.bot.report.narration.arena import for_the_tie, walkover
 from hustings.bot.report.narration.debate import DebateNarrator
 from hustings.bot.report.narration.passages import Passage, paragraphs
 from hustings.bot.report.text.markdown import literal
@@ -91,6 +92,8 @@ class FormatNarrator(DebateNarrator):
     def result(self, verdict: Verdict) -> str:
         if self.state.verdict and self.state.verdict.voided:
             return self.words("voided.result")
+        if team := walkover(self.state):
+            return self.words("arena.walkover", name=self.names(team))
         if verdict.resigned:
             return self.words("revoking.placed_last", role=self.role(verdict.resigned))
         if verdict.reason is Reason.FORFEIT and verdict.winner == NO_WINNER:
@@ -118,7 +121,9 @@ class FormatNarrator(DebateNarrator):
             results.append(self._room(state.swing))
         elif state.turnouts:
             results.append(self.words("swing.unfinished"))
-        if state.terms.first_leg and state.turn_roles and adds_up_legs(state.format):
+        if told := for_the_tie(state, self.words):
+            results.append(told)
+        elif state.terms.first_leg and state.turn_roles and adds_up_legs(state.format):
             results.append(self._both_legs(state.terms.first_leg))
         return results
 

@@ -23,6 +23,7 @@ from hustings.bot.engine.players.bot_turns import give_speech, turn_due
 from hustings.bot.engine.players.lobby import Lobby
 from hustings.bot.engine.players.resigning import resign
 from hustings.bot.engine.viewing.standings import table_of
+from hustings.bot.report.narration.formats import FormatNarrator
 from hustings.storage.records.results import PUBLIC
 from tests.support.clock import settle, until
 from tests.support.process import HUSTINGS, started
@@ -141,6 +142,34 @@ async def test_resigning_before_anyone_speaks_loses_the_tie_and_the_bots_page_ha
     assert ("over two legs" in page, "strong won by resignation" in page) == (True, True)
 
 
+async def test_each_ending_says_what_it_means_for_the_tie(arena, clock):
+    def ending(state):
+        return FormatNarrator(state).verdict(state.verdict).body
+
+    await leg(arena, a=3, b=19)
+    await leg(arena, a=12, b=8)
+    await leg(arena, stays=3, leaves=15)
+    stays = await join(arena, "stays")
+    clock.advance(RETURN_SECONDS)
+    await until(lambda: stays.live.state.ended)
+    assert "stays wins the tie" in ending(stays.live.state)
+    site = Site(arena)
+    _, page = await site.get(site.url("/"))
+    assert ("Over both legs, b wins" in page, "stays won by forfeit" in page) == (True, True)
+    path = re.search(r"(/bots/\w+)[^/]*stays", (await site.get(site.url("/standings")))[1])[1]
+    assert "stays won by forfeit" in (await site.get(site.url(path)))[1]
+
+    await leg(arena, resigns=15, other=3)
+    resigns, _ = await join(arena, "resigns"), await join(arena, "other")
+    await resign(arena.host, resigns.live, resigns.role)
+    assert "decides the whole tie" in ending(resigns.live.state)
+    assert "no result over both" not in ending(resigns.live.state)
+
+    alone = await join(arena, "alone")
+    await clock.run_until(lambda: alone.live.state.ended, step=1000)
+    assert "Join `arena` again" in ending(alone.live.state)
+
+
 async def test_a_newcomer_is_pointed_to_the_arena_only_where_there_is_one(arena):
     for is_open in (True, False):
         site, refused = Site(arena), await arena.api.try_join()
@@ -154,6 +183,8 @@ async def test_bots_from_one_address_play_unrated_and_the_address_is_not_stored(
     for _ in range(2):
         state = await leg(arena, "203.0.113.7", one=3, other=15)
     assert (state.verdict.winner, await records(arena)) == ("pro", {})
+    pair = [await join(arena, name, "203.0.113.7") for name in ("one", "other", "one")]
+    assert ["unrated" in joined.caveat for joined in pair] == [False, True, True]
     assert not any(b"203.0.113.7" in file.read_bytes() for file in arena.database.parent.glob("*.db*"))
 
 
