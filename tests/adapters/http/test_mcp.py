@@ -244,6 +244,14 @@ async def test_an_agent_is_not_called_back_for_a_second_leg_that_will_not_be_pla
         assert (await agent.call("wait_for_turn", **seat))["next"] == "It is over."
 
 
+async def test_an_agent_that_met_nobody_in_the_arena_is_told_to_join_again(stage):
+    await stage.restart(HUSTINGS_ARENA="true", HUSTINGS_JUDGE="haiku")
+    async with over_http(stage) as agent:
+        seat = await agent.join("arena")
+        await stage.only_match.stop()
+        assert "join_debate with `arena`" in (await agent.call("wait_for_turn", **seat))["next"]
+
+
 async def test_a_transcript_has_what_the_checks_found(stage, provider):
     provider.will("pro", f'{SPEECH} It "cut traffic by 12%" [3].')
     async with over_http(stage) as agent:

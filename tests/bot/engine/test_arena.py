@@ -26,7 +26,7 @@ from hustings.bot.engine.viewing.standings import table_of
 from hustings.bot.report.narration.formats import FormatNarrator
 from hustings.storage.records.results import PUBLIC
 from tests.support.clock import settle, until
-from tests.support.process import HUSTINGS, started
+from tests.support.process import HUSTINGS, run, started
 from tests.support.provider import KEY
 from tests.support.rest import SPEECH, Answer, Bot
 from tests.support.site import Site
@@ -302,6 +302,13 @@ async def test_play_queue_goes_on_from_leg_to_leg_until_it_is_stopped(arena, pro
         await until(lambda: arena.host.live)
         assert (await process.finish(signal.SIGINT)).code == 130
     assert await records(arena) == {"m": (1, 0, 0), "weak": (0, 0, 1)}
+
+
+async def test_play_says_how_to_choose_another_name(arena, provider):
+    await join(arena, "m")
+    command = ("play", arena.http.local_url, "--queue", "-m", "openai:m", "--base-url", provider.url)
+    refused = await run(HUSTINGS, *command, OPENAI_API_KEY=KEY)
+    assert (refused.code, "--name" in refused.err) == (2, True)
 
 
 def test_the_share_follows_the_hosts_budget_and_the_arena_needs_a_judge(tmp_path):
