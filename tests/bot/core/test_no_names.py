@@ -9,7 +9,7 @@ from tests.support.shared import PROJECT
 
 # Setting a match up is an edge: it reads the options, which have the public names.
 RULES = [*(PROJECT / "bot/core").rglob("*.py"), *(PROJECT / "bot/engine").rglob("*.py")]
-RULES = [file for file in RULES if file.parent.name != "setup"]
+RULES = [file for file in RULES if not file.is_relative_to(PROJECT / "bot/engine/setup")]
 SETTING_UP = (("club", "planning.py"), ("club", "rooms.py"), ("arena", "legs.py"))  # likewise
 RULES = [file for file in RULES if file.parts[-2:] not in SETTING_UP]
 
