@@ -16,7 +16,7 @@ from hustings.bot.core.refusals import Code, Problem, Refusal
 from hustings.bot.core.seats import SeatKind
 from hustings.bot.core.state import Match, Turn
 from hustings.bot.core.terms import Terms
-from hustings.bot.engine.money.caps import Account, Cap, Payer, caps_for
+from hustings.bot.engine.money.caps import TOO_SMALL, Account, Cap, Payer, caps_for
 from hustings.bot.engine.money.estimates import Amount, MeasurementsByModel, largest, likely_for_match, shares_for_turns
 from hustings.bot.engine.money.measurements import Measurements
 from hustings.bot.engine.money.payments import Payment, payments_for
@@ -92,7 +92,7 @@ class Budget:
             self._reserves[state.id] = reserve
             return None
         shortfall = self._hold_widest(reserve, state, [FULL])
-        if shortfall and shortfall.code in _OWN_CAPS:
+        if shortfall and shortfall.code in (*_OWN_CAPS, *TOO_SMALL.values()):  # which no waiting cures
             return self._hold_widest(reserve, state, [MEASURED])
         return shortfall
 

@@ -12,11 +12,17 @@ from hustings.bot.report.text.money import exactly, in_cents
 
 MATCHES_OF_TOKENS_A_DAY = 10
 ARENA_PART = Decimal("0.25")  # of the host's day: of its tokens, and unless the operator says otherwise of its dollars
+TOO_SMALL = {  # how a day's cap is named when all of it would not be enough, so that waiting is no cure
+    Code.MEMBER_BUDGET: Code.MEMBER_BUDGET_TOO_SMALL,
+    Code.COMMUNITY_BUDGET: Code.COMMUNITY_BUDGET_TOO_SMALL,
+    Code.DAILY_BUDGET: Code.DAILY_BUDGET_TOO_SMALL,
+}
 SHORTFALLS = (
     Code.MATCH_BUDGET,
     Code.MEMBER_BUDGET,
     Code.COMMUNITY_BUDGET,
     Code.DAILY_BUDGET,
+    *TOO_SMALL.values(),
     Code.MATCH_TOKENS,
     Code.DAILY_TOKENS,
     Code.NO_PAID_CALLS,
@@ -75,7 +81,8 @@ class Cap:
         figures: dict[str, str | int] = {"limit": int(self.limit), "needed": int(needed), "left": int(left)}
         if not self.in_tokens:
             figures = {"limit": exactly(self.limit), "needed": in_cents(needed, ROUND_UP), "left": in_cents(left)}
-        return Problem(self.code, {"setting": self.setting, **figures})
+        code = TOO_SMALL.get(self.code, self.code) if needed > self.limit else self.code
+        return Problem(code, {"setting": self.setting, **figures})
 
 
 def caps_for(payer: Payer, budgets: Budgets, chosen: Preferences) -> list[Cap]:

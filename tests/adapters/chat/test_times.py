@@ -36,7 +36,8 @@ async def test_a_task_due_in_three_days_has_its_date_and_the_time_left(room, sta
 
 
 async def test_spend_and_a_spent_budget_say_when_the_day_renews(room, stage):
-    await stage.restart(HUSTINGS_TIMEZONE="America/New_York", HUSTINGS_MEMBER_BUDGET_USD="0.01")
+    await stage.restart(HUSTINGS_TIMEZONE="America/New_York", HUSTINGS_MEMBER_BUDGET_USD="0.5")
+    await room.start("debate", TOPIC, pro="me")  # which holds most of it
     for answer in (await room.ask("spend"), await room.ask("debate", topic=TOPIC)):
         check_shows(room, answer, int(START + 16 * HOUR), "renew: 19:00 UTC-5 (in 16 h)")
 

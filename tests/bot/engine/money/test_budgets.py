@@ -24,6 +24,7 @@ from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import DebateRequest
 from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.formats.public_names import Role, Winner
+from hustings.bot.locales import Words
 from hustings.bot.report.narration.narrators import narrator_for
 from tests.support.clock import until
 from tests.support.meeting import task
@@ -91,6 +92,21 @@ async def test_of_two_at_once_with_money_for_one_only_one_starts(stage, provider
     await in_chat(stage)
 
 
+@pytest.mark.parametrize("budget", ["MATCH", "MEMBER", "COMMUNITY", "DAILY"])
+async def test_a_budget_that_is_too_small_asks_for_no_waiting_and_for_no_more_than_will_do(stage, provider, budget):
+    setting = f"HUSTINGS_{budget}_BUDGET_USD"
+    await stage.restart(HUSTINGS_MATCH_BUDGET_USD="0.01")
+    least = (await refusal(in_chat(stage))).values["needed"]
+    await stage.restart(**{"HUSTINGS_MATCH_BUDGET_USD": "5", setting: "0.01"})
+    problem = await refusal(in_chat(stage))
+    assert (problem.values["needed"], problem.values["setting"]) == (least, setting)
+    assert "Wait" not in Words().problem(problem)
+    await stage.restart(**{setting: least})
+    live = await in_chat(stage)
+    await until(lambda: live.state.ended)
+    assert live.state.verdict.reason is Reason.COMPLETED
+
+
 @pytest.mark.parametrize("topic", [TOPIC, "城市应当禁止汽车"])
 async def test_a_round_reserves_both_readings_and_three_debates_start_under_a_dollar(stage, provider, topic):
     provider.delay, held = asyncio.Event(), []
@@ -125,7 +141,8 @@ async def test_a_pause_holds_no_money_and_resuming_waits_for_some(stage, provide
     paused = await in_chat(stage, pro="me")
     await paused.submit(Pause(clock.now()))
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.05")
-    assert (await refusal((await stage.host.find(paused.id)).submit(Resume(clock.now())))).code is Code.DAILY_BUDGET
+    problem = await refusal((await stage.host.find(paused.id)).submit(Resume(clock.now())))
+    assert problem.code is Code.DAILY_BUDGET_TOO_SMALL
     await stage.restart(HUSTINGS_DAILY_BUDGET_USD="0.32")
     paused = await stage.host.find(paused.id)
     await stage.finished(rounds=1)
