@@ -139,7 +139,9 @@ def _budget(name: str, written: str, operators: Decimal | None) -> Decimal | Non
     if amount is None and keyword(written) != "none":
         raise Refusal(Code.NOT_AN_AMOUNT, field=name)
     if operators is not None and (amount is None or amount > operators):
-        raise Refusal(Code.ABOVE_THE_OPERATORS, field=name, limit=exactly(operators))
+        raise Refusal(
+            Code.ABOVE_THE_OPERATORS, field=name, limit=exactly(operators), setting=f"HUSTINGS_{name.upper()}_USD"
+        )
     return amount
 
 

@@ -41,6 +41,7 @@ async def test_one_bad_value_changes_nothing_and_is_named(room):
     for name, value, cure in (
         ("community_budget", "10.01", "at most $10.00"),
         ("member_budget", "none", "at most $3.00"),
+        ("match_budget", "3", "HUSTINGS_MATCH_BUDGET_USD"),
         ("match_budget", "1,50", "an amount in US dollars"),
         ("match_budget", "-1", "an amount in US dollars"),
         ("judge", "me", "none, default"),
