@@ -47,6 +47,8 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
             replace_keys(connection, append.state.id, append.keys)
         if append.material:
             insert_material(connection, append.state.id, append.material)
+        if _was_only_a_wait(append.state):
+            connection.execute(table_of(MatchRow).update().filter_by(id=append.state.id).values(public=False))
         if _voids(append):
             delete_result(connection, append.state.id)
         if append.update:
@@ -69,6 +71,11 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
         insert_results(connection, rated)
 
 
+def _was_only_a_wait(state: Match) -> bool:
+    """A bot that met nobody in the arena. One that stays would fill the public list with them."""
+    return state.terms.arena and state.ended and not (state.turn_roles or state.terms.first_leg)
+
+
 def _voids(append: Append) -> bool:
     """Of a match whose end is stored already."""
     return len(append.events) == 1 and isinstance(append.events[0], ResultVoided)
@@ -81,7 +88,7 @@ def summarise(state: Match) -> MatchRow:
         id=terms.id,
         kind=terms.kind,
         topic=terms.topic,
-        public=terms.public,
+        public=terms.public and not _was_only_a_wait(state),
         community=origin.community if origin else None,
         chat=origin.chat if origin else None,
         rounds=terms.rounds,

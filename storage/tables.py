@@ -30,7 +30,7 @@ class MatchRow(SQLModel, table=True):
     id: str = Field(primary_key=True)
     kind: str
     topic: str = Field(sa_type=Text)
-    public: bool
+    public: bool  # whether it is listed
     community: str | None
     chat: str | None
     rounds: int

@@ -8,8 +8,10 @@ from hustings.adapters.chat.inbound.request_context import RequestContext
 from hustings.adapters.chat.times import budgets_renew
 from hustings.bot.core.refusals import Code
 from hustings.bot.core.state import Match
+from hustings.bot.core.terms import ARENA
 from hustings.bot.engine.money.budget import DAY_SECONDS, Balance
 from hustings.bot.engine.money.caps import Payer
+from hustings.bot.engine.viewing.access import ROOM_PLATFORM
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.passages import paragraphs
 from hustings.bot.report.text.money import exactly, in_cents
@@ -35,6 +37,7 @@ async def spend(context: RequestContext) -> None:
         _line(words, "member", mine, balances[Code.MEMBER_BUDGET]),
         _line(words, "community", ours, balances[Code.COMMUNITY_BUDGET]),
         _match_line(context, live.inside_view, of_match) if live else "",
+        await _arena_line(context, midnight),
     ]
     tokens, elsewhere = _free(balances[Code.DAILY_TOKENS]), any(each.community != visit.community for each in mine)
     remarks = words.sentences(
@@ -63,6 +66,16 @@ def _match_line(context: RequestContext, state: Match, outlays: list[Outlay]) ->
         return _labelled(context.words, "ended_match", _spent(context.words, outlays))
     own = _balances(context, state.id, state.terms.origin.starter.id)[Code.MATCH_BUDGET]
     return _line(context.words, "match", outlays, replace(own, held=Decimal(0)))  # what it holds is its own to use
+
+
+async def _arena_line(context: RequestContext, midnight: float) -> str:
+    """For the operator, who pays for it."""
+    host, visit = context.host, context.visit
+    if not (host.arena and (visit.is_operator or (visit.is_admin and visit.origin.platform == ROOM_PLATFORM))):
+        return ""
+    outlays = await host.store.ledger.outlays_since(midnight, ARENA, ARENA)
+    balance = next(each for each in host.budget.balances(Payer("", ARENA)) if each.cap.code is Code.COMMUNITY_BUDGET)
+    return _line(context.words, "arena", outlays, balance)
 
 
 def _line(words: Words, whose: str, outlays: list[Outlay], balance: Balance) -> str:

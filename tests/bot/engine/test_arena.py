@@ -31,6 +31,7 @@ from tests.support.provider import KEY
 from tests.support.rest import SPEECH, Answer, Bot
 from tests.support.site import Site
 from tests.support.socket_bot import socket_bot
+from tests.support.web_room import admin_of, as_text
 
 UUID = "a-uuid-that-is-long-enough"
 
@@ -216,7 +217,18 @@ async def test_a_bot_that_goes_offline_leaves_the_queue(arena, clock):
     await arena.restart(HUSTINGS_OFFLINE_SECONDS="90")
     gone = await join(arena, "gone")
     await clock.run_until(lambda: gone.live.state.ended, step=30)
-    assert (await join(arena, "gone", uuid=UUID + "2")).live is not gone.live
+    again = await join(arena, "gone", uuid=UUID + "2")
+    assert again.live is not gone.live
+    assert [row.id for row in await arena.host.store.log.list_public(None, 5, 0)] == [again.live.id]
+
+
+async def test_the_rooms_admin_is_told_what_the_arena_has_spent(arena):
+    for _ in range(2):
+        await leg(arena, weak=3, strong=15)
+    async with admin_of(arena.http.local_url, arena.room.admin_link) as admin:
+        told, others = [as_text((await each.say("/spend"))["html"]) for each in (admin, await admin.friend("guest"))]
+    spent, left = map(Decimal, re.search(r"The arena, today: \$(\S+) spent, \$(\S+) left of \$5", told).groups())
+    assert (spent > 0, spent + left, "arena" in others) == (True, 5, False)
 
 
 async def test_a_neighbour_is_passed_over_while_a_rated_rival_is_to_be_had(arena, clock):
