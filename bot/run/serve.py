@@ -132,9 +132,6 @@ def _import_ahead(settings: Settings) -> asyncio.Event:
         try:
             import_module("hanzidentifier")
             Catalogue(settings.models).import_sdks()
-            for platform, token in (("discord", settings.discord_token), ("telegram", settings.telegram_token)):
-                if token:
-                    import_module(f"hustings.adapters.{platform}.client")
         finally:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(imported.set)
@@ -163,6 +160,7 @@ def _start_chats(settings: Settings, host: Host, supervisor: Supervisor, importe
 
     async def telegram(token: str, report: Callable[[bool], None]) -> None:
         await imported.wait()
+        # Never in the thread: it loads httpx, which OpenAI's SDK uses as soon as it is in `sys.modules`, whole or not.
         from hustings.adapters.telegram.client import TelegramSetup, run_telegram
 
         setup = TelegramSetup(token, settings.telegram_url, settings.telegram_proxy, settings.telegram_relay_command)

@@ -65,5 +65,6 @@ async def test_a_chat_connects_only_after_the_imports_that_would_hold_its_first_
         finished = await host.finish(signal.SIGTERM)
     before, is_connecting, after = finished.err.partition("MainThread: httpcore\n")  # for Telegram's first request
     assert is_connecting
-    assert imported(before, "imports") >= {*LOADED_BEHIND, "telegram"}
+    assert imported(before, "imports") >= LOADED_BEHIND
+    assert "httpx" in imported(before, "MainThread")  # half of it, in a thread, would break a call to OpenAI's SDK
     assert imported(after, "imports") == set()
