@@ -28,6 +28,7 @@ BENCHMARKS = (
     "search",
     "starts",
     "postgres",
+    "arena",
     "crashes",
     "refusals",
 )
