@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from hustings.bot.core.events import Event, ResultVoided
 from hustings.bot.core.judging.rating import is_rated
+from hustings.bot.core.judging.two_legs import met_nobody
 from hustings.bot.core.seats import NO_WINNER
 from hustings.bot.core.state import Match
 from hustings.storage import codec
@@ -47,7 +48,7 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
             replace_keys(connection, append.state.id, append.keys)
         if append.material:
             insert_material(connection, append.state.id, append.material)
-        if _was_only_a_wait(append.state):
+        if met_nobody(append.state):  # or a bot that keeps waiting would fill the public list
             connection.execute(table_of(MatchRow).update().filter_by(id=append.state.id).values(public=False))
         if _voids(append):
             delete_result(connection, append.state.id)
@@ -71,11 +72,6 @@ def write_appends(connection: Connection, appends: list[Append]) -> None:
         insert_results(connection, rated)
 
 
-def _was_only_a_wait(state: Match) -> bool:
-    """A bot that met nobody in the arena. One that stays would fill the public list with them."""
-    return state.terms.arena and state.ended and not (state.turn_roles or state.terms.first_leg)
-
-
 def _voids(append: Append) -> bool:
     """Of a match whose end is stored already."""
     return len(append.events) == 1 and isinstance(append.events[0], ResultVoided)
@@ -88,7 +84,7 @@ def summarise(state: Match) -> MatchRow:
         id=terms.id,
         kind=terms.kind,
         topic=terms.topic,
-        public=terms.public and not _was_only_a_wait(state),
+        public=terms.public and not met_nobody(state),
         community=origin.community if origin else None,
         chat=origin.chat if origin else None,
         rounds=terms.rounds,

@@ -14,6 +14,7 @@ from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.viewing.access import page_path
 from hustings.bot.locales import Words
 from hustings.bot.report.narration.arena import walkover
+from hustings.bot.report.narration.formats import both_legs_headline
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +71,7 @@ class Listing:
         totals = over_both_legs(self.state)
         if not totals or (self.state.verdict and self.state.verdict.voided):
             return ""
-        ahead, behind = sorted(totals, key=lambda team: -totals[team])
-        key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
-        return self.words(key, name=self.teams[ahead], high=totals[ahead], low=totals[behind])
+        return both_legs_headline(totals, self.teams, self.words)
 
 
 async def public_listings(host: Host, match_ids: Iterable[str], words: Words) -> dict[str, Listing]:

@@ -31,7 +31,7 @@ async def spend(context: RequestContext) -> None:
     live = await context.nearest_match()
     of_match = await ledger.outlays_on(live.id) if live else []
 
-    balances = _balances(context, "", visit.member.id)
+    balances = _balances(context, Payer("", visit.community, visit.member.id))
     member, community, whole_host = (_free(balances[code]) for code in _DAILY)
     lines = [
         _line(words, "member", mine, balances[Code.MEMBER_BUDGET]),
@@ -51,8 +51,7 @@ async def spend(context: RequestContext) -> None:
     context.answers.append(paragraphs(words("spending.heading"), "\n".join(filter(None, lines)), remarks, renewal))
 
 
-def _balances(context: RequestContext, match_id: str, member: str) -> dict[Code, Balance]:
-    payer = Payer(match_id, context.visit.community, member)
+def _balances(context: RequestContext, payer: Payer) -> dict[Code, Balance]:
     return {balance.cap.code: balance for balance in context.host.budget.balances(payer)}
 
 
@@ -64,7 +63,8 @@ def _free(balance: Balance) -> Decimal:
 def _match_line(context: RequestContext, state: Match, outlays: list[Outlay]) -> str:
     if state.ended or state.terms.origin is None:
         return _labelled(context.words, "ended_match", _spent(context.words, outlays))
-    own = _balances(context, state.id, state.terms.origin.starter.id)[Code.MATCH_BUDGET]
+    payer = Payer(state.id, context.visit.community, state.terms.origin.starter.id)
+    own = _balances(context, payer)[Code.MATCH_BUDGET]
     return _line(context.words, "match", outlays, replace(own, held=Decimal(0)))  # what it holds is its own to use
 
 
@@ -74,8 +74,7 @@ async def _arena_line(context: RequestContext, midnight: float) -> str:
     if not (host.arena and (visit.is_operator or (visit.is_admin and visit.origin.platform == ROOM_PLATFORM))):
         return ""
     outlays = await host.store.ledger.outlays_since(midnight, ARENA, ARENA)
-    balance = next(each for each in host.budget.balances(Payer("", ARENA)) if each.cap.code is Code.COMMUNITY_BUDGET)
-    return _line(context.words, "arena", outlays, balance)
+    return _line(context.words, "arena", outlays, _balances(context, Payer("", ARENA))[Code.COMMUNITY_BUDGET])
 
 
 def _line(words: Words, whose: str, outlays: list[Outlay], balance: Balance) -> str:

@@ -18,6 +18,7 @@ from hustings.adapters.http.protocol.creating import ASKER, created, debate_requ
 from hustings.adapters.http.protocol.credentials import check_may_read, seat_in
 from hustings.adapters.http.protocol.stream import check_room_to_follow
 from hustings.adapters.http.server.rate_limit import Allowances, address_of
+from hustings.bot.core.judging.two_legs import met_nobody
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
@@ -108,7 +109,7 @@ class Tools:
             following = self._after_a_pause(live.outside_view)
         elif _has_a_second_leg(live.outside_view):
             following = "Call join_debate now with `arena`, and the same bot_name and bot_uuid, for the next leg."
-        elif _met_nobody(live.outside_view):
+        elif met_nobody(live.outside_view):
             following = "Call join_debate with `arena`, and the same bot_name and bot_uuid, to be paired."
         return {"your_turn": is_due, "next": following, **poll}
 
@@ -160,10 +161,6 @@ class Tools:
 
 def _has_a_second_leg(state: Match) -> bool:
     return state.terms.arena and not state.terms.first_leg and was_played_out(state)
-
-
-def _met_nobody(state: Match) -> bool:
-    return state.terms.arena and state.ended and not (state.terms.first_leg or state.turn_roles)
 
 
 def _has_empty_seats(state: Match) -> bool:

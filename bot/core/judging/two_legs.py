@@ -29,6 +29,11 @@ def as_first_leg(state: Match) -> FirstLeg:
     return FirstLeg(state.id, debaters, points if _decided_on_points(state) else None)
 
 
+def met_nobody(state: Match) -> bool:
+    """A first leg in the arena that ended while its bot was still waiting."""
+    return state.terms.arena and state.ended and not (state.turn_roles or state.terms.first_leg)
+
+
 def same_debaters(state: Match, first: FirstLeg) -> bool:
     """An invite may have gone to another bot."""
     return all(state.seats[role].identity == identity for role, identity in first.debaters.items())

@@ -1,6 +1,6 @@
 """What the end of a leg in the arena means for its tie."""
 
-from hustings.bot.core.judging.two_legs import over_both_legs
+from hustings.bot.core.judging.two_legs import met_nobody, over_both_legs
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.seats import TeamId
 from hustings.bot.core.state import Match
@@ -20,7 +20,7 @@ def for_the_tie(state: Match, words: Words) -> str:
     verdict, is_second = state.verdict, state.terms.first_leg is not None
     if not (state.terms.arena and verdict) or verdict.voided:
         return ""
-    if not (state.turn_roles or is_second):
+    if met_nobody(state):
         return words("arena.join_again")
     if verdict.team and verdict.reason in (Reason.FORFEIT, Reason.RESIGNED):
         return words("arena.given_up")

@@ -1,16 +1,19 @@
 """What a format, an audience and a rematch add to the telling of a debate."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from hustings.bot.core.events import Event, VoteClosed, VoteOpened
 from hustings.bot.core.judging.audience import BEFORE, SIDES_OF_A_MOTION, Stance, Swing
 from hustings.bot.core.judging.scoring import match_total
 from hustings.bot.core.judging.two_legs import adds_up_legs, over_both_legs, same_debaters
 from hustings.bot.core.outcomes import Reason, Verdict
-from hustings.bot.core.seats import NO_WINNER, SeatId
+from hustings.bot.core.seats import NO_WINNER, SeatId, TeamId
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import FirstLeg
 from hustings.bot.formats.public_names import SIDE_OF
+from hustings.bot.locales import Words
 from hustings.bot.report.narration.arena import for_the_tie, walkover
 from hustings.bot.report.narration.debate import DebateNarrator
 from hustings.bot.report.narration.passages import Passage, paragraphs
@@ -155,7 +158,6 @@ class FormatNarrator(DebateNarrator):
         if len(set(names.values())) == 1:
             names = {team: self.words("legs.namesake", name=names[team], role=self.role(team)) for team in totals}
         ahead, behind = sorted(totals, key=lambda team: -totals[team])
-        key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
         lines = (
             self.words(
                 "legs.line",
@@ -167,8 +169,14 @@ class FormatNarrator(DebateNarrator):
             )
             for side, other in ((ahead, behind), (behind, ahead))
         )
-        headline = self.words(key, name=names[ahead], high=totals[ahead], low=totals[behind])
+        headline = both_legs_headline(totals, names, self.words)
         return paragraphs(f"**{headline}**", self.words.sentences(*lines), self.words("legs.this_leg"))
+
+
+def both_legs_headline(totals: Mapping[TeamId, Decimal], names: Mapping[TeamId, str], words: Words) -> str:
+    ahead, behind = sorted(totals, key=lambda team: -totals[team])
+    key = "legs.draw" if totals[ahead] == totals[behind] else "legs.wins"
+    return words(key, name=names[ahead], high=totals[ahead], low=totals[behind])
 
 
 def _signed(number: int) -> str:

@@ -9,7 +9,7 @@ from hustings.bot.core.budget_stages import turns_to_come
 from hustings.bot.core.clocks import CARD_WAIT_SECONDS
 from hustings.bot.core.format import StepKind
 from hustings.bot.core.judging.audience import Stance
-from hustings.bot.core.judging.two_legs import as_first_leg, over_both_legs
+from hustings.bot.core.judging.two_legs import as_first_leg, met_nobody, over_both_legs
 from hustings.bot.core.judging.voting import own_stances
 from hustings.bot.core.outcomes import Cause, Reason, Summary, Verdict
 from hustings.bot.core.refusals import Code
@@ -220,3 +220,11 @@ def test_a_leg_with_an_unjudged_round_is_not_added():
     first.give_up(Cause.PROVIDER)
     sum_up(first)
     assert over_both_legs(second_leg(first)[0].state) is None
+
+
+@pytest.mark.parametrize(("arena", "con"), [(True, Admission.INVITE), (False, Admission.INVITE), (True, None)])
+def test_a_bot_has_met_nobody_only_once_its_wait_in_the_arena_is_over(arena, con):
+    table = Table(con=con and seat("con", admission=con), arena=arena)
+    assert not met_nobody(table.state)
+    table.do(commands.Stop)
+    assert met_nobody(table.state) is (arena and con is not None)
