@@ -17,6 +17,7 @@ import pytest
 from tests.support.clock import until
 
 HUSTINGS = str(Path(sys.executable).with_name("hustings"))
+START_SECONDS = 90  # a new interpreter's imports, on a busy machine
 _ENTRY_POINT = "from hustings.bot.cli.main import main; main()"
 
 fork_server = None  # tests set it. Benchmarks don't, since they measure whole processes
@@ -51,7 +52,7 @@ class Process:
             assert self.process.returncode is None, self.err
             return re.search(pattern, self.out)
 
-        return await until(found, 90, seen=lambda: self.out + self.err)
+        return await until(found, START_SECONDS, seen=lambda: self.out + self.err)
 
     async def finish(self, signal=None):
         if signal:

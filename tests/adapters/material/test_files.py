@@ -37,7 +37,8 @@ def workbook(fill):
 
 
 def parsers():
-    return [child for child in psutil.Process().children() if child.status() != "zombie" and "-P" in child.cmdline()]
+    found = psutil.process_iter(["ppid", "cmdline"])  # one that has ended has no command line
+    return [each for each in found if each.info["ppid"] == os.getpid() and worker._MAIN in (each.info["cmdline"] or ())]
 
 
 async def test_a_pdf_keeps_its_pages_whatever_it_is_called(stage):
@@ -195,4 +196,4 @@ async def test_few_parsers_run_at_once_with_no_secrets_and_end_when_cancelled(st
     for read in reads:
         read.cancel()
     await asyncio.gather(*reads, return_exceptions=True)
-    assert parsers() == []
+    await until(lambda: not parsers(), 10)  # uvloop kills one that is still starting, but doesn't wait for its end

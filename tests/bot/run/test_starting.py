@@ -10,7 +10,7 @@ import pytest
 
 from hustings.storage.store import open_store
 from tests.support.clock import until
-from tests.support.process import run, started
+from tests.support.process import START_SECONDS, run, started
 from tests.support.rest import Api
 from tests.support.telegram_server import TOKEN
 
@@ -51,7 +51,7 @@ async def test_serve_leaves_the_slow_imports_to_a_thread(tmp_path):
     async with started(sys.executable, "-c", WATCHED, "serve", "--port", "0", **settings) as host:
         async with aiohttp.ClientSession((await host.printed(r"listening on (\S+)"))[1]) as session:
             assert (await Api(session).get("/healthz"))["status"] == "ok"
-        await until(lambda: imported(host.err, "imports") >= LOADED_BEHIND)
+        await until(lambda: imported(host.err, "imports") >= LOADED_BEHIND, START_SECONDS)
         finished = await host.finish(signal.SIGTERM)  # most likely while the SDK is still loading
     loaded = imported(finished.err, "MainThread")
     assert (finished.code, "fastapi" in loaded, "Traceback" in finished.err) == (0, True, False)
@@ -61,7 +61,7 @@ async def test_serve_leaves_the_slow_imports_to_a_thread(tmp_path):
 async def test_a_chat_connects_only_after_the_imports_that_would_hold_its_first_command(telegram):
     settings = CLAUDE | {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API_URL": telegram.url}
     async with started(sys.executable, "-c", WATCHED, "serve", "--port", "0", **settings) as host:
-        await until(lambda: telegram.calls)
+        await until(lambda: telegram.calls, START_SECONDS)
         finished = await host.finish(signal.SIGTERM)
     before, is_connecting, after = finished.err.partition("MainThread: httpcore\n")  # for Telegram's first request
     assert is_connecting
