@@ -15,7 +15,8 @@ from hustings.adapters.chat import rate_limit
 from hustings.adapters.discord import client as discord_client
 from hustings.bot.app.gc_tuning import collect_less_often
 from hustings.bot.engine.turns import meeting_prompts, small_model_prompts
-from tests.support import jitter, process
+from hustings.storage.connection import sqlite
+from tests.support import empty_database, jitter, process
 from tests.support.clock import ManualClock
 from tests.support.discord_server import DiscordStandIn
 from tests.support.environment import isolate
@@ -78,6 +79,13 @@ def forking(request, monkeypatch, fork_server):
     """Commands skip their imports. Only Linux is safe to fork in after them."""
     if sys.platform == "linux" and not request.node.get_closest_marker("new_interpreter"):
         monkeypatch.setattr(process, "fork_server", fork_server)
+
+
+@pytest.fixture(autouse=True)
+def new_databases_are_copied(request, monkeypatch):
+    """The storage's own tests run the migrations, and so does a new interpreter."""
+    if request.path.parent.name != "storage" or "stage" in request.fixturenames:
+        monkeypatch.setattr(sqlite, "upgrade", empty_database.copy_or_upgrade)
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from playwright.async_api import Browser, ConsoleMessage, Page, Route, async_pla
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PATIENCE_MS = 20_000
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the lightest first
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -51,7 +51,7 @@ class Chromium:
 async def chromium() -> AsyncIterator[Chromium]:
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
-        pytest.skip("Needs Chromium on PATH. On Debian: apt-get install chromium fonts-noto-cjk")
+        pytest.skip("Needs Chromium on PATH. On Debian: apt-get install chromium-headless-shell fonts-noto-cjk")
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=_FLAGS)

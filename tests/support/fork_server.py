@@ -6,7 +6,6 @@ process id and then its exit code. `forked.py` is the other end.
 
 import fcntl
 import gc
-import importlib
 import json
 import os
 import signal
@@ -14,21 +13,7 @@ import socket
 import sys
 import termios
 import time
-
-IMPORTED = (
-    "acp",
-    "alembic.command",
-    "anthropic",
-    "genai_prices.data",
-    "hustings.adapters.discord.client",
-    "hustings.adapters.telegram.client",
-    "hustings.bot.cli.app",
-    "hustings.bot.run.play",
-    "hustings.bot.run.serve",
-    "openai.resources.chat",
-    "prompt_toolkit",
-    "uvloop",
-)
+from pathlib import Path
 
 
 def next_command(requests):
@@ -81,8 +66,11 @@ def take_over(request, streams):
 
 if __name__ == "__main__":
     gc.disable()
-    for module in IMPORTED:
-        importlib.import_module(module)
+    sys.path.append(str(Path(__file__).parents[2]))
+    from tests.support.fork_warm_up import warm_up
+
+    sys.path.pop()
+    warm_up()
     gc.freeze()
     gc.enable()
     request, streams = next_command(socket.socket(fileno=int(sys.argv[1])))

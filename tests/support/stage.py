@@ -3,9 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 
 import aiohttp
 
@@ -27,7 +25,6 @@ from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.requests import BrainstormRequest, DebateRequest
 from hustings.bot.engine.setup.seats.seating import Asker
 from hustings.bot.run.serve import http_server
-from hustings.storage.connection.sqlite import connect
 from hustings.storage.store import open_store
 from tests.support.clock import until
 from tests.support.discord_server import TOKEN
@@ -47,15 +44,6 @@ def provider_settings(provider):
         "OPENAI_API_KEY": KEY,
         "OPENAI_BASE_URL": provider.url,
     }
-
-
-@cache
-def empty_database():
-    """Copied, since running the migrations would be half the cost of a start."""
-    with TemporaryDirectory() as folder:
-        with connect(path := Path(folder, "empty.db")):
-            pass
-        return path.read_bytes()
 
 
 async def _connection_to(listener):
@@ -89,9 +77,6 @@ class Stage:
     async def start(self, wait_for=("discord", "telegram")):
         settings = load_settings(self.environment, self.database.with_name(".env"))
         enter = self._stack.enter_async_context
-        if isinstance(self.location, Path) and not self.location.exists():
-            self.location.touch(0o600)
-            self.location.write_bytes(empty_database())
         store = await enter(open_store(self.location))
         models = await enter(aclosing(Catalogue(settings.models)))
         agents, reader = (

@@ -159,6 +159,7 @@ def all_that_is_shown(table, viewer):
     return set(re.findall("«(.*?)»", repr(told)))
 
 
+@pytest.mark.no_cover  # tracing would treble its time
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_a_match_ends_within_its_turns_and_nobody_sees_a_secret(path):
     endings, withheld, paths = set(), False, set()
@@ -216,3 +217,18 @@ def test_a_draft_is_shown_unless_it_is_secret_and_a_chats_match_needs_its_token(
     assert [OUTSIDER.sees_draft(Table(format=name).turn) for name in ("standard", "blind")] == [True, False]
     private = Table(origin=Origin("chat", "chat:1", "1", ANN)).state.terms
     assert [viewer.may_read(private) for viewer in (OUTSIDER, WATCHER)] == [False, True]
+
+
+def test_a_judge_sees_the_scores_so_far_and_nobody_who_could_be_a_debating_bot_does():
+    table = Table()
+    table.play_round()
+    viewers = (Viewer(role="judge"), Viewer(role="pro"), OUTSIDER)
+    assert [len(view(table.state, viewer).scorecards) for viewer in viewers] == [1, 0, 0]
+
+
+def test_the_first_event_keeps_the_background_from_an_outsider_and_the_last_gives_the_verdict():
+    table = Table(context="We have three engineers.")
+    table.do(commands.Stop)
+    seen = [view_of_event(table.state, table.log[0], viewer).terms.context for viewer in (OUTSIDER, WATCHER)]
+    assert seen == ["", "We have three engineers."]
+    assert view_of_event(table.state, table.log[-1], OUTSIDER).verdict == table.state.verdict

@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,8 @@ from hustings.bot.formats.public_names import PUBLISHED_FORMATS, SIDES, Role
 from hustings.storage import codec
 from tests.support.rest import SPEECH
 from tests.support.table import NO_MONEY, Table, ballot_of, occupant, seat
+
+pytestmark = pytest.mark.no_cover  # tracing would treble their time
 
 # Those of brainstorms and panels, which are played at random in tests/bot/formats.
 OTHER_EVENTS = {

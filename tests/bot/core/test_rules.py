@@ -8,7 +8,7 @@ from hustings.bot.core.fold import apply, replay
 from hustings.bot.core.format import Step, StepKind
 from hustings.bot.core.judging.scoring import match_total, percent_score, round_total
 from hustings.bot.core.outcomes import Cause, Reason, Status, Summary
-from hustings.bot.core.pending import LOBBY, pending
+from hustings.bot.core.pending import LOBBY, VOTE, pending
 from hustings.bot.core.refusals import Code, Problem
 from hustings.bot.core.seats import Admission, Member, SeatKind
 from hustings.bot.formats.public_names import SIDES, Role, Winner
@@ -255,3 +255,12 @@ def test_waiting_for_a_model_holds_its_clock_and_is_said_once_until_a_resumption
     table.do(commands.Pause, problem)
     table.do(commands.Resume)
     assert table.state.awaited is None
+
+
+def test_an_open_vote_is_owed_only_its_deadline():
+    table = Table(vote_seconds=60)
+    assert pending(table.state) == ({VOTE: table.state.vote.deadline}, ())
+
+
+def test_a_debate_takes_no_facts():
+    assert refused(Table().do, commands.AddFact, "It is May") is Code.NOT_YOUR_TURN

@@ -41,8 +41,9 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def wheel(repository, tmp_path_factory):
+    """Built from a clone, as pip does when it installs from git."""
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, repository], check=True)
+    subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", folder, f"git+{repository.as_uri()}"], check=True)
     return next(folder.glob("*.whl"))
 
 
@@ -55,20 +56,17 @@ def test_the_wheel_holds_the_whole_tree(repository, wheel):
     assert packed == {"hustings/__init__.py", "hustings/py.typed", *(f"hustings/{path.as_posix()}" for path in tree)}
 
 
-def install(requirement, environment):
-    """Into a new environment. Gives its Python."""
+@pytest.fixture(scope="module")
+def from_wheel(wheel, tmp_path_factory):
+    """The Python of a new environment that has it installed."""
+    environment = tmp_path_factory.mktemp("from-wheel")
     venv.create(environment, symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     python = Path(paths["scripts"]) / Path(sys.executable).name
-    subprocess.run([*PIP, "--python", python, "install", "--no-deps", "--no-compile", requirement], check=True)
+    subprocess.run([*PIP, "--python", python, "install", "--no-deps", "--no-compile", wheel], check=True)
     # The dependencies are borrowed. A path given this way doesn't bring in the editable install.
     (environment / paths["purelib"] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     return python
-
-
-@pytest.fixture(scope="module")
-def from_wheel(wheel, tmp_path_factory):
-    return install(wheel, tmp_path_factory.mktemp("from-wheel"))
 
 
 @pytest.fixture(autouse=True)
@@ -80,16 +78,6 @@ def files_of_the_user(tmp_path):
 
 def examples(page):
     return re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
-
-
-def test_installing_from_git_gives_the_same_files(repository, from_wheel, tmp_path):
-    def installed(python):
-        (package,) = python.parents[1].glob("[Ll]ib/**/site-packages/hustings")
-        files = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
-        return {path.relative_to(package): path.read_bytes() for path in files}
-
-    from_git = install(f"git+{repository.as_uri()}", tmp_path / "environment")
-    assert (installed(from_git), from_git.with_name("hustings").exists()) == (installed(from_wheel), True)
 
 
 async def test_an_installed_copy_holds_a_debate(from_wheel, provider):
