@@ -4,6 +4,7 @@ A request is a datagram of JSON with four descriptors: the command's standard st
 process id and then its exit code. `forked.py` is the other end.
 """
 
+import atexit
 import fcntl
 import gc
 import json
@@ -13,6 +14,7 @@ import socket
 import sys
 import termios
 import time
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -64,7 +66,17 @@ def take_over(request, streams):
     sys.argv = request["arguments"]
 
 
+def leave_without_freeing(exit_codes):
+    """Freeing all that was imported would be half of a command's time. Any odd ending is left to Python."""
+    if exit_codes and isinstance(exit_codes[0], int):
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(exit_codes[0])
+
+
 if __name__ == "__main__":
+    atexit.register(leave_without_freeing, exit_codes := [])  # first, so that it runs last
     gc.disable()
     sys.path.append(str(Path(__file__).parents[2]))
     from tests.support.fork_warm_up import warm_up
@@ -75,4 +87,9 @@ if __name__ == "__main__":
     gc.enable()
     request, streams = next_command(socket.socket(fileno=int(sys.argv[1])))
     take_over(request, streams)
-    exec(request["program"], {"__name__": "__main__"})
+    try:
+        exec(request["program"], {"__name__": "__main__"})
+    except SystemExit as leaving:
+        exit_codes.append(leaving.code or 0)
+        raise
+    exit_codes.append(0)

@@ -24,6 +24,7 @@ IMPORTED = (
     "hustings.adapters.models.remote.openai_style",
     "hustings.adapters.telegram.client",
     "hustings.bot.cli.app",
+    "hustings.bot.cli.main",
     "hustings.bot.run.match",
     "hustings.bot.run.play",
     "hustings.bot.run.serve",
