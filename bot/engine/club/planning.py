@@ -73,6 +73,8 @@ async def _tried(host: Host, origin: Origin, made: Plan) -> Plan:
 
 
 def _kind(written: str) -> Kind:
+    if keyword(written) == "cup":  # as the cards call it
+        return Kind.KNOCKOUT
     if keyword(written) not in tuple(Kind):
         raise Refusal(Code.NOT_ONE_OF, field="kind", choices=", ".join(Kind))
     return Kind(keyword(written))

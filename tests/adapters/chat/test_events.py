@@ -198,7 +198,7 @@ async def test_a_no_show_loses_on_their_first_turn_and_is_not_drawn_again(room, 
 
 @pytest.mark.on_one_platform
 async def test_a_final_on_a_later_day_is_announced_after_a_restart_and_judged(room, stage, clock):
-    await make(room, "in 5 minutes", kind="knockout", every="day", rounds=1)
+    await make(room, "in 5 minutes", kind="Cup", every="day", rounds=1)
     await sign_up(room, *members(room, 4), room.guest)
     await room.command("mod", room.admin, action="ban", member=room.guest)
     await settle()
