@@ -27,7 +27,7 @@ from hustings.bot.report.narration.formats import FormatNarrator
 from hustings.storage.records.results import PUBLIC
 from tests.support.clock import settle, until
 from tests.support.process import HUSTINGS, run, started
-from tests.support.provider import KEY
+from tests.support.provider import KEY, ballot
 from tests.support.rest import SPEECH, Answer, Bot
 from tests.support.site import Site
 from tests.support.socket_bot import socket_bot
@@ -169,6 +169,15 @@ async def test_each_ending_says_what_it_means_for_the_tie(arena, clock):
     alone = await join(arena, "alone")
     await clock.run_until(lambda: alone.live.state.ended, step=1000)
     assert "Join `arena` again" in ending(alone.live.state)
+
+
+async def test_a_tie_with_a_split_leg_says_that_it_goes_by_legs_won(arena, provider):
+    await arena.restart(HUSTINGS_JUDGE_READINGS="2")
+    await leg(arena, weak=3, strong=15)
+    provider.judge = lambda request: ballot(**dict(zip(request.labels, (9, 5), strict=True)))  # the first label wins
+    second = await leg(arena, weak=3, strong=15)
+    assert "goes by the number of legs won" in FormatNarrator(second).verdict(second.verdict).body
+    assert await records(arena) == {"strong": (1, 0, 0), "weak": (0, 0, 1)}
 
 
 async def test_a_newcomer_is_pointed_to_the_arena_only_where_there_is_one(arena):
