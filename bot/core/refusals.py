@@ -168,6 +168,7 @@ class Code(StrEnum):
     TRANSCRIBER_OVER_BUDGET = auto()
     # Money
     MATCH_BUDGET = auto()
+    MATCH_BUDGET_WITH_RESEARCH = auto()
     MEMBER_BUDGET = auto()
     COMMUNITY_BUDGET = auto()
     DAILY_BUDGET = auto()

@@ -93,7 +93,9 @@ class Budget:
             return None
         shortfall = self._hold_widest(reserve, state, [FULL])
         if shortfall and shortfall.code in (*_OWN_CAPS, *TOO_SMALL.values()):  # which no waiting cures
-            return self._hold_widest(reserve, state, [MEASURED])
+            shortfall = self._hold_widest(reserve, state, [MEASURED])
+        if shortfall and shortfall.code is Code.MATCH_BUDGET and state.terms.research:  # which has one more cure
+            return Problem(Code.MATCH_BUDGET_WITH_RESEARCH, shortfall.values)
         return shortfall
 
     def admit_together(self, states: Sequence[Match]) -> Problem | None:

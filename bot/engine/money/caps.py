@@ -19,6 +19,7 @@ TOO_SMALL = {  # how a day's cap is named when all of it would not be enough, so
 }
 SHORTFALLS = (
     Code.MATCH_BUDGET,
+    Code.MATCH_BUDGET_WITH_RESEARCH,
     Code.MEMBER_BUDGET,
     Code.COMMUNITY_BUDGET,
     Code.DAILY_BUDGET,

@@ -7,12 +7,14 @@ import pytest
 
 from hustings import run_debate
 from hustings.bot.app.config.settings import load_settings
+from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.doctor.search import search_checks
 from hustings.bot.engine.money.caps import Payer
 from hustings.bot.engine.ports import Usage
 from hustings.bot.engine.setup.create_match import book
 from hustings.bot.engine.setup.rematch import rematch
+from hustings.bot.locales import Words
 from tests.support.clock import settle, until
 from tests.support.process import HUSTINGS, run
 from tests.support.provider import Fail, Say
@@ -67,6 +69,13 @@ async def test_no_search_is_sent_that_the_budget_cannot_hold(stage, provider, pa
     await stage.restart(HUSTINGS_ALLOWED_MODELS="sonnet", HUSTINGS_MATCH_BUDGET_USD="0.35")
     state = await stage.finished(**ON, pro="haiku", con="haiku", judge="haiku")
     assert (why_no_pack(state), provider.searches.bodies) == (Code.SEARCH_OVER_BUDGET, [])
+
+
+async def test_a_match_that_research_makes_too_dear_is_told_to_go_without(stage):
+    with pytest.raises(Refusal) as refused:
+        await stage.debate(format="chinese", research="on")
+    assert "Turn `research` off" in Words().problem(refused.value.problem)
+    assert (await stage.finished(format="chinese", research="off")).verdict.reason is Reason.COMPLETED
 
 
 @pytest.mark.parametrize(("budget", "requests"), [("0.45", 0), ("0.9", 1), ("2", 2)])
