@@ -68,7 +68,7 @@ async def test_a_banner_and_no_text_gets_one_retry_and_a_visible_miss_and_nothin
     agent = await seated(stage, [prints(BANNER)], SILENCE)
     state = await stage.finished(rounds=1, pro="agent:coder")
     assert (len(agent.prompts), [speech.role for speech in state.speeches]) == (2, [Role.CON])
-    assert narrator_for(state).miss(state.misses[0]).body == "*Missed: asked twice, the agent gave no speech.*"
+    assert narrator_for(state).miss(state.misses[0]).body == "*Missed: asked twice, the agent gave no usable speech.*"
     assert '<speech side="pro"' not in provider.asked("ballot")[0].text
 
 
