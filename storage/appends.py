@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from hustings.bot.core.events import Event, ResultVoided
 from hustings.bot.core.judging.rating import is_rated
-from hustings.bot.core.judging.two_legs import met_nobody
+from hustings.bot.core.judging.two_legs import met_nobody, walkover
 from hustings.bot.core.seats import NO_WINNER
 from hustings.bot.core.state import Match
 from hustings.storage import codec
@@ -97,7 +97,7 @@ def summarise(state: Match) -> MatchRow:
 
 
 def _progress(state: Match) -> tuple[int, str, str | None, float]:
-    winner = (NO_WINNER if state.verdict.voided else state.verdict.winner) if state.verdict else None
+    winner = (NO_WINNER if state.verdict.voided else walkover(state) or state.verdict.winner) if state.verdict else None
     return state.round, state.status.value, winner, state.updated_at
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, exists,
 
 from hustings.bot.core.events import Event
 from hustings.bot.core.outcomes import Status
+from hustings.bot.core.seats import NO_WINNER
 from hustings.bot.core.state import Match
 from hustings.storage import codec
 from hustings.storage.appends import Append, write_appends
@@ -23,9 +24,10 @@ from hustings.storage.writer import Writer
 
 EVENTS = table_of(EventRow)
 _LIVE = MATCHES.c.status.in_([Status.WAITING, Status.ACTIVE])
-# What timed out after its start was forfeited.
+# What timed out with a winner, or after its start, was forfeited.
 _FINISHED = MATCHES.c.status.in_([Status.COMPLETED, Status.TIMEOUT]) & (
     (MATCHES.c.status == Status.COMPLETED)
+    | (MATCHES.c.winner != NO_WINNER)
     | exists().where(EVENTS.c.match_id == MATCHES.c.id, EVENTS.c.type == "match_started")
 )
 _EVENTS_OF = (

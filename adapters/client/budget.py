@@ -15,11 +15,14 @@ from hustings.bot.engine.players.agent_seats import SeatedAgent
 from hustings.bot.engine.policy import Budgets
 from hustings.bot.engine.ports import Model, Prompt, ProviderError, Usage
 from hustings.bot.engine.setup.communities import Preferences
+from hustings.bot.formats.files import builtin
+from hustings.bot.formats.public_names import ARENA_FORMAT
 from hustings.bot.locales import Words
 from hustings.bot.report.text.money import bill
 from hustings.storage.records.ledger import Spend
 
 _USUAL_PROMPT = Prompt("", (), " " * 1500, max_tokens=2200)  # of a first speech
+_LEGS = 2
 
 
 class SeatBudget:
@@ -31,6 +34,7 @@ class SeatBudget:
         self._words = words
         self._calls: list[tuple[int, Decimal | None]] = []  # the tokens and cost of each, in this run
         self._by_day: defaultdict[float, Amount] = defaultdict(Amount)  # in this run, which may play many debates
+        self._dearest_call = Amount()  # the most that any could have taken
 
     @property
     def bill(self) -> str:
@@ -44,6 +48,17 @@ class SeatBudget:
         if not isinstance(model, SeatedAgent) and (short := self._shortfall(model, _USUAL_PROMPT, Amount())):
             raise SetupError(short)
 
+    def check_a_tie(self, model: Model) -> None:
+        """Before the first leg, since running out of money in either leg loses both."""
+        if isinstance(model, SeatedAgent):
+            return
+        call = largest([self._dearest_call, most_for_call(model, _USUAL_PROMPT)])
+        tie = sum([call] * (_LEGS * builtin()[ARENA_FORMAT].content.usual_rounds), Amount())
+        for cap in self._caps:
+            if cap.is_daily and cap.shortfall(tie, self._today):
+                key = "arena.own_day_too_small" if cap.shortfall(tie, Amount()) else "arena.own_day_spent"
+                raise SetupError(self._words(key, model=model.name, setting=cap.setting))
+
     @contextmanager
     def paying(self, model: Model, prompt: Prompt) -> Iterator[Usage]:
         saved_seat, usage, before = self._saved_seat, Usage(), self._saved_seat.spent
@@ -53,7 +68,8 @@ class SeatBudget:
         if short := self._shortfall(model, prompt, before):
             raise Unfunded(short)
         # A call that dies with this process may be billed for more than we saw. It counts in full.
-        saved_seat.spent = before + most_for_call(model, prompt)
+        most = most_for_call(model, prompt)
+        saved_seat.spent, self._dearest_call = before + most, largest([self._dearest_call, most])
         saved_seat.save()
         try:
             yield usage
@@ -67,10 +83,13 @@ class SeatBudget:
             self._calls.append((usage.tokens, model.cost(usage)))
             saved_seat.save()
 
+    @property
+    def _today(self) -> Amount:
+        return self._by_day[time.time() // DAY_SECONDS]
+
     def _shortfall(self, model: Model, prompt: Prompt, spent: Amount) -> str | None:
         for cap in self._caps:
-            today = self._by_day[time.time() // DAY_SECONDS]
-            taken = largest([spent, today]) if cap.account == HOST else spent
+            taken = largest([spent, self._today]) if cap.account == HOST else spent
             if problem := cap.shortfall(most_for_call(model, prompt), taken):
                 if taken != spent:
                     return self._words("arena.own_day_spent", setting=cap.setting)

@@ -91,6 +91,7 @@ class Poll(_Message):
     kind: Line = ""
     format: Line = ""
     handed_in: bool = False
+    second_leg_due: bool = False
     task: Text = ""
     turn: int | None = None
     seconds_left: Seconds | None = None

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from hustings.bot.core.judging.two_legs import over_both_legs
+from hustings.bot.core.judging.two_legs import over_both_legs, walkover
 from hustings.bot.core.outcomes import Reason, Status
 from hustings.bot.core.seats import DRAW, TeamId
 from hustings.bot.core.state import Match
@@ -13,7 +13,6 @@ from hustings.bot.core.terms import Kind
 from hustings.bot.engine.runtime.host import Host
 from hustings.bot.engine.viewing.access import page_path
 from hustings.bot.locales import Words
-from hustings.bot.report.narration.arena import walkover
 from hustings.bot.report.narration.formats import both_legs_headline
 
 
@@ -35,7 +34,8 @@ class Listing:
     @property
     def status(self) -> Status:
         verdict = self.state.verdict
-        return Status.COMPLETED if verdict and verdict.reason is Reason.FORFEIT else self.state.status
+        is_forfeit = verdict and (verdict.reason is Reason.FORFEIT or walkover(self.state))
+        return Status.COMPLETED if is_forfeit else self.state.status
 
     @property
     def teams(self) -> dict[TeamId, str]:

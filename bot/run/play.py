@@ -110,7 +110,8 @@ class _Run:
                         last = await Player(remote, saved_seat, clock, printer, words, self._language).play(speak)
                         if self._target.wanted != ARENA:
                             return _has_a_result(last)
-                        budget.check_any_call(model)
+                        if not last.second_leg_due:
+                            budget.check_a_tie(model)
         except BrokenPipeError:
             raise
         except (ConnectionError, Unfunded) as failure:
@@ -129,6 +130,8 @@ class _Run:
     async def _get_ready(self, model: Model, budget: SeatBudget) -> None:
         """Before joining, so that no opponent is left waiting for a speaker that can't speak."""
         budget.check_any_call(model)
+        if self._target.wanted == ARENA:
+            budget.check_a_tie(model)
         if not model.loaded:
             self._say(self._words("play.loading"))
         if self._language != AUTO:

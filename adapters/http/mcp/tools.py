@@ -18,12 +18,11 @@ from hustings.adapters.http.protocol.creating import ASKER, created, debate_requ
 from hustings.adapters.http.protocol.credentials import check_may_read, seat_in
 from hustings.adapters.http.protocol.stream import check_room_to_follow
 from hustings.adapters.http.server.rate_limit import Allowances, address_of
-from hustings.bot.core.judging.two_legs import met_nobody
+from hustings.bot.core.judging.two_legs import met_nobody, second_leg_due
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match
 from hustings.bot.core.terms import Kind, Mode
-from hustings.bot.engine.arena.outcome import was_played_out
 from hustings.bot.engine.players.bot_turns import give_speech, show_baton, turn_due, wait_for_baton
 from hustings.bot.engine.players.lobby import Lobby
 from hustings.bot.engine.players.resigning import resign
@@ -107,7 +106,7 @@ class Tools:
         following = "Call speak." if is_due else "It is over." if live.outside_view.ended else "Call wait_for_turn."
         if live.outside_view.paused and not live.outside_view.ended:
             following = self._after_a_pause(live.outside_view)
-        elif _has_a_second_leg(live.outside_view):
+        elif second_leg_due(live.outside_view):
             following = "Call join_debate now with `arena`, and the same bot_name and bot_uuid, for the next leg."
         elif met_nobody(live.outside_view):
             following = "Call join_debate with `arena`, and the same bot_name and bot_uuid, to be paired."
@@ -157,10 +156,6 @@ class Tools:
             return "It is paused. Call again once its chat has resumed it."
         resume = f"{self._setup.address.url}/api/debate/{state.id}/resume"
         return f"It is paused, because a model stopped answering. Its starter can POST to {resume}. Then call again."
-
-
-def _has_a_second_leg(state: Match) -> bool:
-    return state.terms.arena and not state.terms.first_leg and was_played_out(state)
 
 
 def _has_empty_seats(state: Match) -> bool:

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from hustings.adapters.http.errors import ProtocolError
 from hustings.adapters.http.protocol import schemas, views
 from hustings.adapters.http.protocol.transcripts import debate_log
+from hustings.bot.core.judging.two_legs import second_leg_due
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Problem
 from hustings.bot.core.seats import SeatId
@@ -79,6 +80,7 @@ def _poll(state: Match, role: SeatId, refused: Refused, excerpts: dict[str, Exce
         summary = narrator_for(state).verdict(verdict).body
         result = schemas.PollResult(winner=winner, summary=summary, **views.scores(state, verdict))
         scorecards = [views.round_score(state, card) for card in state.scorecards]
+        common["second_leg_due"] = second_leg_due(state)
         return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
     common |= {
         "current_round": state.round,

@@ -220,6 +220,7 @@ class EndedPoll(_PlayedPoll):
     status: str
     debate_result: PollResult
     scorecards: list[RoundScore]
+    second_leg_due: bool = Field(description="Whether this bot must join `arena` again now, or lose its tie.")
 
 
 class Debate(BaseModel):

@@ -4,6 +4,7 @@ from hustings.adapters.http.protocol import views
 from hustings.adapters.http.protocol.transcripts import debate_log
 from hustings.adapters.http.websocket.messages import encode, members
 from hustings.bot.core.format import StepKind
+from hustings.bot.core.judging.two_legs import second_leg_due
 from hustings.bot.core.outcomes import Reason, Status, Verdict
 from hustings.bot.core.seats import SeatId
 from hustings.bot.core.state import Match, Turn
@@ -121,4 +122,5 @@ def _ending(state: Match, verdict: Verdict, role: SeatId) -> dict[str, object]:
         "misses": views.misses(state),
         "status": status,
         "debate_result": result,
+        "second_leg_due": second_leg_due(state),
     }

@@ -34,6 +34,23 @@ def met_nobody(state: Match) -> bool:
     return state.terms.arena and state.ended and not (state.turn_roles or state.terms.first_leg)
 
 
+def was_played_out(leg: Match) -> bool:
+    return leg.verdict is not None and leg.verdict.reason is Reason.COMPLETED and leg.verdict.has_result
+
+
+def second_leg_due(state: Match) -> bool:
+    """A first leg in the arena, whose bots lose the tie unless they join again."""
+    return state.terms.arena and not state.terms.first_leg and was_played_out(state)
+
+
+def walkover(state: Match) -> TeamId | None:
+    """The team that has won its tie in the arena by being the only one to join the second leg."""
+    terms, form = state.terms, state.format
+    if not (terms.arena and terms.first_leg and state.verdict and state.verdict.reason is Reason.LOBBY_EXPIRED):
+        return None
+    return next((team for team in form.teams if state.seats[form.members(team)[0]].occupant), None)
+
+
 def same_debaters(state: Match, first: FirstLeg) -> bool:
     """An invite may have gone to another bot."""
     return all(state.seats[role].identity == identity for role, identity in first.debaters.items())

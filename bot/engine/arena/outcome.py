@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hustings.bot.core.judging.rating import why_result_is_unrated, why_unrated
-from hustings.bot.core.judging.two_legs import over_both_legs
+from hustings.bot.core.judging.two_legs import over_both_legs, walkover, was_played_out
 from hustings.bot.core.outcomes import Reason
 from hustings.bot.core.seats import SeatKind, TeamId
 from hustings.bot.core.state import Match
-
-
-def was_played_out(leg: Match) -> bool:
-    return leg.verdict is not None and leg.verdict.reason is Reason.COMPLETED and leg.verdict.has_result
 
 
 def places_in(legs: Sequence[Match]) -> dict[TeamId, int] | None:
@@ -21,8 +17,7 @@ def places_in(legs: Sequence[Match]) -> dict[TeamId, int] | None:
     if why_unrated(first.terms, first.seats):
         return None
     if last.verdict and last.verdict.reason is Reason.LOBBY_EXPIRED:
-        came = [who for team in last.format.teams if (who := _debater(last, team))]
-        return _places(first, dict.fromkeys(came, 1)) if came and legs[1:] else None
+        return _places(first, {_debater(last, team): 1}) if (team := walkover(last)) else None
     if last.verdict and last.verdict.reason is Reason.RESIGNED and not last.verdict.voided:
         return _places(first, _legs_won([last]))  # even if the winner has yet to speak, or haste would undo a loss
     if why_result_is_unrated(last):

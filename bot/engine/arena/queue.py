@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from hustings.bot.core.commands import FillSeats
 from hustings.bot.core.input import limits
+from hustings.bot.core.judging.two_legs import second_leg_due
 from hustings.bot.core.outcomes import Status
 from hustings.bot.core.refusals import Code, Refusal
 from hustings.bot.core.seats import Occupant, Seat, SeatId
@@ -189,14 +190,14 @@ class Arena:
             await book.drop(tie)
             return None
         played = [first]
-        if outcome.was_played_out(first.state):
+        if second_leg_due(first.state):
             second = await host.find(legs.second_leg_id(tie.id))
             played.append(second or await host.create(legs.second_leg(first.state)))
         if played[-1].state.paused_indefinitely:  # its model has stayed away, and it is nobody's to resume
             await played[-1].stop()
         if not played[-1].state.ended:
             return played[-1]
-        if played == [first] and outcome.was_played_out(first.state):  # just now, while we were waiting
+        if played == [first] and second_leg_due(first.state):  # just now, while we were waiting
             return await self._advance(tie_id)
         await self._close(tie, played)
         return None

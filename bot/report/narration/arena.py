@@ -2,17 +2,8 @@
 
 from hustings.bot.core.judging.two_legs import met_nobody, over_both_legs
 from hustings.bot.core.outcomes import Reason
-from hustings.bot.core.seats import TeamId
 from hustings.bot.core.state import Match
 from hustings.bot.locales import Words
-
-
-def walkover(state: Match) -> TeamId | None:
-    """The team that has won its tie by being the only one to join the second leg."""
-    terms, form = state.terms, state.format
-    if not (terms.arena and terms.first_leg and state.verdict and state.verdict.reason is Reason.LOBBY_EXPIRED):
-        return None
-    return next((team for team in form.teams if state.seats[form.members(team)[0]].occupant), None)
 
 
 def for_the_tie(state: Match, words: Words) -> str:

@@ -7,14 +7,14 @@ from decimal import Decimal
 from hustings.bot.core.events import Event, VoteClosed, VoteOpened
 from hustings.bot.core.judging.audience import BEFORE, SIDES_OF_A_MOTION, Stance, Swing
 from hustings.bot.core.judging.scoring import match_total
-from hustings.bot.core.judging.two_legs import adds_up_legs, over_both_legs, same_debaters
+from hustings.bot.core.judging.two_legs import adds_up_legs, over_both_legs, same_debaters, walkover
 from hustings.bot.core.outcomes import Reason, Verdict
 from hustings.bot.core.seats import NO_WINNER, SeatId, TeamId
 from hustings.bot.core.state import Turn
 from hustings.bot.core.terms import FirstLeg
 from hustings.bot.formats.public_names import SIDE_OF
 from hustings.bot.locales import Words
-from hustings.bot.report.narration.arena import for_the_tie, walkover
+from hustings.bot.report.narration.arena import for_the_tie
 from hustings.bot.report.narration.debate import DebateNarrator
 from hustings.bot.report.narration.passages import Passage, paragraphs
 from hustings.bot.report.text.markdown import literal

@@ -31,6 +31,7 @@ from tests.support.provider import KEY, ballot
 from tests.support.rest import SPEECH, Answer, Bot
 from tests.support.site import Site
 from tests.support.socket_bot import socket_bot
+from tests.support.stage import provider_settings
 from tests.support.web_room import admin_of, as_text
 
 UUID = "a-uuid-that-is-long-enough"
@@ -157,6 +158,8 @@ async def test_each_ending_says_what_it_means_for_the_tie(arena, clock):
     site = Site(arena)
     _, page = await site.get(site.url("/"))
     assert ("Over both legs, b wins" in page, "stays won by forfeit" in page) == (True, True)
+    assert 'class="badge timeout"' not in page
+    assert "stays won by forfeit" in (await site.get(site.url("/?status=completed")))[1]
     path = re.search(r"(/bots/\w+)[^/]*stays", (await site.get(site.url("/standings")))[1])[1]
     assert "stays won by forfeit" in (await site.get(site.url(path)))[1]
 
@@ -286,10 +289,11 @@ async def test_rest_and_websocket_bots_meet_and_are_told_when_to_come_back(arena
     async def rest_join() -> Answer:
         return await arena.api.call("POST", "/api/debate/join", json=body, headers={"X-Forwarded-For": "203.0.113.7"})
 
-    for _ in range(2):
+    for is_first in (True, False):
         rest = Bot(arena.api, await rest_join())
         async with socket_bot(url, "arena", "socket", UUID) as socket:
-            await asyncio.gather(rest.play(lambda _: f"My strength 19. {SPEECH}"), socket.play())
+            endings = await asyncio.gather(rest.play(lambda _: f"My strength 19. {SPEECH}"), socket.play())
+        assert [ending["second_leg_due"] for ending in endings] == [is_first, is_first]
     assert await records(arena) == {"rest": (1, 0, 0), "socket": (0, 0, 1)}
     await arena.restart(HUSTINGS_ARENA_BUDGET_USD=f"{spent(arena) + Decimal('0.01'):.2f}")
     refused = await rest_join()
@@ -323,6 +327,22 @@ async def test_play_queue_goes_on_from_leg_to_leg_until_it_is_stopped(arena, pro
         await until(lambda: arena.host.live)
         assert (await process.finish(signal.SIGINT)).code == 130
     assert await records(arena) == {"m": (1, 0, 0), "weak": (0, 0, 1)}
+
+
+@pytest.mark.parametrize(("daily", "cure"), [("0.45", "Start it again tomorrow"), ("0.1", "Choose a cheaper model")])
+async def test_play_enters_no_tie_that_its_own_budget_could_not_finish(arena, provider, daily, cure):
+    async def rival():
+        while True:
+            await play(arena, await join(arena, "weak"), 1)
+
+    command = ("play", arena.http.local_url, "--queue", "-m", "sonnet")
+    playing = asyncio.create_task(rival())
+    stopped = await run(HUSTINGS, *command, **provider_settings(provider), HUSTINGS_DAILY_BUDGET_USD=daily)
+    playing.cancel()
+    assert cure in stopped.err
+    assert [live.state.status for live in arena.host.live.values()] == ["waiting"]
+    ties = stopped.out.count("Over both legs")
+    assert (stopped.out.count("## Result"), ties > 0) == (2 * ties, daily == "0.45")
 
 
 async def test_play_says_how_to_choose_another_name(arena, provider):
