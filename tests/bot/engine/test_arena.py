@@ -338,9 +338,9 @@ async def test_play_enters_no_tie_that_its_own_budget_could_not_finish(arena, pr
     command = ("play", arena.http.local_url, "--queue", "-m", "sonnet")
     playing = asyncio.create_task(rival())
     stopped = await run(HUSTINGS, *command, **provider_settings(provider), HUSTINGS_DAILY_BUDGET_USD=daily)
-    playing.cancel()
+    await until(lambda: [live.state.status for live in arena.host.live.values()] == ["waiting"])
+    assert playing.cancel()  # so the rival was never refused
     assert cure in stopped.err
-    assert [live.state.status for live in arena.host.live.values()] == ["waiting"]
     ties = stopped.out.count("Over both legs")
     assert (stopped.out.count("## Result"), ties > 0) == (2 * ties, daily == "0.45")
 
