@@ -97,7 +97,9 @@ def summarise(state: Match) -> MatchRow:
 
 
 def _progress(state: Match) -> tuple[int, str, str | None, float]:
-    winner = (NO_WINNER if state.verdict.voided else walkover(state) or state.verdict.winner) if state.verdict else None
+    winner = None
+    if verdict := state.verdict:
+        winner = NO_WINNER if verdict.voided else walkover(state) or verdict.winner
     return state.round, state.status.value, winner, state.updated_at
 
 

@@ -45,7 +45,9 @@ class SeatBudget:
         return bill(Spend(len(costs), sum(tokens), usd, costs.count(None)), self._words)
 
     def check_any_call(self, model: Model) -> None:
-        if not isinstance(model, SeatedAgent) and (short := self._shortfall(model, _USUAL_PROMPT, Amount())):
+        if isinstance(model, SeatedAgent):
+            return
+        if short := self._shortfall(model, most_for_call(model, _USUAL_PROMPT), Amount()):
             raise SetupError(short)
 
     def check_a_tie(self, model: Model) -> None:
@@ -65,11 +67,12 @@ class SeatBudget:
         if isinstance(model, SeatedAgent):  # it pays with a key of its own
             yield usage
             return
-        if short := self._shortfall(model, prompt, before):
-            raise Unfunded(short)
-        # A call that dies with this process may be billed for more than we saw. It counts in full.
         most = most_for_call(model, prompt)
-        saved_seat.spent, self._dearest_call = before + most, largest([self._dearest_call, most])
+        if short := self._shortfall(model, most, before):
+            raise Unfunded(short)
+        self._dearest_call = largest([self._dearest_call, most])
+        # A call that dies with this process may be billed for more than we saw. It counts in full.
+        saved_seat.spent = before + most
         saved_seat.save()
         try:
             yield usage
@@ -87,10 +90,10 @@ class SeatBudget:
     def _today(self) -> Amount:
         return self._by_day[time.time() // DAY_SECONDS]
 
-    def _shortfall(self, model: Model, prompt: Prompt, spent: Amount) -> str | None:
+    def _shortfall(self, model: Model, wanted: Amount, spent: Amount) -> str | None:
         for cap in self._caps:
             taken = largest([spent, self._today]) if cap.account == HOST else spent
-            if problem := cap.shortfall(most_for_call(model, prompt), taken):
+            if problem := cap.shortfall(wanted, taken):
                 if taken != spent:
                     return self._words("arena.own_day_spent", setting=cap.setting)
                 if problem.code is Code.NO_PAID_CALLS:

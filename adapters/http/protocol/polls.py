@@ -80,8 +80,13 @@ def _poll(state: Match, role: SeatId, refused: Refused, excerpts: dict[str, Exce
         summary = narrator_for(state).verdict(verdict).body
         result = schemas.PollResult(winner=winner, summary=summary, **views.scores(state, verdict))
         scorecards = [views.round_score(state, card) for card in state.scorecards]
-        common["second_leg_due"] = second_leg_due(state)
-        return schemas.EndedPoll(**common, status=state.status, debate_result=result, scorecards=scorecards)
+        return schemas.EndedPoll(
+            **common,
+            status=state.status,
+            debate_result=result,
+            scorecards=scorecards,
+            second_leg_due=second_leg_due(state),
+        )
     common |= {
         "current_round": state.round,
         **views.limit_fields(state, role),
